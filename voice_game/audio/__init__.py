@@ -1,0 +1,1 @@
+"""Sound devices, sound files and echo cancelling. Internal."""

@@ -1,0 +1,1 @@
+"""The command line: arguments in, parts wired together. Internal."""

@@ -1,0 +1,5 @@
+"""The one exception that reaches a parent."""
+
+
+class GameError(Exception):
+    """A failure whose message is one sentence naming the cause and the cure."""

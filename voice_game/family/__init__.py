@@ -1,0 +1,1 @@
+"""What a family sets and what the game remembers of it. Internal."""

@@ -1,0 +1,1 @@
+"""The games: pure rules, and the conversation that plays each. Internal."""

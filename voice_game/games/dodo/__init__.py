@@ -1,0 +1,1 @@
+"""Tous au dodo. Internal."""

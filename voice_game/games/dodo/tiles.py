@@ -1,0 +1,32 @@
+"""The pieces of Tous au dodo."""
+
+from dataclasses import dataclass
+
+SHAPES = ("circle", "square", "triangle", "heart")
+SLIPPERS = "slippers"
+SHAPE_OF = {"teddy": "circle", "top": "square", "bottoms": "triangle", "toothbrush": "heart"}
+THINGS = (*SHAPE_OF, SLIPPERS)
+
+KISS, CLOWN = "kiss", "clown"
+CRIES = ("cat", "hen", "dog")
+SPECIALS = (KISS, CLOWN, *CRIES)
+
+PICTURES = (
+    "castle", "frog", "moon", "star", "boat", "dragon", "forest", "rainbow", "cake", "train",
+    "balloon", "owl", "fish", "mushroom", "house", "sun", "crown", "key", "rocket", "snowman",
+    "elephant", "turtle", "apple", "umbrella", "drum", "mountain", "bicycle", "treasure", "whale",
+    "snail",
+)  # fmt: skip
+PICTURES_IN_BAG = 15
+# A picture from a family's real box that the game has no name for.
+UNKNOWN = "story-tile"
+
+
+@dataclass(frozen=True)
+class Tile:
+    name: str
+    shape: str
+
+    @property
+    def is_thing(self) -> bool:
+        return self.name in THINGS

@@ -1,0 +1,1 @@
+"""From microphone samples to answers, sentences and captions. Internal."""

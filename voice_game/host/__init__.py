@@ -1,0 +1,1 @@
+"""Performs a conversation's steps with real ears, voice and shelf. Internal."""

@@ -1,0 +1,1 @@
+"""The narrator's voices and their cache. Internal."""

@@ -1,0 +1,1 @@
+"""The story shelf: storage, read-back, export. Internal."""

@@ -1,0 +1,24 @@
+"""How one child plays."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Answering = Literal["voice", "one-switch", "two-switch", "any-sound"]
+Patience = Literal["normal", "more", "unlimited"]
+DrawLevel = Literal["any", "name", "ear"]
+MalinLevel = Literal["easy", "full"]
+
+ANIMALS = ("rabbit", "bear", "fox", "mouse", "hedgehog")
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str = ""
+    animal: str = ""
+    answering: Answering = "voice"
+    pace: float = 2.5  # Seconds that a scan rests on each option.
+    patience: Patience = "normal"
+    press_to_finish: bool = False
+    play_voice_back: bool = True
+    draw_level: DrawLevel | None = None  # None: asked by voice, then remembered.
+    malin_level: MalinLevel | None = None
