@@ -1,0 +1,152 @@
+"""Reads the small text files that a parent edits, however their editor saved them.
+
+configparser is not used: it forgets line numbers and comments, and joins indented lines.
+"""
+
+import codecs
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from voice_game.errors import GameError
+
+LARGEST_BYTES = 100_000
+
+_QUOTES = {'"': '"”“', "“": '”“"', "”": '”"', "„": "“”", "'": "'’", "‘": "’'", "’": "’", "«": "»"}
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\x1a"))
+_SECTION = re.compile(r"\[(.*?)\]\s*(?:[#;].*)?")
+_ENTRY = re.compile(r"([^=:]+)[=:](.*)")
+
+
+@dataclass(frozen=True)
+class Entry:
+    key: str
+    value: str
+    line: int
+    comment: str
+
+
+@dataclass
+class Section:
+    name: str  # Empty for the lines above the first heading.
+    line: int
+    entries: list[Entry] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class IniFile:
+    path: Path
+    lines: list[str]
+    newline: str
+    sections: list[Section]
+
+    def error(self, line: int, cause: str) -> GameError:
+        return GameError(f"{self.path}, line {line}: {cause}.")
+
+    def by_key(self, sections: Iterable[Section]) -> dict[str, Entry]:
+        """The entries of sections that mean the same thing, which must not disagree."""
+        found: dict[str, Entry] = {}
+        for entry in (entry for section in sections for entry in section.entries):
+            first = found.setdefault(entry.key, entry)
+            if first.value != entry.value:
+                cause = f"{entry.key} is already set on line {first.line}; remove one of the two"
+                raise self.error(entry.line, cause)
+        return found
+
+
+def folded(text: str) -> str:
+    """For comparing what people type: no case, accents, odd spaces or kinds of apostrophe."""
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("’", "'"))
+    return " ".join("".join(c for c in letters if not "\u0300" <= c <= "\u036f").split())
+
+
+def as_key(text: str) -> str:
+    return re.sub(r"[\s_–-]+", "_", folded(unquoted(text.strip())))
+
+
+def unquoted(text: str) -> str:
+    if len(text) > 1 and text[-1] in _QUOTES.get(text[0], ""):
+        return text[1:-1].strip()
+    return text
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    known = list(known)
+    close = difflib.get_close_matches(word, known, 1, 0.7)
+    return f"write {close[0]} if that is what you meant" if close else f"use {', '.join(known)}"
+
+
+def find(folder: Path, name: str) -> Path | None:
+    """The entry of `folder` called `name`, whatever its letter case and accents."""
+    with suppress(FileNotFoundError, NotADirectoryError):
+        alike = sorted(path for path in folder.iterdir() if folded(path.name) == folded(name))
+        return folder / name if folder / name in alike else next(iter(alike), None)
+    return None
+
+
+def read_ini(folder: Path, name: str, comment_marks: str = "#;") -> IniFile | None:
+    """None if there is no such file. `comment_marks` start a comment after a value."""
+    try:
+        # Notepad and TextEdit add .txt without showing it.
+        if not (path := find(folder, name) or find(folder, f"{name}.txt")):
+            return None
+        with open(path, "rb") as file:
+            data = file.read(LARGEST_BYTES + 1)
+    except OSError as error:
+        raise GameError(
+            f"{folder / name} cannot be read ({error.strerror}); check that it is a file of yours."
+        ) from error
+    if len(data) > LARGEST_BYTES:
+        raise GameError(f"{path} is over {LARGEST_BYTES // 1000} kB; remove what does not belong.")
+    return parse(path, _decoded(data, path), comment_marks)
+
+
+def parse(path: Path, text: str, comment_marks: str = "#;") -> IniFile:
+    lines = re.split(r"\r*\n|[\r\u2028\u2029]", text.rstrip("\r\n"))
+    ini = IniFile(path, lines, "\r\n" if "\r\n" in text else "\n", [Section("", 0)])
+    for number, raw in enumerate(lines, 1):
+        line = unicodedata.normalize("NFC", re.sub(r"\s", " ", raw.translate(_INVISIBLE))).strip()
+        if not line or line.startswith(("#", ";", "//")):
+            continue
+        if line.startswith("["):
+            if not ((heading := _SECTION.fullmatch(line)) and heading[1].strip()):
+                raise ini.error(number, "this heading is incomplete; write it as [name]")
+            ini.sections.append(Section(unquoted(" ".join(heading[1].split())), number))
+        elif entry := _ENTRY.fullmatch(line):
+            value, comment = _split_comment(entry[2].strip(), comment_marks)
+            ini.sections[-1].entries.append(Entry(as_key(entry[1]), value, number, comment))
+        else:
+            cause = f"“{line[:40]}” has no = sign; write name = value, or start the line with #"
+            raise ini.error(number, cause)
+    return ini
+
+
+def _split_comment(text: str, marks: str) -> tuple[str, str]:
+    closers = _QUOTES.get(text[:1])
+    if closers and (quoted := re.fullmatch(rf".(.*?)[{closers}] *([#;].*)?", text)):
+        return quoted[1].strip(), quoted[2] or ""
+    # A digit after the mark is part of the value, as in "USB Audio #2".
+    if comment := re.search(rf"(?:^| )([{marks}](?!\d).*)", text):
+        return text[: comment.start()].strip(), comment[1]
+    return text, ""
+
+
+def _decoded(data: bytes, path: Path) -> str:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encodings = ["utf-32"]
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif b"\0" in data:
+        encodings = ["utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"]
+    else:
+        encodings = ["utf-8-sig", "cp1252"]
+    if not data.startswith((b"{\\rtf", b"PK\3\4")):  # What word processors save.
+        for encoding in encodings:
+            with suppress(UnicodeDecodeError):
+                if "\0" not in (text := data.decode(encoding)):
+                    return text
+    raise GameError(f"{path} is not plain text; save it again as plain text (UTF-8).")

@@ -1,0 +1,114 @@
+"""A family's own pictures, names, openings and sounds, in tiles/tiles.ini."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from voice_game import assets
+from voice_game.errors import GameError
+from voice_game.family.ini import Entry, IniFile, Section, find, folded, read_ini, suggestion
+from voice_game.games.dodo import tiles
+
+FOLDER, FILE = "tiles", "tiles.ini"
+MOST_TILES = 100
+LONGEST_TEXT = {"name": 60, "opening": 200}
+LARGEST_MEGABYTES = {"sound": 20, "picture": 10}
+LONGEST_SOUND_SECONDS = 30
+
+_ADDED = "own-"
+_PICTURE_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg")
+
+
+@dataclass(frozen=True)
+class OwnTile:
+    id: str
+    name: str = ""  # Empty keeps the built-in one.
+    opening: str = ""
+    sound: Path | None = None
+    picture: Path | None = None
+
+    @property
+    def is_new(self) -> bool:
+        """A picture to add to the bag, and not a change to a built-in tile or effect."""
+        return self.id.startswith(_ADDED)
+
+
+def load_own_tiles(home: Path) -> dict[str, OwnTile]:
+    try:
+        folder = find(home, FOLDER)
+        # French puts a space before a semicolon, so only # starts a comment after a value.
+        ini = read_ini(folder, FILE, comment_marks="#") if folder else None
+        return _tiles_of(ini) if ini else {}
+    except OSError as error:
+        raise GameError(
+            f"{error.filename} cannot be read ({error.strerror}); check that it is yours."
+        ) from error
+
+
+def _tiles_of(ini: IniFile) -> dict[str, OwnTile]:
+    top, *sections = ini.sections
+    if top.entries:
+        raise ini.error(top.entries[0].line, "this belongs to no tile; put [its name] above it")
+    built_in = {
+        *tiles.PICTURES, *tiles.THINGS, *tiles.SPECIALS, *tiles.SHAPES, tiles.UNKNOWN,
+        *(sound.stem for sound in assets.SOUNDS.glob("*.*")),
+    }  # fmt: skip
+    by_id: dict[str, list[Section]] = {}
+    for section in sections:
+        by_id.setdefault(_id_of(section.name, built_in), []).append(section)
+        if len(by_id) > MOST_TILES:
+            raise ini.error(section.line, f"there can be at most {MOST_TILES} tiles; remove some")
+    return {tile_id: _tile(ini, tile_id, group) for tile_id, group in by_id.items()}
+
+
+def _id_of(heading: str, built_in: set[str]) -> str:
+    slug = "-".join(re.findall("[a-z0-9]+", folded(heading).replace("'", "")))
+    if (plain := re.sub("[ _]", "-", folded(heading))) in built_in:
+        return plain
+    # The digest keeps apart names that have the same Latin letters, or none.
+    digest = hashlib.sha256(folded(heading).encode()).hexdigest()[:6]
+    return _ADDED + f"{slug[:30]}-{digest}".lstrip("-")
+
+
+def _tile(ini: IniFile, tile_id: str, sections: list[Section]) -> OwnTile:
+    texts, files = {}, {}
+    entries = ini.by_key(sections)
+    if tile_id.startswith(_ADDED) and not ("name" in entries and entries["name"].value):
+        entries["name"] = Entry("name", sections[0].name, sections[0].line, "")
+    for key, entry in entries.items():
+        if key in LONGEST_TEXT:
+            if len(entry.value) > LONGEST_TEXT[key]:
+                cause = f"the {key} is over {LONGEST_TEXT[key]} characters; shorten it"
+                raise ini.error(entry.line, cause)
+            texts[key] = entry.value
+        elif key in LARGEST_MEGABYTES:
+            files[key] = _file(ini, entry) if entry.value else None
+        else:
+            cure = suggestion(key, [*LONGEST_TEXT, *LARGEST_MEGABYTES])
+            raise ini.error(entry.line, f"a tile has no “{key[:40]}”; {cure}")
+    name, opening = texts.get("name", ""), texts.get("opening", "")
+    return OwnTile(tile_id, name, opening, files.get("sound"), files.get("picture"))
+
+
+def _file(ini: IniFile, entry: Entry) -> Path:
+    folder, shown = ini.path.parent, f"“{entry.value[:80]}”"
+    path = _located(folder, entry.value)
+    if not path or not path.is_file() or not path.resolve().is_relative_to(folder.resolve()):
+        cause = f"there is no file {shown} inside {folder}; copy it there and give its full name"
+        raise ini.error(entry.line, cause)
+    if path.stat().st_size > (most := LARGEST_MEGABYTES[entry.key]) * 1_000_000:
+        raise ini.error(entry.line, f"{shown} is over {most} MB; use a smaller {entry.key}")
+    if entry.key == "picture" and path.suffix.lower() not in _PICTURE_SUFFIXES:
+        raise ini.error(entry.line, f"{shown} cannot be shown; save it as JPEG, PNG or SVG")
+    return path
+
+
+def _located(folder: Path, written: str) -> Path | None:
+    if Path(written).is_absolute():  # As "Copy as path" gives it.
+        return Path(written)
+    path: Path | None = folder
+    for part in re.split(r"[/\\]+", written):
+        if path and part != ".":
+            path = find(path, part)
+    return path

@@ -1,0 +1,213 @@
+"""A parent's settings, in settings.ini. See docs/settings.md."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from voice_game.durable import make_private_folder, write_durably
+from voice_game.errors import GameError
+from voice_game.family import options
+from voice_game.family.ini import IniFile, Section, as_key, folded, parse, read_ini, unquoted
+from voice_game.family.options import SettingError
+from voice_game.family.values import Choice
+from voice_game.talk.profile import Answering, Patience, Profile
+
+FILE = "settings.ini"
+MOST_CHILDREN = 5
+LONGEST_NAME = 40
+
+_CHILD_HEADING = re.compile(r"(?:child|enfant)[\s:]+(.+)", re.IGNORECASE)
+_FAMILY = ""  # Stands where a child's name would.
+
+
+@dataclass(frozen=True)
+class Settings:
+    language: str | None = None
+    voice: Literal["natural", "system"] = "natural"
+    speed: float = 1.0
+    volume: float = 1.0
+    patience: Patience = "normal"
+    microphone: str = ""
+    speaker: str = ""
+    quiet: bool = False
+    time_limit: float = 0  # Minutes; 0 is none.
+    daytime: bool = False
+    plain: bool = False
+    ears: Literal["both", "whisper", "vosk"] = "both"
+    bag: Literal["bedtime", "fair"] = "bedtime"
+    real_box: bool = False
+    talk_over: bool = True
+    answering: Answering = "voice"
+    pace: float = 2.5
+    children: tuple[Profile, ...] = ()  # Youngest first.
+
+
+@dataclass(frozen=True)
+class Field:
+    key: str
+    child: str | None
+    value: str
+    allowed: str
+    choices: tuple[str, ...]  # Empty for a number or free text.
+    help: str
+
+
+def load_settings(home: Path) -> Settings:
+    if not (ini := read_ini(home, FILE)):
+        return Settings()
+    owners = _owners(ini)
+    family = _values(ini, owners.pop(_FAMILY), of_child=False)
+    inherited = {key: family[key] for key in options.INHERITED if key in family}
+    children = [
+        Profile(name, **inherited | _values(ini, sections, of_child=True))
+        for name, sections in owners.items()
+    ]
+    if len(children) > MOST_CHILDREN:
+        line = owners[children[MOST_CHILDREN].name][0].line
+        raise ini.error(line, f"at most {MOST_CHILDREN} children can play; remove one")
+    return Settings(**family, children=tuple(children))
+
+
+def describe(settings: Settings) -> list[Field]:
+    owners = [
+        (None, settings, options.GAME),
+        *((child.name, child, options.CHILD) for child in settings.children),
+    ]
+    return [
+        Field(
+            key,
+            name,
+            option.kind.show(getattr(owner, key)),
+            option.kind.allowed,
+            tuple(option.kind.values) if isinstance(option.kind, Choice) else (),
+            option.help,
+        )
+        for name, owner, known in owners
+        for key, option in known.items()
+    ]
+
+
+def change_setting(home: Path, key: str, value: str, child: str | None = None) -> None:
+    """An empty value goes back to the default. A new `child` is added as the oldest."""
+    key, value, of_child = as_key(key), unquoted(value.strip()), child is not None
+    try:
+        kind = options.option_for(key, of_child=of_child).kind
+        text = kind.show(options.value_of(key, value, of_child=of_child)) if value else ""
+    except SettingError as error:
+        raise GameError(f"Nothing was changed: {error}.") from None
+    name = _FAMILY if child is None else _checked_name(child)
+    if re.search("[#;]", text) or unquoted(text) != text:
+        text = f"«{text}»" if '"' in text else f'"{text}"'
+    with _editing(home) as ini:
+        owners = _owners(ini)
+        sections = owners.get(_known_as(name, owners))
+        if sections is None and len(owners) > MOST_CHILDREN:
+            raise GameError(f"At most {MOST_CHILDREN} children can play; remove one first.")
+        if sections is None:
+            ini.lines.extend(["", f"[child {name}]", f"{key} = {text}".strip()])
+        else:
+            _set_line(ini, sections, key, f"{key} = {text}".strip())
+
+
+def remove_child(home: Path, name: str) -> None:
+    with _editing(home) as ini:
+        children = _owners(ini)
+        del children[_FAMILY]
+        if not (sections := children.get(_known_as(name, children))):
+            cure = f"choose one of {', '.join(children)}" if children else "it names no children"
+            raise GameError(f"There is no child called “{name}” in {ini.path}; {cure}.")
+        for section in reversed(sections):
+            start = section.line - 1
+            if start and not ini.lines[start - 1].strip():
+                start -= 1
+            del ini.lines[start : _last_line(section)]
+
+
+def _owners(ini: IniFile) -> dict[str, list[Section]]:
+    """The family's sections, then each child's."""
+    owners: dict[str, list[Section]] = {_FAMILY: []}
+    for section in ini.sections:
+        if heading := _CHILD_HEADING.fullmatch(section.name):
+            owners.setdefault(_known_as(unquoted(heading[1]), owners), []).append(section)
+        elif folded(section.name) in ("", "game", "jeu"):
+            owners[_FAMILY].append(section)
+        else:
+            cause = f"[{section.name[:40]}] is not a known heading; write [game] or [child NAME]"
+            raise ini.error(section.line, cause)
+    return owners
+
+
+def _known_as(name: str, owners: dict[str, list[Section]]) -> str:
+    return next((known for known in owners if folded(known) == folded(name)), name)
+
+
+def _values(ini: IniFile, sections: list[Section], *, of_child: bool) -> dict[str, Any]:
+    values = {}
+    for key, entry in ini.by_key(sections).items():
+        try:
+            options.option_for(key, of_child=of_child)
+            if entry.value:
+                values[key] = options.value_of(key, entry.value, of_child=of_child)
+        except SettingError as error:
+            raise ini.error(entry.line, str(error)) from None
+    return values
+
+
+def _checked_name(name: str) -> str:
+    name = unquoted(unicodedata.normalize("NFC", " ".join(name.split())))
+    if not 0 < len(name) <= LONGEST_NAME or not name.isprintable() or set(name) & set("[]:"):
+        raise GameError(
+            f"That cannot be a child's name; use 1 to {LONGEST_NAME} characters, without [, ] or :."
+        )
+    return name
+
+
+def _set_line(ini: IniFile, sections: list[Section], key: str, line: str) -> None:
+    if entries := [e for section in sections for e in section.entries if e.key == key]:
+        ini.lines[entries[0].line - 1] = f"{line}  {entries[0].comment}".strip()
+        for repeated in reversed(entries[1:]):
+            del ini.lines[repeated.line - 1]
+        return
+    section = sections[-1]
+    end = min((s.line - 1 for s in ini.sections if s.line > section.line), default=len(ini.lines))
+    # Under the template's example if it is there, so that the line sits beside its help.
+    examples = (n + 1 for n in range(section.line, end) if ini.lines[n].startswith(f"# {key} ="))
+    ini.lines.insert(next(examples, _last_line(section)), line)
+
+
+def _last_line(section: Section) -> int:
+    return section.entries[-1].line if section.entries else section.line
+
+
+def _template() -> str:
+    lines = ["# Settings for voice-game. Remove the # before a setting to use it.", "", "[game]"]
+    for field in describe(Settings()):
+        lines += ["", f"# {field.help} Use {field.allowed}.", f"# {field.key} = {field.value}"]
+    lines += ["", "# Each child can have a section, youngest first, such as [child Sam], with:"]
+    lines += [f"#   {key}: {option.kind.allowed}" for key, option in options.CHILD.items()]
+    return "\n".join(line.rstrip() for line in lines)
+
+
+@contextmanager
+def _editing(home: Path) -> Iterator[IniFile]:
+    """Saves the lines as they are left. The lock keeps two changes from undoing each other."""
+    from filelock import FileLock
+
+    try:
+        make_private_folder(home)
+        with FileLock(home / ".settings.lock", timeout=5, mode=0o600):
+            ini = read_ini(home, FILE) or parse(home / FILE, _template())
+            yield ini
+            text = ini.newline.join([*ini.lines, ""])
+            # Without a byte-order mark, older Windows editors would garble the accents.
+            encoding = "utf-8-sig" if ini.newline == "\r\n" else "utf-8"
+            write_durably(ini.path.resolve(), text.encode(encoding))
+    except OSError as error:
+        raise GameError(
+            f"{home / FILE} cannot be saved ({error.strerror or 'it is in use'}); "
+            "check that its folder is writable and its disk not full."
+        ) from error

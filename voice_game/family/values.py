@@ -1,0 +1,79 @@
+"""The kinds of value that a setting can have: how each is typed, shown and described."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from voice_game.family.ini import as_key, folded
+
+LONGEST_TEXT = 200
+
+
+@dataclass(frozen=True)
+class Choice:
+    values: Mapping[str, object]
+    synonyms: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def allowed(self) -> str:
+        *most, last = self.values
+        return f"{', '.join(most)} or {last}"
+
+    def read(self, text: str) -> object:
+        word = as_key(text).replace("_", "-")
+        word = self.synonyms.get(word, word)
+        if word not in self.values:
+            raise ValueError(text)
+        return self.values[word]
+
+    def show(self, value: object) -> str:
+        return next((word for word, each in self.values.items() if each == value), str(value))
+
+
+@dataclass(frozen=True)
+class Number:
+    least: float
+    most: float
+    unit: str  # Follows the range in its description.
+    scales: Mapping[str, float]  # What may follow the number, and what that multiplies it by.
+    zero: tuple[str, ...] = ()
+
+    @property
+    def allowed(self) -> str:
+        return f"{self.least:g} to {self.most:g} {self.unit}"
+
+    def read(self, text: str) -> object:
+        if folded(text) in self.zero:
+            return 0.0
+        match = re.fullmatch(r"\+?(\d+(?:[.,]\d*)?|[.,]\d+) ?(\D*)", folded(text))
+        if not match or (match[2] and match[2] not in self.scales):
+            raise ValueError(text)
+        number = round(float(match[1].replace(",", ".")) * self.scales.get(match[2], 1), 4)
+        if not self.least <= number <= self.most:
+            raise ValueError(text)
+        return number
+
+    def show(self, value: object) -> str:
+        return f"{value:g}"
+
+
+@dataclass(frozen=True)
+class Text:
+    allowed: str
+
+    def read(self, text: str) -> object:
+        if len(text) > LONGEST_TEXT or not text.isprintable():
+            raise ValueError(text)
+        return text
+
+    def show(self, value: object) -> str:
+        return str(value)
+
+
+Kind = Choice | Number | Text
+
+YES_OR_NO = Choice(
+    {"yes": True, "no": False},
+    dict.fromkeys(("y", "true", "on", "1", "oui", "o", "vrai"), "yes")
+    | dict.fromkeys(("n", "false", "off", "0", "non", "faux"), "no"),
+)

@@ -1,0 +1,55 @@
+"""The names of story folders and sound files. Both carry their order, so no clock is trusted."""
+
+import re
+import secrets
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+_STAMP = "%Y%m%d-%H%M%S"
+_ID = re.compile(r"([0-9]{8}-[0-9]{6})-[0-9a-f]{4,12}")
+_SOUND = re.compile(r"([0-9]{2,6})-([0-9]{1,6})-[0-9a-f]{4}(-cue)?\.flac")
+
+
+class Take(NamedTuple):
+    sentence: int
+    number: int
+    is_cue: bool
+
+
+def is_id(name: str) -> bool:
+    return _ID.fullmatch(name) is not None
+
+
+def newest_first(names: Iterable[str]) -> list[str]:
+    """Folders that somebody renamed come last."""
+    return sorted(names, key=lambda name: (is_id(name), name), reverse=True)
+
+
+def time_of(story_id: str) -> datetime | None:
+    if match := _ID.match(story_id):
+        with suppress(ValueError):
+            return datetime.strptime(match[1], _STAMP)
+    return None
+
+
+def new_id(now: datetime, taken: Iterable[str]) -> str:
+    """An id that sorts after all of `taken`, even if the clock has gone back."""
+    stamp = now.replace(tzinfo=None)
+    times = (time_of(name) for name in newest_first(taken))
+    if latest := next((time for time in times if time and time.year < datetime.max.year), None):
+        stamp = max(stamp, latest + timedelta(seconds=1))
+    return f"{stamp:{_STAMP}}-{secrets.token_hex(2)}"
+
+
+def take_of(file: str) -> Take | None:
+    match = _SOUND.fullmatch(file)
+    return Take(int(match[1]), int(match[2]), bool(match[3])) if match else None
+
+
+def new_sound(index: int, taken: Iterable[str], *, cue: bool = False) -> str:
+    """The random part tells this take from a deleted one that had the same number."""
+    numbers = [take.number for take in map(take_of, taken) if take and take.sentence == index]
+    number = max(numbers, default=0) + 1
+    return f"{index:02}-{number}-{secrets.token_hex(2)}{'-cue' if cue else ''}.flac"

@@ -1,0 +1,334 @@
+"""The stories on disk, one folder each.
+
+Readers take no lock: every change is a rename, made after what it points to is safe. Writers
+take turns under one lock. Sound libraries are imported late, so that listing stays quick.
+"""
+
+from __future__ import annotations
+
+import errno
+import os
+import shutil
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from voice_game.durable import PARTIAL, make_private_folder, sync_folder, write_durably
+from voice_game.errors import GameError
+from voice_game.stories import manifest, names
+from voice_game.stories.story import Sentence, Story
+
+if TYPE_CHECKING:
+    from voice_game.audio.samples import Clip
+
+NEARLY_FULL_BYTES = 200_000_000
+LONGEST_TITLE = 200
+LONGEST_CAPTION = 4_000
+_LOCK_SECONDS = 5
+_LONGEST_RECORDING = 3_600
+
+
+class NoSuchStoryError(GameError):
+    """The story was never kept, or has been deleted."""
+
+
+class Shelf:
+    def __init__(self, folder: Path, now: Callable[[], datetime] = datetime.now) -> None:
+        self.folder = folder
+        self.notices: list[str] = []  # For the adult, each once.
+        self._now = now
+        self._begun: dict[str, Story] = {}
+        # A story arrives and leaves through here, so that nobody sees half of one.
+        self._doorway = folder / ".moving"
+
+    def begin(self, title: str, language: str, demo: bool = False, story_id: str = "") -> str:
+        """Nothing is written until the first sentence. `story_id` carries on an earlier story."""
+        now = self._now().astimezone()
+        if not story_id:
+            taken = list(self._begun)
+            with suppress(GameError):
+                taken += self._names()
+            story_id = names.new_id(now, taken)
+        created = now.isoformat(timespec="seconds")
+        self._begun[story_id] = Story(story_id, title, language, created, demo=demo)
+        return story_id
+
+    def blank(self, story_id: str, first: Sentence) -> Story:
+        """The story as it is before its first sentence."""
+        if story_id not in self._begun:
+            self.begin(first.tile_name, "", story_id=story_id)
+        return self._begun[story_id]
+
+    def keep(
+        self, story_id: str, sentence: Sentence, voice: Clip | None = None, cue: Clip | None = None
+    ) -> Sentence:
+        """Durable on return. With no new clip, a take that `sentence` already names stays.
+
+        If the story was deleted meanwhile, it starts again with this sentence alone.
+        """
+        folder = self._folder_of(story_id)
+        voice_data, cue_data = _flac(voice), _flac(cue)
+        with self._writing():
+            present = os.listdir(folder) if folder.is_dir() else []
+            story = self._read(story_id) or self.blank(story_id, sentence)
+            sounds = {}
+            if sentence.file and (voice_data or sentence.file not in present):
+                sentence = replace(sentence, file="", seconds=0, caption="", caption_state="none")
+            if voice and voice_data:
+                file = names.new_sound(sentence.index, present)
+                sentence = replace(sentence, file=file, seconds=round(voice.seconds, 3))
+                sounds[file] = voice_data
+            if cue_data:
+                file = names.new_sound(sentence.index, present, cue=True)
+                sentence = replace(sentence, cue_file=file)
+                sounds[file] = cue_data
+            elif sentence.cue_file not in present:
+                sentence = replace(sentence, cue_file="")
+            story = story.with_sentence(sentence)
+            if folder.is_dir():
+                self._extend(story, sounds, sentence.index)
+            else:
+                self._create(story, sounds)
+        return sentence
+
+    def finish(self, story_id: str) -> None:
+        with suppress(NoSuchStoryError):  # No sentence was told, or it has been deleted.
+            self._change(story_id, lambda story: replace(story, complete=True))
+
+    def add(self, story: Story, sounds: Mapping[str, bytes]) -> bool:
+        """Shelve a whole story from elsewhere. False, and nothing done, if its id is taken."""
+        if not names.is_id(story.id) or not all(map(names.take_of, sounds)):
+            raise GameError(f"The story {story.id} has misnamed files; export it again.")
+        with self._writing():
+            if self._folder_of(story.id).exists():
+                return False
+            self._create(story, sounds)
+        return True
+
+    def stories(self) -> list[Story]:
+        return list(self.newest_first())
+
+    def newest_first(self) -> Iterator[Story]:
+        for name in names.newest_first(self._names()):
+            try:
+                if story := self._read(name):
+                    yield story
+            except manifest.NewerStoryError as error:
+                self._notice(str(error))
+
+    def get(self, story_id: str) -> Story:
+        if story_id == "last":
+            if story := next(self.newest_first(), None):
+                return story
+            raise NoSuchStoryError("There is no story on the shelf yet; play a game to tell one.")
+        if story := self._read(self._folder_of(story_id).name):
+            return story
+        raise _no_such_story(story_id)
+
+    def voice(self, story_id: str, sentence: Sentence) -> Clip | None:
+        return self._sound(story_id, sentence.file)
+
+    def cue(self, story_id: str, sentence: Sentence) -> Clip | None:
+        return self._sound(story_id, sentence.cue_file)
+
+    def sound_files(self, story: Story) -> dict[str, bytes]:
+        """The story's sound files as they are on disk, by name."""
+        found = {}
+        for file in filter(names.take_of, story.files):
+            try:
+                found[file] = (self._folder_of(story.id) / file).read_bytes()
+            except OSError:
+                self._notice_lost(story.id, file)
+        return found
+
+    def set_guess(self, story_id: str, sentence: Sentence, text: str, sure: bool) -> None:
+        def captioned(story: Story) -> Story:
+            current = story.sentence(sentence.index)
+            return story.with_sentence(current.guessed(sentence, text, sure)) if current else story
+
+        with suppress(NoSuchStoryError):
+            self._change(story_id, captioned)
+
+    def correct(self, story_id: str, index: int, caption: str) -> None:
+        caption = _one_line(caption, "caption", LONGEST_CAPTION)
+
+        def corrected(story: Story) -> Story:
+            sentence = _sentence_of(story, index)
+            if not sentence.file:  # The narrator's words are all that this tile has.
+                return story.with_sentence(replace(sentence, text=caption))
+            return story.with_sentence(
+                replace(sentence, caption=caption, caption_state="corrected")
+            )
+
+        self._change(story_id, corrected)
+
+    def retitle(self, story_id: str, title: str) -> None:
+        if not (title := _one_line(title, "title", LONGEST_TITLE)):
+            raise GameError("A title cannot be empty; give at least one word.")
+        self._change(story_id, lambda story: replace(story, title=title))
+
+    def delete(self, story_id: str) -> None:
+        story_id = self.get(story_id).id
+        with self._writing():
+            self._remove(self.get(story_id))
+
+    def delete_sentence(self, story_id: str, index: int) -> None:
+        """The other sentences keep their indexes. A story goes with its last sentence."""
+        story_id = self.get(story_id).id
+        with self._writing():
+            story = self.get(story_id)
+            _sentence_of(story, index)
+            story = story.without(index)
+            if not story.sentences:
+                self._remove(story)
+                return
+            # Sound first: it is the most private part, and erasing it makes room on a full disk.
+            self._erase_unused(story, index)
+            manifest.write(self.folder / story_id, story)
+
+    def nearly_full(self) -> bool:
+        for place in (self.folder, *self.folder.parents):
+            with suppress(OSError):
+                return shutil.disk_usage(place).free < NEARLY_FULL_BYTES
+        return False
+
+    def _names(self) -> list[str]:
+        try:
+            return [name for name in os.listdir(self.folder) if not name.startswith(".")]
+        except FileNotFoundError:
+            return []
+        except OSError as error:
+            raise GameError(
+                f"The shelf {self.folder} cannot be read ({error.strerror}); "
+                "check that it is a folder of yours."
+            ) from error
+
+    def _folder_of(self, story_id: str) -> Path:
+        if not story_id or story_id.startswith(".") or set(story_id) & set("/\\:\0"):
+            raise _no_such_story(story_id)
+        return self.folder / story_id
+
+    def _read(self, story_id: str) -> Story | None:
+        folder = os.path.join(self.folder, story_id)
+        if story := manifest.read(folder, story_id):
+            return story
+        recovered = manifest.recover(Path(folder))
+        if story := manifest.read(folder, story_id):  # It was not damaged, only just arriving.
+            return story
+        if recovered:
+            self._notice(
+                f"The story {story_id} had a damaged {manifest.NAME} and was recovered from its "
+                f"other files; `voice-game correct {story_id} --title TITLE` saves it afresh."
+            )
+        elif os.path.exists(os.path.join(folder, manifest.NAME)):
+            self._notice(f"Nothing can be read of the story in {folder}; restore it from a copy.")
+        return recovered
+
+    def _sound(self, story_id: str, file: str) -> Clip | None:
+        from voice_game.audio.files import read_sound
+
+        if names.take_of(file):  # Any other name could lead out of the story's folder.
+            try:
+                return read_sound(self._folder_of(story_id) / file, longest=_LONGEST_RECORDING)
+            except GameError:
+                self._notice_lost(story_id, file)
+        return None
+
+    def _notice_lost(self, story_id: str, file: str) -> None:
+        path = self.folder / story_id / file
+        self._notice(f"The recording {path} is missing or damaged; restore it from a copy.")
+
+    def _notice(self, sentence: str) -> None:
+        if sentence not in self.notices:
+            self.notices.append(sentence)
+
+    def _change(self, story_id: str, change: Callable[[Story], Story]) -> None:
+        story_id = self.get(story_id).id
+        with self._writing():
+            manifest.write(self.folder / story_id, change(self.get(story_id)))
+
+    def _create(self, story: Story, sounds: Mapping[str, bytes]) -> None:
+        try:
+            for file, data in sounds.items():
+                write_durably(self._doorway / file, data)
+            manifest.write(self._doorway, story)
+            os.rename(self._doorway, self.folder / story.id)
+        finally:
+            shutil.rmtree(self._doorway, ignore_errors=True)
+        sync_folder(self.folder)
+
+    def _extend(self, story: Story, sounds: Mapping[str, bytes], index: int) -> None:
+        folder = self.folder / story.id
+        try:
+            for file, data in sounds.items():
+                write_durably(folder / file, data)
+            manifest.write(folder, story)
+        finally:
+            # What story.json now names stays: the new take, or after a failure the old one.
+            if saved := manifest.read(str(folder), story.id):
+                with suppress(OSError):
+                    self._erase_unused(saved, index)
+
+    def _erase_unused(self, story: Story, index: int) -> None:
+        """Erase the other takes of one sentence, and whatever a crash left half-written."""
+        folder = self.folder / story.id
+        used = story.files
+        for file in os.listdir(folder):
+            take = names.take_of(file)
+            if file.endswith(PARTIAL) or (take and take.sentence == index and file not in used):
+                (folder / file).unlink()
+        sync_folder(folder)
+
+    def _remove(self, story: Story) -> None:
+        os.rename(self.folder / story.id, self._doorway)
+        shutil.rmtree(self._doorway)
+        sync_folder(self.folder)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        from filelock import FileLock, Timeout
+
+        try:
+            make_private_folder(self.folder)
+            lock = FileLock(self.folder / ".lock", mode=0o600)
+            with lock.acquire(timeout=_LOCK_SECONDS, poll_interval=0.002):
+                if self._doorway.exists():  # Left by a crash.
+                    shutil.rmtree(self._doorway)
+                yield
+        except Timeout as error:
+            raise GameError(
+                f"Another voice-game is holding the shelf {self.folder}; close it and try again."
+            ) from error
+        except OSError as error:
+            full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+            cure = "free some space on that disk" if full else "make that folder writable"
+            raise GameError(
+                f"Stories cannot be saved in {self.folder} ({error.strerror}); {cure}."
+            ) from error
+
+
+def _flac(clip: Clip | None) -> bytes | None:
+    from voice_game.audio.files import encode
+
+    return encode(clip, "flac") if clip and len(clip.samples) else None
+
+
+def _no_such_story(story_id: str) -> NoSuchStoryError:
+    return NoSuchStoryError(f"There is no story “{story_id}”; `voice-game stories` lists them.")
+
+
+def _sentence_of(story: Story, index: int) -> Sentence:
+    if sentence := story.sentence(index):
+        return sentence
+    known = ", ".join(str(each.index) for each in story.sentences)
+    raise GameError(f"The story {story.id} has no sentence {index}; choose one of {known}.")
+
+
+def _one_line(text: str, what: str, longest: int) -> str:
+    if len(text) > longest:
+        raise GameError(f"A {what} can have at most {longest} characters; shorten it.")
+    # A terminal in another encoding hands us lone surrogates, which JSON cannot hold.
+    return " ".join(text.encode(errors="replace").decode().split())
