@@ -1,0 +1,1 @@
+"""Makes every sound effect from arithmetic alone: no recording goes in."""
