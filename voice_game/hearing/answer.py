@@ -1,0 +1,180 @@
+"""Listens to one answer: decides when to score it, and when the child has finished.
+
+Time is counted in frames, so the same sound gives the same turn on a real or a simulated clock.
+"""
+
+from concurrent.futures import Future, wait
+from functools import cache
+
+import numpy as np
+
+from voice_game.audio.samples import HEARING_RATE, Samples, silence
+from voice_game.hearing.decision import Opinion
+from voice_game.hearing.ears import Ears
+from voice_game.hearing.voice import (
+    FRAME,
+    EnergyDetector,
+    VoiceDetector,
+    frames_in,
+    split_frames,
+)
+from voice_game.hearing.voicing import Voicing
+from voice_game.talk.vocabulary import Verdict, Vocabulary
+
+# Frames of silence before each step.
+_SCORE = frames_in(0.1)
+_SCORE_AFTER_VOSK = frames_in(0.06)
+_SURE = frames_in(0.16)  # Longer than the closure inside "toothbrush".
+_ANY_SOUND = frames_in(0.13)
+_ANY_VOICE = frames_in(0.3)
+_MAY_GO_ON = frames_in(0.9)
+_UNSURE = {False: frames_in(1.8), True: frames_in(4)}  # By patience.
+_UNFINISHED = {False: frames_in(3), True: frames_in(7)}
+
+_LEAD_IN = frames_in(0.3)
+_MOST_SOUND = frames_in(8)
+_MOST_HUM = frames_in(0.6)
+_LONGEST_TURN = {False: frames_in(16), True: frames_in(30)}
+_LONGEST_SCORING = frames_in(20)
+_VOSK_CHUNK = 3
+
+_detector = cache(VoiceDetector)
+
+
+class AnswerListener:
+    """`any_voice` ends the turn soon after any voice, `any_sound` after a clap or a hum too."""
+
+    def __init__(
+        self,
+        ears: Ears,
+        vocabulary: Vocabulary,
+        *,
+        any_voice: bool = False,
+        any_sound: bool = False,
+        patient: bool = False,
+        blocking: bool = False,
+    ) -> None:
+        self._ears = ears
+        self._vocabulary = vocabulary
+        self._any = any_voice or any_sound
+        self._patient = patient
+        self._blocking = blocking
+        self._turn = ears.new_turn()
+        self._frames: list[Samples] = []
+        self._voice = Voicing()
+        self._energy = EnergyDetector() if any_sound else None
+        self._sound = Voicing(shortest=1)
+        self._followed = 0
+        self._partial: Future[bool] | None = None
+        self._opinion: Future[Opinion] | None = None
+        self._waited = 0
+        self._full = False
+
+    @property
+    def began(self) -> bool:
+        return self._voice.began or self._sound.began
+
+    @property
+    def voiced_seconds(self) -> float:
+        return max(self._voice.voiced_seconds, self._sound.voiced_seconds)
+
+    def feed(self, frame: Samples, probability: float) -> Verdict | None:
+        """None means keep listening."""
+        if not self._full:
+            self._take(frame, probability)
+        if not self._voice.began:
+            clapped = self._sound.silence >= _ANY_SOUND or self._sound.voiced >= _MOST_HUM
+            return Verdict() if self._sound.began and clapped else None
+        if not self._full and self._voice.silence == 0:
+            self.cancel()
+        elif self._opinion is None and self._time_to_score():
+            self._follow(1)
+            self._opinion = self._ears.consider(self._turn, self._speech(), self._vocabulary)
+        return self._verdict(self._opinion) if self._opinion else None
+
+    def cancel(self) -> None:
+        if self._opinion:
+            self._opinion.cancel()
+        self._opinion, self._waited = None, 0
+
+    def _take(self, frame: Samples, probability: float) -> None:
+        self._frames.append(frame.copy())
+        self._voice.add(probability)
+        if self._energy:
+            self._sound.add(self._energy.probability(frame))
+        if not self._voice.began:
+            # An open microphone may wait all evening: only the lead-in is worth its memory.
+            del self._frames[: -2 * _LEAD_IN]
+            return
+        if self._voice.silence == 0:
+            self._follow(_VOSK_CHUNK)
+        sound = sum(last - first for first, last in self._stretches())
+        length = self._voice.frames - self._voice.runs[0][0]
+        self._full = sound >= _MOST_SOUND or length >= _LONGEST_TURN[self._patient]
+
+    def _stretches(self) -> list[tuple[int, int]]:
+        return self._voice.stretches(_LEAD_IN, _SCORE)
+
+    def _speech(self) -> Samples:
+        """All that was said, with its long pauses closed up."""
+        dropped = self._voice.frames - len(self._frames)
+        kept = [self._frames[first - dropped : last - dropped] for first, last in self._stretches()]
+        return np.concatenate([frame for frames in kept for frame in frames])
+
+    def _follow(self, least_frames: int) -> None:
+        fresh = self._speech()[self._followed :]
+        if len(fresh) >= least_frames * FRAME:
+            self._followed += len(fresh)
+            self._partial = self._ears.follow(self._turn, fresh, self._vocabulary)
+
+    def _time_to_score(self) -> bool:
+        if self._full or self._voice.silence >= _SCORE:
+            return True
+        partial = self._partial
+        if self._voice.silence < _SCORE_AFTER_VOSK or partial is None or self._blocking:
+            return False
+        return (
+            partial.done()
+            and not partial.cancelled()
+            and not partial.exception()
+            and partial.result()
+        )
+
+    def _verdict(self, scoring: Future[Opinion]) -> Verdict | None:
+        self._waited += 1
+        if self._voice.silence < _SURE and not self._full:
+            return None
+        if self._blocking:
+            wait([scoring])
+        if not scoring.done():
+            if self._waited < _LONGEST_SCORING:
+                return None
+            self.cancel()
+            return Verdict()
+        opinion = scoring.result()
+        if not self._full and self._voice.silence < self._pause_needed(opinion):
+            return None
+        return Verdict() if self._any and opinion.verdict.certainty != "sure" else opinion.verdict
+
+    def _pause_needed(self, opinion: Opinion) -> int:
+        if opinion.verdict.certainty == "sure":
+            return _MAY_GO_ON * (1 + self._patient) if opinion.unfinished else _SURE
+        if self._any:
+            return _SURE if self._energy else _ANY_VOICE
+        return (_UNFINISHED if opinion.unfinished else _UNSURE)[self._patient]
+
+
+def hear_clip(ears: Ears, vocabulary: Vocabulary, samples: Samples) -> Verdict:
+    """The first answer in a recording, heard as a question in the game would hear it."""
+    detector = _detector()
+    detector.reset()
+    listener = AnswerListener(ears, vocabulary, blocking=True)
+    for frame in split_frames(np.concatenate([samples, silence(0.5, HEARING_RATE)])):
+        if (verdict := listener.feed(frame, detector.probability(frame))) is not None:
+            if verdict.answer is not None:
+                return verdict
+            listener = AnswerListener(ears, vocabulary, blocking=True)
+    while listener.began:
+        if (verdict := listener.feed(np.zeros(FRAME, np.float32), 0)) is not None:
+            return verdict
+    return Verdict()

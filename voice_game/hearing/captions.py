@@ -1,0 +1,57 @@
+"""A recogniser's guess at a story sentence, and when not to show it."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from voice_game.audio.samples import HEARING_RATE, Samples
+from voice_game.hearing.whisper import Whisper
+from voice_game.hearing.wording import Words, hinted, places, words_of
+from voice_game.talk.vocabulary import Phrases
+
+_SURE = -0.45  # Mean log chance of a token.
+_GUESSWORK = -1.6
+
+
+@dataclass(frozen=True)
+class Caption:
+    text: str = ""
+    sure: bool = False
+
+
+def whisper_caption(whisper: Whisper, speech: Samples, language: str) -> Caption:
+    seconds = len(speech) / HEARING_RATE
+    # A short window is quicker, but makes free transcription loop.
+    encoded = whisper.encode(speech, min(30, max(15, 2 * seconds)))
+    transcript = whisper.transcribe(encoded, whisper.prompt(language), 8 + math.ceil(7 * seconds))
+    text = whisper.text(transcript.tokens)
+    text = " ".join(re.sub(r"\[.*?\]|\(.*?\)|\*.*?\*", " ", text).split())  # "[Music]"
+    score = sum(math.log(step.max()) for step in transcript.chances) / len(transcript.chances)
+    ended = len(transcript.chances) > len(transcript.tokens)
+    if not ended or score < _GUESSWORK or not words_of(text) or _loops(words_of(text)):
+        return Caption()
+    return Caption(text, score >= _SURE)
+
+
+def join_captions(parts: Sequence[Caption], hints: Phrases) -> Caption:
+    """One caption for a recording's parts; none at all if it holds a rude word."""
+    kept = [Caption() if _holds(part.text, hinted(hints, "inventions")) else part for part in parts]
+    text = " ".join(part.text for part in kept if part.text)
+    if not text or _holds(text, hinted(hints, "rude")) or "**" in text:
+        return Caption()
+    return Caption(text, all(part.sure for part in kept))
+
+
+def _holds(text: str, phrases: list[Words]) -> bool:
+    words = words_of(text)
+    return any(places(phrase, words) for phrase in phrases)
+
+
+def _loops(words: Words) -> bool:
+    """Children say "very very very", so it takes five of a word, or three of a longer phrase."""
+    return any(
+        words[at : at + size] * times == words[at : at + size * times]
+        for size, times in ((1, 5), (2, 4), *((size, 3) for size in range(3, 12)))
+        for at in range(len(words) - size * times + 1)
+    )

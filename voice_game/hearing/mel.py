@@ -1,0 +1,37 @@
+"""The log-mel spectrogram that Whisper reads."""
+
+from functools import cache
+
+import numpy as np
+
+from voice_game.audio.samples import HEARING_RATE, Samples
+
+COLUMNS_PER_SECOND = 100
+_BANDS = 80
+_WINDOW = 400
+_HOP = HEARING_RATE // COLUMNS_PER_SECOND
+
+
+def log_mel(samples: Samples, columns: int) -> Samples:
+    """Bands by `columns`: the sound, then silence."""
+    padded = np.pad(samples[: columns * _HOP], (_WINDOW // 2, _WINDOW))
+    windows = np.lib.stride_tricks.sliding_window_view(padded, _WINDOW)[::_HOP][:columns]
+    spectrum = np.fft.rfft(windows * np.hanning(_WINDOW + 1)[:-1].astype(np.float32))
+    power = np.zeros((_BANDS, columns), np.float32)
+    power[:, : len(windows)] = _filters() @ (np.abs(spectrum) ** 2).T
+    level = np.log10(np.maximum(power, 1e-10))
+    return np.asarray((np.maximum(level, level.max() - 8) + 4) / 4, np.float32)
+
+
+@cache
+def _filters() -> Samples:
+    """Triangles of equal area on Slaney's scale: linear up to 1 kHz (15 mel), then logarithmic."""
+    step = np.log(6.4) / 27
+    mels = np.linspace(0, 15 + np.log(HEARING_RATE / 2000) / step, _BANDS + 2)
+    edges = np.where(mels < 15, mels * 1000 / 15, 1000 * np.exp((mels - 15) * step))
+    hertz = np.fft.rfftfreq(_WINDOW, 1 / HEARING_RATE)
+    triangles = [
+        np.interp(hertz, edges[band : band + 3], (0, 2 / (edges[band + 2] - edges[band]), 0))
+        for band in range(_BANDS)
+    ]
+    return np.array(triangles, np.float32)

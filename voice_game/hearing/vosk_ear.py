@@ -1,0 +1,118 @@
+"""What the Vosk worker does: hears an answer as it is spoken, under a grammar for the question."""
+
+import json
+import unicodedata
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from voice_game.audio.samples import HEARING_RATE, Samples
+from voice_game.hearing.captions import Caption
+from voice_game.hearing.decision import Opinion
+from voice_game.hearing.speech_finder import SpeechFinder
+from voice_game.hearing.whisper import damaged
+from voice_game.hearing.wording import answers_in, phrases_of, sounds_unfinished, words_of
+from voice_game.talk.vocabulary import Verdict, Vocabulary
+
+_UNKNOWN = "[unk]"
+_SURE = 0.85
+_LIKELY = 0.5
+
+
+class VoskEar(SpeechFinder):
+    def __init__(self, folder: Path) -> None:
+        import vosk
+
+        vosk.SetLogLevel(-1)
+        self._new_recogniser = vosk.KaldiRecognizer
+        try:
+            self._model = vosk.Model(str(folder))
+        except Exception as error:  # Vosk raises nothing more specific.
+            raise damaged(folder) from error
+        self._turn: int | None = None
+        self._recogniser: Any = None
+        self._heard: list[dict[str, Any]] = []
+
+    def ready(self) -> None:
+        """A truncated graph loads, and crashes only the first recogniser."""
+        self._begin(json.dumps([_UNKNOWN]))
+        self._accept(np.zeros(HEARING_RATE // 10, np.float32))
+
+    def follow(self, turn: int, samples: Samples, vocabulary: Vocabulary) -> bool:
+        """Take in more of an answer. True when what was said so far holds one."""
+        if turn != self._turn:
+            self._begin(self._grammar(vocabulary))
+            self._turn = turn
+        self._accept(samples)
+        partial = json.loads(self._recogniser.PartialResult()).get("partial", "")
+        return bool(answers_in(words_of(f"{self._text()} {partial}"), vocabulary))
+
+    def conclude(self, turn: int, vocabulary: Vocabulary, whole: bool) -> Opinion:
+        """The opinion at a pause. More of the same turn may follow."""
+        if turn != self._turn:  # The worker that heard it has crashed.
+            return Opinion()
+        self._keep(self._recogniser.FinalResult())
+        heard = words_of(self._text())
+        unfinished = sounds_unfinished(heard, vocabulary)
+        if not (answers := answers_in(heard, vocabulary, whole)):
+            return Opinion(settled=True, unfinished=unfinished)
+        phrases = [phrase for phrase in phrases_of(vocabulary) if phrase.answer == answers[-1]]
+        spoken = {word for phrase in phrases for word in phrase.words}
+        confidence = min(w["conf"] for w in self._heard if spoken & set(words_of(w["word"])))
+        if confidence >= _SURE and len(set(answers)) == 1:
+            return Opinion(Verdict(answers[-1], "sure"), True, unfinished)
+        verdict = Verdict(answers[-1], "likely") if confidence >= _LIKELY else Verdict()
+        return Opinion(verdict, True, unfinished)
+
+    def caption(self, speech: Samples, language: str) -> Caption:
+        """The model has one language. A question's recogniser is left as it is."""
+        recogniser = self._new_recogniser(self._model, HEARING_RATE)
+        recogniser.SetWords(True)
+        recogniser.AcceptWaveform(_pcm(speech))
+        heard = json.loads(recogniser.FinalResult()).get("result", [])
+        text = " ".join(word["word"] for word in heard if word["word"][0] not in "[<")
+        return Caption(text, bool(text) and min(word["conf"] for word in heard) >= _SURE)
+
+    def _grammar(self, vocabulary: Vocabulary) -> str:
+        """Decoys give other words somewhere to go, or they come back as confident answers."""
+        texts = [phrase.text for phrase in phrases_of(vocabulary)]
+        for key in ("carriers", "articles", "fillers", "negations", "decoys"):
+            texts += vocabulary.hints.get(key, ())
+        known = {spelt for text in texts if (spelt := self._spell(text))}
+        # Never empty, which would crash Vosk; a model without the unknown word drops it.
+        return json.dumps([*sorted(known), _UNKNOWN], ensure_ascii=False)
+
+    def _spell(self, text: str) -> str | None:
+        """The phrase in the model's words: "aide-moi" may be one or two, and so may "l'ours"."""
+        spelt: list[str] = []
+        for word in unicodedata.normalize("NFC", text).lower().replace("’", "'").split():
+            bare = word.strip(".,!?")
+            ways = ([bare], bare.replace("'", "' ").replace("-", " ").split(), words_of(word))
+            for way in ways:
+                if all(self._model.vosk_model_find_word(part) >= 0 for part in way):
+                    spelt += way
+                    break
+            else:
+                return None
+        return " ".join(spelt)
+
+    def _begin(self, grammar: str) -> None:
+        # Changing a recogniser's grammar can abort the process, and a new one is cheap.
+        self._recogniser = self._new_recogniser(self._model, HEARING_RATE, grammar)
+        self._recogniser.SetWords(True)
+        self._turn, self._heard = None, []
+
+    def _accept(self, samples: Samples) -> None:
+        if self._recogniser.AcceptWaveform(_pcm(samples)):
+            self._keep(self._recogniser.Result())
+
+    def _keep(self, result: str) -> None:
+        self._heard += json.loads(result).get("result", [])
+
+    def _text(self) -> str:
+        return " ".join(word["word"] for word in self._heard)
+
+
+def _pcm(samples: Samples) -> bytes:
+    return (np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes()

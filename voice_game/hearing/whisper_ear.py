@@ -1,0 +1,26 @@
+"""What the Whisper worker does."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from voice_game.audio.samples import Samples
+from voice_game.hearing.captions import Caption, whisper_caption
+from voice_game.hearing.speech_finder import SpeechFinder
+from voice_game.hearing.spotting import Look, View, look
+from voice_game.hearing.whisper import Whisper
+from voice_game.talk.vocabulary import Vocabulary
+
+
+class WhisperEar(SpeechFinder):
+    def __init__(self, folders: Sequence[Path]) -> None:
+        self._models = [Whisper(folder) for folder in folders]
+
+    def ready(self) -> None:
+        """Returns once the models are loaded."""
+
+    def look(self, view: View, samples: Samples, vocabulary: Vocabulary, whole: bool) -> Look:
+        model = self._models[min(view.model, len(self._models) - 1)]
+        return look(model, view, samples, vocabulary, whole)
+
+    def caption(self, speech: Samples, language: str) -> Caption:
+        return whisper_caption(self._models[-1], speech, language)

@@ -1,0 +1,95 @@
+"""Compares what was heard with a question's phrases, word by word."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from voice_game.talk.vocabulary import Phrases, Vocabulary
+
+Words = tuple[str, ...]
+
+
+def words_of(text: str) -> Words:
+    """Lower case, split at spaces, hyphens and apostrophes, without punctuation."""
+    return tuple(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", text).casefold()))
+
+
+def hinted(hints: Phrases, *keys: str) -> list[Words]:
+    return [words for key in keys for text in hints.get(key, ()) if (words := words_of(text))]
+
+
+def places(part: Words, whole: Words) -> list[int]:
+    return [at for at in range(len(whole)) if whole[at : at + len(part)] == part]
+
+
+def ends_with(whole: Words, endings: Iterable[Words]) -> bool:
+    return any(whole[-len(ending) :] == ending for ending in endings)
+
+
+def made_of(whole: Words, parts: list[Words]) -> bool:
+    """Whether `whole` is nothing but `parts`, in any order and number."""
+    reached = {0}
+    for at in range(len(whole)):
+        if at in reached:
+            reached |= {at + len(part) for part in parts if whole[at : at + len(part)] == part}
+    return len(whole) in reached
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """One way of giving an answer. One that must stand `alone` is nothing inside a sentence."""
+
+    answer: str
+    text: str
+    alone: bool
+
+    @property
+    def words(self) -> Words:
+        return words_of(self.text)
+
+    def fits(self, before: Words, after: Words, hints: Phrases) -> bool:
+        """Whether the phrase, heard between these words, is meant as the answer."""
+        if self.alone:
+            padding = [self.words, *hinted(hints, "fillers")]
+            return made_of(before, padding) and made_of(after, padding)
+        articles = hinted(hints, "articles")
+        if self.words in articles and not made_of(after, [self.words, *hinted(hints, "fillers")]):
+            return False  # "Un chat" is not the number one.
+        refusals = [no + the for no in hinted(hints, "negations") for the in [(), *articles]]
+        return not ends_with(before, refusals)
+
+
+def phrases_of(vocabulary: Vocabulary, whole: bool = False) -> Iterator[Phrase]:
+    """Options first. With `whole` they must be all that was said, as commands always must."""
+    offered = {words_of(text) for texts in vocabulary.options.values() for text in texts}
+    for answer, texts in vocabulary.options.items():
+        yield from (Phrase(answer, text, whole) for text in texts if words_of(text))
+    for answer, texts in vocabulary.commands.items():
+        for text in texts:
+            if words_of(text) and words_of(text) not in offered:
+                yield Phrase(answer, text, True)
+
+
+def answers_in(heard: Words, vocabulary: Vocabulary, whole: bool = False) -> list[str]:
+    """The answers that a transcript holds, in the order said. "Blue bird" hides "blue"."""
+    found = [
+        (at, at + len(phrase.words), phrase.answer)
+        for phrase in phrases_of(vocabulary, whole)
+        for at in places(phrase.words, heard)
+        if phrase.fits(heard[:at], heard[at + len(phrase.words) :], vocabulary.hints)
+    ]
+    return [
+        answer
+        for start, end, answer in sorted(found)
+        if not any(a <= start and end <= b and b - a > end - start for a, b, _ in found)
+    ]
+
+
+def sounds_unfinished(heard: Words, vocabulary: Vocabulary) -> bool:
+    """Whether more is due: "I want the", or "blue" when "blue bird" is on offer."""
+    phrases = [phrase.words for phrase in phrases_of(vocabulary)]
+    if heard in phrases:
+        return any(len(other) > len(heard) and other[: len(heard)] == heard for other in phrases)
+    openings = [words[:count] for words in phrases for count in range(1, len(words))]
+    return ends_with(heard, openings + hinted(vocabulary.hints, "carriers", "articles", "fillers"))
