@@ -1,0 +1,126 @@
+"""One turn at the bag: the draw, and what each kind of tile brings."""
+
+from dataclasses import replace
+
+from voice_game.games.dodo import rules
+from voice_game.games.dodo.drawing import draw_tile
+from voice_game.games.dodo.real_box import hear_tile
+from voice_game.games.dodo.rules import Swap, Table
+from voice_game.games.dodo.tiles import CLOWN, CRIES, KISS, UNKNOWN, Tile
+from voice_game.games.dodo.view import show
+from voice_game.talk.asking import agrees, choose, hear_any
+from voice_game.talk.evening import Player
+from voice_game.talk.question import Question
+from voice_game.talk.steps import Effect, Flow, Pause, say
+from voice_game.talk.talk import Talk
+
+_SILENT_ACT_SECONDS = 1.5  # Time for a kiss or a funny face, which the microphone cannot see.
+
+
+def take_turn(talk: Talk, table: Table) -> Flow[None]:
+    seat = table.turn
+    player = talk.evening.players[seat]
+    yield show(talk, turn=seat)
+    if talk.house.real_box:
+        tile = yield from hear_tile(talk, table, player)
+        if tile is None:
+            yield say("box_pass")
+            talk.update(table=rules.pass_turn(table))
+            return
+        talk.allow_oops()  # What was drawn was only said, so it may have been misheard.
+        after = rules.receive(table, tile)
+    else:
+        tile, table = yield from draw_tile(talk, table, player)
+        if not player.is_narrator:
+            talk.forbid_oops()
+        after = rules.draw(table, tile)
+    talk.update(table=after)
+    yield show(talk, turn=seat, drawn=tile.name)
+    if after.spare:
+        yield say("spare_narrator" if player.is_narrator else "spare", thing=tile.name)
+    elif tile.is_thing:
+        yield say("found_narrator" if player.is_narrator else "found", thing=tile.name)
+        yield Effect(tile.name)
+        yield from _count_what_is_left(after, seat, player)
+    else:
+        yield from _story_tile(talk, tile, player)
+
+
+def settle_spare(talk: Talk, table: Table) -> Flow[None]:
+    """Offer a swap if there is one. Both players are asked; a no or a silence puts it back."""
+    assert table.spare is not None
+    seat, players = table.turn, talk.evening.players
+    yield show(talk, turn=seat, drawn=table.spare.name)
+    wanted = yield from _wanted_swap(talk, table)
+    if wanted and not players[wanted.seat].is_narrator:
+        other = players[wanted.seat]
+        line = say("swap_other", player=other.id, gives=wanted.tile.name, gets=table.spare.name)
+        if not (yield from agrees(talk, "swap", other, line, "no")):
+            wanted = None
+    if rules.swaps(table):
+        talk.allow_oops()
+    if wanted is None:
+        after = rules.put_back(table)
+        # A real tile goes back into the real bag.
+        talk.update(table=replace(after, bag=table.bag) if talk.house.real_box else after)
+        yield say("put_back")
+        return
+    after = rules.swap(table, wanted)
+    talk.update(table=after)
+    yield show(talk, turn=seat, drawn=wanted.tile.name)
+    yield say("swapped", player=players[seat].id, thing=wanted.tile.name)
+    yield Effect("swap")
+    yield from _count_what_is_left(after, seat, players[seat])
+
+
+def _wanted_swap(talk: Talk, table: Table) -> Flow[Swap | None]:
+    player = talk.evening.players[table.turn]
+    by_thing = {swap.tile.name: swap for swap in reversed(rules.swaps(table))}
+    if not by_thing:
+        return None
+    if len(by_thing) == 1:
+        ((thing, only),) = by_thing.items()
+        owner = talk.evening.players[only.seat].id
+        line = say("swap_one", player=player.id, other=owner, thing=thing)
+        return only if (yield from agrees(talk, "swap", player, line, "no")) else None
+    things = tuple(by_thing)
+    prompt = (say("swap_which", player=player.id, things=things),)
+    question = Question("swap", player, prompt, (*things, "no"), "no", silence_answers=True)
+    return by_thing.get((yield from choose(talk, question)))
+
+
+def _count_what_is_left(table: Table, seat: int, player: Player) -> Flow[None]:
+    lacking = rules.missing(table, seat)
+    if player.is_narrator or not lacking:
+        return
+    if len(lacking) == 1:
+        yield say("needs_last", player=player.id, thing=lacking[0])
+    else:
+        yield say("needs", player=player.id, count=len(lacking))
+
+
+def _story_tile(talk: Talk, tile: Tile, player: Player) -> Flow[None]:
+    name = tile.name
+    if name in (KISS, CLOWN):
+        yield say(f"{name}_narrator" if player.is_narrator else name, player=player.id)
+        yield Pause(_SILENT_ACT_SECONDS)
+        yield Effect(name)
+        if name == KISS and not player.is_narrator:
+            yield say("kiss_again")
+    elif name in CRIES:
+        yield say("cry_found", animal=name)
+        yield from _cry(talk, name, talk.children[0] if player.is_narrator else player)
+    else:
+        yield say("picture_unknown") if name == UNKNOWN else say("picture", picture=name)
+        yield Effect(name)
+        yield from talk.teach(say("teach_path"), times=2)
+
+
+def _cry(talk: Talk, animal: str, player: Player) -> Flow[None]:
+    key = "cry_ask" if player.profile.answering in ("voice", "any-sound") else "cry_press"
+    prompt = (say(key, player=player.id, animal=animal),)
+    hint = (say("cry_says", animal=animal),)
+    question = Question("cry", player, prompt, (f"{animal}-cry",), help=hint, silence_answers=True)
+    cried = yield from hear_any(talk, question)
+    yield Effect(animal)
+    yield say("cry_good" if cried else "cry_says", animal=animal)

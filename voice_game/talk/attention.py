@@ -1,0 +1,64 @@
+"""Noticing that the children are asleep, upset, or only a television."""
+
+from voice_game.talk.commands import wait
+from voice_game.talk.evening import Player
+from voice_game.talk.question import Question, note_someone_is_there, put
+from voice_game.talk.steps import Flow, say
+from voice_game.talk.talk import Ended, Talk
+
+_SILENT_QUESTIONS = 3
+_UNPROVEN_QUESTIONS = 10
+_UNPROVEN_SECONDS = 240.0
+_UNBROKEN_SOUNDS = 2
+_UPSET_WAIT_SECONDS = 180.0
+_TRIES = 3
+
+
+def note_question_over(talk: Talk, *, silent: bool) -> None:
+    attention = talk.evening.attention
+    if silent:
+        talk.notice(silent_questions=attention.silent_questions + 1)
+    elif attention.proven_at < attention.seconds:
+        talk.notice(unproven_questions=attention.unproven_questions + 1)
+
+
+def check_attention(talk: Talk, player: Player | None) -> Flow[None]:
+    """Call before each question. Ends the evening when nobody is playing any more."""
+    attention = talk.evening.attention
+    unproven_for = attention.seconds - attention.proven_at
+    if attention.silent_questions >= max(_SILENT_QUESTIONS, len(talk.children) + 1):
+        if not talk.house.daytime:
+            raise Ended("asleep")
+        yield from wait(talk, player, say("wait_for_you"))
+    elif attention.unbroken_sounds >= _UNBROKEN_SOUNDS:
+        yield from wait(talk, player, say("upset"), _UPSET_WAIT_SECONDS)
+    elif attention.unproven_questions >= _UNPROVEN_QUESTIONS or unproven_for > _UNPROVEN_SECONDS:
+        by_sound = talk.profile(player).answering == "any-sound"
+        if not (yield from (_follows_a_hush if by_sound else _says_the_word)(talk, player)):
+            raise Ended("asleep")
+        note_someone_is_there(talk)
+        yield say("awake_yes")
+
+
+def _says_the_word(talk: Talk, player: Player | None) -> Flow[bool]:
+    for attempt in range(_TRIES):
+        prompt = (say("awake_again" if attempt else "awake", word="banana"),)
+        question = Question("awake", player, prompt, ("banana",))
+        answer = yield from put(talk, question, "choice", commands=())
+        if "banana" in (answer.value, answer.likely) or answer.by != "voice":
+            return True
+    return False
+
+
+def _follows_a_hush(talk: Talk, player: Player | None) -> Flow[bool]:
+    """A child with no words can still do what a television cannot: be quiet, then not."""
+    for _ in range(_TRIES):
+        hush = Question("hush", player, (say("awake_hush"),), ("ready",))
+        answer = yield from put(talk, hush, "any", commands=(), seconds=4.0)
+        if answer.by != "voice":
+            return True
+        if answer.value is None:
+            call = Question("awake", player, (say("awake_sound"),), ("ready",))
+            if (yield from put(talk, call, "any", commands=(), seconds=4.0)).value:
+                return True
+    return False

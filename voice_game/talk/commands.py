@@ -1,0 +1,78 @@
+"""What can be said at any time: again, help, what do I need, wait, oops, stop."""
+
+from dataclasses import replace
+
+from voice_game.talk.evening import Player
+from voice_game.talk.question import Question, means, put
+from voice_game.talk.scanning import scan
+from voice_game.talk.steps import ANY_SOUND, Flow, Say, say
+from voice_game.talk.talk import Ended, Restart, Talk
+
+# Long enough for the toilet, and short enough that a television cannot hold the game open.
+WAIT_SECONDS = 360.0
+_DAYTIME_WAIT_SECONDS = 1800.0
+
+
+def obey(talk: Talk, question: Question, command: str) -> Flow[None]:
+    """Carry out a command. The caller then asks its question again, which is all "again" needs."""
+    if command in talk.asides:
+        yield from talk.asides[command]()
+    elif command == "help":
+        yield from question.help
+        yield say("help_commands")
+    elif command == "need":
+        yield say("need_nothing")
+    elif command == "wait":
+        yield from wait(talk, question.player, say("wait"))
+    elif command == "oops":
+        yield from _take_back(talk)
+    elif command == "stop":
+        yield from confirm_stop(talk, question.player)
+
+
+def wait(talk: Talk, player: Player | None, reason: Say, seconds: float = WAIT_SECONDS) -> Flow[None]:
+    """Rest until a word or a key. If neither comes, the evening ends."""
+    profile = talk.profile(player)
+    how = say(f"wait_how_{means(profile)}")
+    answer = yield from put(
+        talk,
+        Question("wait", player, (reason, how), ("ready",)),
+        "choice" if profile.answering == "voice" else "any",
+        commands=("stop",),
+        persistent=profile.answering == "voice",
+        seconds=_DAYTIME_WAIT_SECONDS if talk.house.daytime else seconds,
+    )
+    if answer.value is None:
+        raise Ended("asleep")
+    if answer.value == "stop":
+        yield from confirm_stop(talk, player)
+    else:
+        yield say("wait_over")
+
+
+def confirm_stop(talk: Talk, player: Player | None) -> Flow[None]:
+    """Three-year-olds lean to "yes" and to the last option, so neither of those stops."""
+    leave = "goodbye" if talk.house.daytime else "goodnight"
+    prompt = (say("stop_confirm", word=leave),)
+    question = Question("stop", player, prompt, (leave, "play"), default="play")
+    if talk.profile(player).answering == "voice":
+        for _ in range(2):
+            answer = yield from put(talk, question, "choice", commands=("stop",))
+            if answer.value != ANY_SOUND:
+                break
+    else:
+        yield say("stop_confirm_scan")
+        answer = yield from scan(talk, question, ways_out=False)
+    if answer.value in (leave, "stop"):
+        raise Ended("stopped")
+    yield say("stop_cancelled")
+
+
+def _take_back(talk: Talk) -> Flow[None]:
+    if talk.undo is None:
+        yield say("oops_nothing")
+        return
+    talk.evening = replace(talk.undo, attention=talk.evening.attention)
+    talk.forbid_oops()
+    yield say("oops")
+    raise Restart

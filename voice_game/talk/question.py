@@ -1,0 +1,81 @@
+"""A question, and putting it once."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from voice_game.talk.evening import Player
+from voice_game.talk.profile import Profile
+from voice_game.talk.steps import ANY_SOUND, Answer, Ask, Flow, Sound
+from voice_game.talk.talk import Talk
+
+COMMANDS = ("again", "help", "need", "wait", "oops", "stop")
+YES_NO = ("yes", "no")
+_SILENCE_SECONDS = {"normal": 8.0, "more": 16.0, "unlimited": None}
+
+
+@dataclass(frozen=True)
+class Question:
+    topic: str
+    player: Player | None
+    prompt: tuple[Sound, ...]
+    options: tuple[str, ...]
+    default: str = ""  # What the narrator picks for a silent child; the first option if empty.
+    help: tuple[Sound, ...] = ()
+    # How a scan presents an option, where its name is not enough.
+    describe: Mapping[str, tuple[Sound, ...]] = field(default_factory=dict)
+    also: tuple[str, ...] = ()  # Answers that are understood without being offered.
+    silence_answers: bool = False  # Saying nothing is a fair way to give the default.
+
+    @property
+    def fallback(self) -> str:
+        return self.default or self.options[0]
+
+    def accepts(self, value: str | None) -> bool:
+        return value in self.options or value in self.also
+
+
+def silence_seconds(profile: Profile) -> float | None:
+    return _SILENCE_SECONDS[profile.patience]
+
+
+def means(profile: Profile) -> str:
+    """What a child answers with, as the ending of the lines that say so."""
+    return {"voice": "word", "any-sound": "sound"}.get(profile.answering, "key")
+
+
+def commands_for(talk: Talk, question: Question) -> tuple[str, ...]:
+    known = dict.fromkeys((*COMMANDS, *talk.asides))
+    return tuple(command for command in known if not question.accepts(command))
+
+
+def put(
+    talk: Talk, question: Question, kind: Literal["any", "choice", "scan"], **changes: Any
+) -> Flow[Answer]:
+    """Ask once, with `changes` to the Ask, and note what the answer shows of who is there."""
+    profile = talk.profile(question.player)
+    ask = Ask(
+        kind=kind,
+        topic=question.topic,
+        player=question.player,
+        profile=profile,
+        prompt=question.prompt,
+        options=question.options,
+        default=question.fallback,
+        commands=commands_for(talk, question),
+        seconds=silence_seconds(profile),
+        also=question.also,
+    )
+    answer: Answer = yield replace(ask, **changes)
+    unbroken = talk.evening.attention.unbroken_sounds + 1 if answer.unbroken else 0
+    talk.notice(seconds=answer.at, unbroken_sounds=unbroken)
+    if answer.value is not None:
+        talk.notice(silent_questions=0)
+    if answer.by != "voice" or answer.value not in (None, ANY_SOUND):
+        note_someone_is_there(talk)
+    return answer
+
+
+def note_someone_is_there(talk: Talk) -> None:
+    now = talk.evening.attention.seconds
+    talk.notice(silent_questions=0, unproven_questions=0, proven_at=now)

@@ -1,0 +1,76 @@
+"""Choosing a story without reading, and listening to it."""
+
+from voice_game.talk.asking import choose
+from voice_game.talk.commands import confirm_stop, wait
+from voice_game.talk.question import Question
+from voice_game.talk.steps import Answer, Browse, Cover, Flow, Pause, Play, Show, Text, say
+from voice_game.talk.talk import Talk
+
+_COMMANDS = ("wait", "again", "stop")
+_OFFERED_AT_ONCE = 3
+
+
+def pick_and_read(talk: Talk) -> Flow[None]:
+    covers: tuple[Cover, ...] = yield Browse()
+    if not covers:
+        yield say("shelf_empty")
+        return
+    newest_by_tile = {cover.tiles[0]: cover for cover in reversed(covers)}
+    narrated, offered = talk.house.narrated, 0
+    options: tuple[str, ...] = ("last-night", "another")
+    prompt = say("shelf_which")
+    while True:
+        also = tuple(tile for tile in (*newest_by_tile, "narrator") if tile not in options)
+        question = Question(
+            "story", None, (prompt,), options, also=also, help=(say("shelf_help"),)
+        )
+        choice = yield from choose(talk, question)
+        if choice == "narrator":
+            narrated = True
+            yield say("shelf_narrator")
+        elif choice == "another":
+            # Each story gets its turn, though an older one may share its first tile with a newer.
+            page = [covers[(offered + n + 1) % len(covers)] for n in range(_OFFERED_AT_ONCE)]
+            page = _until_a_tile_repeats(page)
+            offered += len(page)
+            newest_by_tile.update({cover.tiles[0]: cover for cover in page})
+            options = (*(cover.tiles[0] for cover in page), "another")
+            prompt = say("shelf_offer", tiles=options[:-1])
+        else:
+            yield from read(talk, newest_by_tile.get(choice, covers[0]), narrated=narrated)
+            return
+
+
+def read_by_id(talk: Talk, story: str) -> Flow[None]:
+    covers: tuple[Cover, ...] = yield Browse(story)
+    for cover in covers:
+        yield from read(talk, cover, narrated=talk.house.narrated)
+
+
+def read(talk: Talk, cover: Cover, *, narrated: bool) -> Flow[None]:
+    yield _view(cover, None)
+    yield say("read_title", title=Text(cover.title))
+    position = 0
+    while position < len(cover.tiles):
+        yield _view(cover, position)
+        answer: Answer = yield Play(cover.story, position, narrated, _COMMANDS)
+        talk.notice(seconds=answer.at, proven_at=answer.at)
+        if answer.value == "wait":
+            yield from wait(talk, None, say("wait"))
+        elif answer.value == "stop":
+            yield from confirm_stop(talk, None)
+        elif answer.value is None:
+            position += 1
+    yield _view(cover, None)
+    yield say("the_end")
+    yield Pause(0.8)
+
+
+def _view(cover: Cover, position: int | None) -> Show:
+    return Show({"game": "reading", "title": cover.title, "path": cover.tiles, "lit": position})
+
+
+def _until_a_tile_repeats(covers: list[Cover]) -> list[Cover]:
+    tiles = [cover.tiles[0] for cover in covers]
+    repeats = (place for place, tile in enumerate(tiles) if tile in tiles[:place])
+    return covers[: next(repeats, len(covers))]
