@@ -74,6 +74,14 @@ def unquoted(text: str) -> str:
     return text
 
 
+def as_written(value: str) -> str:
+    """`value`, in quotes if it would otherwise be read back as something else."""
+    for text in (value, f'"{value}"', f"«{value}»", f"'{value}'"):
+        if _split_comment(f"{text} # a comment", "#;")[0] == value:
+            return text
+    raise GameError(f"“{value}” has too many kinds of quotation mark; give a part of it.")
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     known = list(known)
     close = difflib.get_close_matches(word, known, 1, 0.7)
@@ -126,8 +134,10 @@ def parse(path: Path, text: str, comment_marks: str = "#;") -> IniFile:
 
 
 def _split_comment(text: str, marks: str) -> tuple[str, str]:
-    closers = _QUOTES.get(text[:1])
-    if closers and (quoted := re.fullmatch(rf".(.*?)[{closers}] *([#;].*)?", text)):
+    closers = _QUOTES.get(text[:1], "")
+    # An apostrophe may be inside single quotes, but “Hello” said “Rex” is not one quotation.
+    inside = ".*?" if "’" in closers else f"[^{closers}]*"
+    if closers and (quoted := re.fullmatch(rf".({inside})[{closers}] *([#;].*)?", text)):
         return quoted[1].strip(), quoted[2] or ""
     # A digit after the mark is part of the value, as in "USB Audio #2".
     if comment := re.search(rf"(?:^| )([{marks}](?!\d).*)", text):

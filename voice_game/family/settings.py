@@ -11,7 +11,16 @@ from typing import Any, Literal
 from voice_game.durable import make_private_folder, write_durably
 from voice_game.errors import GameError
 from voice_game.family import options
-from voice_game.family.ini import IniFile, Section, as_key, folded, parse, read_ini, unquoted
+from voice_game.family.ini import (
+    IniFile,
+    Section,
+    as_key,
+    as_written,
+    folded,
+    parse,
+    read_ini,
+    unquoted,
+)
 from voice_game.family.options import SettingError
 from voice_game.family.values import Choice
 from voice_game.talk.profile import Answering, Patience, Profile
@@ -100,17 +109,16 @@ def change_setting(home: Path, key: str, value: str, child: str | None = None) -
     except SettingError as error:
         raise GameError(f"Nothing was changed: {error}.") from None
     name = _FAMILY if child is None else _checked_name(child)
-    if re.search("[#;]", text) or unquoted(text) != text:
-        text = f"«{text}»" if '"' in text else f'"{text}"'
+    line = f"{key} = {as_written(text)}".strip()
     with _editing(home) as ini:
         owners = _owners(ini)
         sections = owners.get(_known_as(name, owners))
         if sections is None and len(owners) > MOST_CHILDREN:
             raise GameError(f"At most {MOST_CHILDREN} children can play; remove one first.")
         if sections is None:
-            ini.lines.extend(["", f"[child {name}]", f"{key} = {text}".strip()])
+            ini.lines.extend(["", f"[child {name}]", line])
         else:
-            _set_line(ini, sections, key, f"{key} = {text}".strip())
+            _set_line(ini, sections, key, line)
 
 
 def remove_child(home: Path, name: str) -> None:

@@ -7,7 +7,6 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-_STAMP = "%Y%m%d-%H%M%S"
 _ID = re.compile(r"([0-9]{8}-[0-9]{6})-[0-9a-f]{4,12}")
 _SOUND = re.compile(r"([0-9]{2,6})-([0-9]{1,6})-[0-9a-f]{4}(-cue)?\.flac")
 
@@ -30,7 +29,7 @@ def newest_first(names: Iterable[str]) -> list[str]:
 def time_of(story_id: str) -> datetime | None:
     if match := _ID.match(story_id):
         with suppress(ValueError):
-            return datetime.strptime(match[1], _STAMP)
+            return datetime.strptime(match[1], "%Y%m%d-%H%M%S")
     return None
 
 
@@ -40,7 +39,11 @@ def new_id(now: datetime, taken: Iterable[str]) -> str:
     times = (time_of(name) for name in newest_first(taken))
     if latest := next((time for time in times if time and time.year < datetime.max.year), None):
         stamp = max(stamp, latest + timedelta(seconds=1))
-    return f"{stamp:{_STAMP}}-{secrets.token_hex(2)}"
+    return id_at(stamp, secrets.token_hex(2))
+
+
+def id_at(time: datetime, mark: str) -> str:
+    return f"{time.year:04}{time:%m%d-%H%M%S}-{mark}"
 
 
 def take_of(file: str) -> Take | None:

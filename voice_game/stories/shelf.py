@@ -1,25 +1,23 @@
 """The stories on disk, one folder each.
 
-Readers take no lock: every change is a rename, made after what it points to is safe. Writers
-take turns under one lock. Sound libraries are imported late, so that listing stays quick.
+Sound libraries are imported late, so that listing stays quick.
 """
 
 from __future__ import annotations
 
-import errno
 import os
 import shutil
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from voice_game.durable import PARTIAL, make_private_folder, sync_folder, write_durably
 from voice_game.errors import GameError
 from voice_game.stories import manifest, names
 from voice_game.stories.story import Sentence, Story
+from voice_game.stories.writer import Writer
 
 if TYPE_CHECKING:
     from voice_game.audio.samples import Clip
@@ -27,7 +25,6 @@ if TYPE_CHECKING:
 NEARLY_FULL_BYTES = 200_000_000
 LONGEST_TITLE = 200
 LONGEST_CAPTION = 4_000
-_LOCK_SECONDS = 5
 _LONGEST_RECORDING = 3_600
 
 
@@ -41,8 +38,7 @@ class Shelf:
         self.notices: list[str] = []  # For the adult, each once.
         self._now = now
         self._begun: dict[str, Story] = {}
-        # A story arrives and leaves through here, so that nobody sees half of one.
-        self._doorway = folder / ".moving"
+        self._writer = Writer(folder)
 
     def begin(self, title: str, language: str, demo: bool = False, story_id: str = "") -> str:
         """Nothing is written until the first sentence. `story_id` carries on an earlier story."""
@@ -56,10 +52,10 @@ class Shelf:
         self._begun[story_id] = Story(story_id, title, language, created, demo=demo)
         return story_id
 
-    def blank(self, story_id: str, first: Sentence) -> Story:
-        """The story as it is before its first sentence."""
+    def blank(self, story_id: str, title: str = "") -> Story:
+        """The story as `begin` made it, or else with `title`."""
         if story_id not in self._begun:
-            self.begin(first.tile_name, "", story_id=story_id)
+            self.begin(title, "", story_id=story_id)
         return self._begun[story_id]
 
     def keep(
@@ -71,9 +67,9 @@ class Shelf:
         """
         folder = self._folder_of(story_id)
         voice_data, cue_data = _flac(voice), _flac(cue)
-        with self._writing():
+        with self._writer.turn():
             present = os.listdir(folder) if folder.is_dir() else []
-            story = self._read(story_id) or self.blank(story_id, sentence)
+            story = self._read(story_id) or self.blank(story_id, sentence.tile_name)
             sounds = {}
             if sentence.file and (voice_data or sentence.file not in present):
                 sentence = replace(sentence, file="", seconds=0, caption="", caption_state="none")
@@ -89,9 +85,9 @@ class Shelf:
                 sentence = replace(sentence, cue_file="")
             story = story.with_sentence(sentence)
             if folder.is_dir():
-                self._extend(story, sounds, sentence.index)
+                self._writer.extend(story, sounds, sentence.index)
             else:
-                self._create(story, sounds)
+                self._writer.create(story, sounds)
         return sentence
 
     def finish(self, story_id: str) -> None:
@@ -102,10 +98,10 @@ class Shelf:
         """Shelve a whole story from elsewhere. False, and nothing done, if its id is taken."""
         if not names.is_id(story.id) or not all(map(names.take_of, sounds)):
             raise GameError(f"The story {story.id} has misnamed files; export it again.")
-        with self._writing():
+        with self._writer.turn():
             if self._folder_of(story.id).exists():
                 return False
-            self._create(story, sounds)
+            self._writer.create(story, sounds)
         return True
 
     def stories(self) -> list[Story]:
@@ -172,21 +168,21 @@ class Shelf:
 
     def delete(self, story_id: str) -> None:
         story_id = self.get(story_id).id
-        with self._writing():
-            self._remove(self.get(story_id))
+        with self._writer.turn():
+            self._writer.remove(self.get(story_id))
 
     def delete_sentence(self, story_id: str, index: int) -> None:
         """The other sentences keep their indexes. A story goes with its last sentence."""
         story_id = self.get(story_id).id
-        with self._writing():
+        with self._writer.turn():
             story = self.get(story_id)
             _sentence_of(story, index)
             story = story.without(index)
             if not story.sentences:
-                self._remove(story)
+                self._writer.remove(story)
                 return
             # Sound first: it is the most private part, and erasing it makes room on a full disk.
-            self._erase_unused(story, index)
+            self._writer.erase_unused(story, index)
             manifest.write(self.folder / story_id, story)
 
     def nearly_full(self) -> bool:
@@ -247,67 +243,8 @@ class Shelf:
 
     def _change(self, story_id: str, change: Callable[[Story], Story]) -> None:
         story_id = self.get(story_id).id
-        with self._writing():
+        with self._writer.turn():
             manifest.write(self.folder / story_id, change(self.get(story_id)))
-
-    def _create(self, story: Story, sounds: Mapping[str, bytes]) -> None:
-        try:
-            for file, data in sounds.items():
-                write_durably(self._doorway / file, data)
-            manifest.write(self._doorway, story)
-            os.rename(self._doorway, self.folder / story.id)
-        finally:
-            shutil.rmtree(self._doorway, ignore_errors=True)
-        sync_folder(self.folder)
-
-    def _extend(self, story: Story, sounds: Mapping[str, bytes], index: int) -> None:
-        folder = self.folder / story.id
-        try:
-            for file, data in sounds.items():
-                write_durably(folder / file, data)
-            manifest.write(folder, story)
-        finally:
-            # What story.json now names stays: the new take, or after a failure the old one.
-            if saved := manifest.read(str(folder), story.id):
-                with suppress(OSError):
-                    self._erase_unused(saved, index)
-
-    def _erase_unused(self, story: Story, index: int) -> None:
-        """Erase the other takes of one sentence, and whatever a crash left half-written."""
-        folder = self.folder / story.id
-        used = story.files
-        for file in os.listdir(folder):
-            take = names.take_of(file)
-            if file.endswith(PARTIAL) or (take and take.sentence == index and file not in used):
-                (folder / file).unlink()
-        sync_folder(folder)
-
-    def _remove(self, story: Story) -> None:
-        os.rename(self.folder / story.id, self._doorway)
-        shutil.rmtree(self._doorway)
-        sync_folder(self.folder)
-
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        from filelock import FileLock, Timeout
-
-        try:
-            make_private_folder(self.folder)
-            lock = FileLock(self.folder / ".lock", mode=0o600)
-            with lock.acquire(timeout=_LOCK_SECONDS, poll_interval=0.002):
-                if self._doorway.exists():  # Left by a crash.
-                    shutil.rmtree(self._doorway)
-                yield
-        except Timeout as error:
-            raise GameError(
-                f"Another voice-game is holding the shelf {self.folder}; close it and try again."
-            ) from error
-        except OSError as error:
-            full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-            cure = "free some space on that disk" if full else "make that folder writable"
-            raise GameError(
-                f"Stories cannot be saved in {self.folder} ({error.strerror}); {cure}."
-            ) from error
 
 
 def _flac(clip: Clip | None) -> bytes | None:

@@ -27,6 +27,7 @@ class TonightShelf:
         self.shelf = shelf
         self.trouble: str | None = None  # For the adult, while something is not on disk.
         self._waiting: dict[tuple[str, int], _Waiting] = {}
+        self._begun: set[str] = set()
         self._unfinished: set[str] = set()
         self._saved_as: dict[str, str] = {}  # Callers still have the names of held takes.
         self._lock = threading.RLock()  # Captions arrive on another thread.
@@ -34,7 +35,9 @@ class TonightShelf:
     def begin(self, title: str, language: str, demo: bool = False, story_id: str = "") -> str:
         with self._lock:
             self.flush()
-            return self.shelf.begin(title, language, demo, story_id)
+            story_id = self.shelf.begin(title, language, demo, story_id)
+            self._begun.add(story_id)
+            return story_id
 
     def keep(
         self, story_id: str, sentence: Sentence, voice: Clip | None = None, cue: Clip | None = None
@@ -61,6 +64,7 @@ class TonightShelf:
             self.flush()
 
     def get(self, story_id: str) -> Story:
+        """A story begun tonight is always there, even if it has no sentence."""
         with self._lock:
             self.flush()
             if story_id == "last" and self._waiting:
@@ -69,9 +73,9 @@ class TonightShelf:
             try:
                 story = self.shelf.get(story_id)
             except GameError:
-                if not held:
+                if not held and story_id not in self._begun:
                     raise
-                story = self.shelf.blank(story_id, held[0])
+                story = self.shelf.blank(story_id, held[0].tile_name if held else "")
             for sentence in held:
                 story = story.with_sentence(sentence)
             return replace(story, complete=story.complete or story.id in self._unfinished)

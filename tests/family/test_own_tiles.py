@@ -1,0 +1,85 @@
+import pytest
+
+from voice_game.errors import GameError
+from voice_game.family.own_tiles import OwnTile, load_own_tiles
+
+
+@pytest.fixture
+def folder(tmp_path):
+    folder = tmp_path / "tiles"
+    (folder / "Photos").mkdir(parents=True)
+    for name in ("Rex.M4A", "Photos/Me\u0301me\u0301.JPG", "phone.heic", "../outside.wav"):
+        (folder / name).write_bytes(b"x")
+    return folder
+
+
+def loaded(folder, text, encoding="utf-8"):
+    (folder / "tiles.ini").write_bytes(text.encode(encoding))
+    return load_own_tiles(folder.parent)
+
+
+def test_with_no_folder_there_are_none(tmp_path):
+    assert load_own_tiles(tmp_path) == {}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_one_tile_is_changed_and_one_added(folder, encoding):
+    text = (
+        "[Dog]\r\nSound: “rex.m4a”\r\n[Granny’s house]\r\npicture = photos\\mémé.jpg\r\n"
+        "opening = Chez Mémé ; il y avait : un chat  # her favourite\r\n"
+    )
+    dog, house = loaded(folder, text, encoding).values()
+    assert dog == OwnTile("dog", sound=folder / "Rex.M4A")
+    assert house == OwnTile(
+        "own-grannys-house-309417",
+        "Granny’s house",
+        "Chez Mémé ; il y avait : un chat",
+        picture=folder / "Photos/Me\u0301me\u0301.JPG",
+    )
+    assert (dog.is_new, house.is_new) == (False, True)
+
+
+def test_speech_marks_inside_an_opening_are_kept(folder):
+    opening = "“Woof!” said Rex, and then “hello”"
+    assert loaded(folder, f"[dog]\nopening = {opening}")["dog"].opening == opening
+
+
+def test_an_effect_can_be_replaced(folder):
+    assert list(loaded(folder, "[Record start]\nsound = Rex.M4A")) == ["record-start"]
+
+
+def test_ids_are_safe_and_distinct_in_any_alphabet(folder):
+    ids = list(loaded(folder, "[бабушка]\n[дедушка]\n[../<dog>]\n[dog!]\n[🐸]"))
+    assert len(ids) == 5
+    assert all(each.startswith("own-") and each.isascii() for each in ids)
+    assert all(each.replace("-", "").isalnum() for each in ids)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("name = Rex", "line 1: this belongs to no tile"),
+        ("[dog]\nsond = rex.m4a", "line 2: a tile has no “sond”; write sound"),
+        ("[dog]\nsound = rex.wav", "line 2: there is no file “rex.wav”"),
+        ("[dog]\nsound = ../outside.wav", "line 2: there is no file"),
+        ("[dog]\nsound = {folder}/../outside.wav", "line 2: there is no file"),
+        ("[dog]\nsound = Photos", "line 2: there is no file"),
+        ("[dog]\npicture = phone.heic", "line 2: .*save it as JPEG, PNG or SVG"),
+        ("[dog]\nname = Rex\n[DOG]\nname = Fido", "line 4: name is already set on line 2"),
+        (f"[{'a' * 61}]", "line 1: the name is over 60"),
+        pytest.param("".join(f"[{n}]\n" for n in range(101)), "line 101: .*at most 100", id="many"),
+    ],
+)
+def test_a_mistake_is_placed_and_explained(folder, text, message):
+    with pytest.raises(GameError, match=rf"tiles\.ini, {message}"):
+        loaded(folder, text.format(folder=folder))
+
+
+def test_a_link_out_of_the_folder_and_a_huge_file_are_refused(folder):
+    (folder / "link.wav").symlink_to(folder.parent / "outside.wav")
+    with pytest.raises(GameError, match="there is no file"):
+        loaded(folder, "[dog]\nsound = link.wav")
+    with open(folder / "huge.wav", "wb") as file:
+        file.truncate(20_000_001)
+    with pytest.raises(GameError, match="over 20 MB"):
+        loaded(folder, "[dog]\nsound = huge.wav")

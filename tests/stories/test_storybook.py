@@ -1,0 +1,106 @@
+import base64
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import Error, expect, sync_playwright
+
+from tests.stories.making import chirp, sentence
+from voice_game.audio.files import read_sound
+from voice_game.errors import GameError
+from voice_game.stories.story import Sentence
+from voice_game.stories.storybook import export_storybook
+
+WORDS = {"play": "Play", "play_all": "Play it all", "told_by": "Told by", "the_end": "The end"}
+MARKUP = '"></title></script><img src=x onerror=window.ran=1>{{ 7*7 }}'
+
+
+@pytest.fixture
+def export(shelf, tmp_path):
+    art = tmp_path / "castle.svg"
+    art.write_text('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')
+
+    def export(*sentences, title="The castle"):
+        story_id = shelf.begin(title, "en")
+        for each in sentences:
+            shelf.keep(story_id, each, chirp(each.index, 1), None if each.play_voice else chirp())
+        export_storybook(
+            shelf,
+            shelf.get(story_id),
+            tmp_path / "book.html",
+            words=WORDS,
+            picture={"castle": art}.get,
+            narrate=lambda text: chirp(99, len(text.split()) * 2, 22_050),
+        )
+        return tmp_path / "book.html"
+
+    return export
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        try:
+            chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        except Error:
+            pytest.skip("no Chromium")
+        yield chromium
+        chromium.close()
+
+
+def seconds_of_each_sound(book):
+    for data in re.findall(r"data:audio/mpeg;base64,([^\"]+)", book.read_text("utf-8")):
+        book.with_suffix(".mp3").write_bytes(base64.b64decode(data))
+        yield round(read_sound(book.with_suffix(".mp3")).seconds)
+
+
+def test_each_page_holds_the_right_voices(export):
+    book = export(
+        sentence(0),
+        sentence(1, text="Suddenly"),
+        sentence(2, play_voice=False, caption="a frog", caption_state="sure"),
+        sentence(3, play_voice=False, caption="a fog", caption_state="doubtful"),
+    )
+    # The child takes a second and the narrator two a word; the last page has no sound at all.
+    assert list(seconds_of_each_sound(book)) == [1, 3, 4]
+
+
+def test_a_book_is_not_overwritten(export):
+    before = export(sentence()).read_bytes()
+    with pytest.raises(GameError, match="already exists"):
+        export(sentence(), title="Another")
+    assert before.count(b"The castle") == 2
+
+
+def test_the_book_plays_offline_and_names_stay_text(export, browser):
+    guess = Sentence(0, "castle", MARKUP, "bear", MARKUP, caption=MARKUP, caption_state="doubtful")
+    book = export(guess, sentence(1, "frog", caption="A frog.", caption_state="sure"), title=MARKUP)
+    page, fetched, errors = browser.new_page(offline=True), [], []
+    page.on("request", lambda request: fetched.append(request.url))
+    page.on("pageerror", lambda error: errors.append(error))
+    page.goto(book.as_uri())
+    assert page.title() == page.inner_text("h1") == page.inner_text(".guess") == MARKUP
+    assert page.locator(".guess").count() == 1
+    assert page.evaluate("[...document.images].map(image => image.naturalWidth)") == [9]
+
+    page.evaluate("window.ended = 0; player.addEventListener('ended', () => window.ended++)")
+    page.get_by_role("button", name="Play it all").press("Enter")
+    expect(page.get_by_role("button", pressed=True)).to_have_count(0, timeout=30_000)
+    assert page.evaluate("[window.ended, window.ran]") == [2, None]
+    page.get_by_role("button", name="Play 2, the frog").click()
+    expect(page.get_by_role("button", pressed=True)).to_have_count(0, timeout=30_000)
+    assert page.evaluate("window.ended") == 3
+    assert ([url for url in fetched if not url.startswith("data:")], errors) == (
+        [book.as_uri()],
+        [],
+    )
+
+    page.emulate_media(media="print")
+    expect(page.get_by_role("button")).to_have_count(0)
+
+
+def test_without_scripts_the_browsers_own_player_shows(export, browser):
+    page = browser.new_page(java_script_enabled=False)
+    page.goto(export(sentence()).as_uri())
+    assert page.locator("audio").is_visible()
+    assert page.get_by_role("button").count() == 0

@@ -1,0 +1,112 @@
+"""Reads a zip that somebody gives us, or the folder that their computer unpacked it into.
+
+Names inside it only label what is read; nothing is ever extracted by name.
+"""
+
+import io
+import os
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from voice_game.errors import GameError
+
+MOST_FILES = 200_000
+LARGEST_GIGABYTES = 50
+_LARGEST_INDEX_BYTES = 32_000_000
+# Recordings hardly compress, so only a zip made to fill the disk grows this much.
+_MOST_GROWTH, _HARMLESS_BYTES = 20, 50_000_000
+_ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError)
+
+
+@dataclass(frozen=True)
+class PackedFile:
+    name: PurePosixPath
+    size: int
+    open: Callable[[], IO[bytes]]
+
+    def read(self) -> bytes | None:
+        """None if it is damaged. Never more than its stated size."""
+        try:
+            with self.open() as file:
+                return file.read(self.size)
+        except (OSError, *_ZIP_DAMAGE):
+            return None
+
+
+@contextmanager
+def packed_files(path: Path) -> Iterator[list[PackedFile]]:
+    try:
+        if path.is_dir():
+            yield _within_limits(path, list(islice(_loose_files(path), MOST_FILES + 1)))
+            return
+        with _ZipSource(path) as source, _opened(path, source) as archive:
+            source.largest_read = None
+            files = _within_limits(path, [_member(path, archive, i) for i in archive.infolist()])
+            if sum(f.size for f in files) > _HARMLESS_BYTES + _MOST_GROWTH * path.stat().st_size:
+                raise GameError(
+                    f"{path} would unpack to over {_MOST_GROWTH} times its size; "
+                    "use a zip made by `voice-game export`."
+                )
+            yield files
+    except OSError as error:
+        raise GameError(
+            f"{path} cannot be read ({error.strerror}); check its name and permissions."
+        ) from error
+
+
+class _ZipSource(io.FileIO):
+    """zipfile reads its whole index at once, which is the moment to refuse an endless one."""
+
+    largest_read: int | None = _LARGEST_INDEX_BYTES
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if self.largest_read and size and size > self.largest_read:
+            raise _too_large(Path(self.name))
+        return super().read(size)
+
+
+def _opened(path: Path, source: _ZipSource) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(source)
+    except _ZIP_DAMAGE as error:
+        raise GameError(
+            f"{path} is not a whole zip file; copy it again, or make one with `voice-game export`."
+        ) from error
+
+
+def _member(path: Path, archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> PackedFile:
+    # Only these two methods are unpacked a little at a time.
+    if info.flag_bits & 1 or info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise GameError(
+            f"{path} has a password or an unusual compression; unpack it and import the folder."
+        )
+    name = PurePosixPath(info.filename.replace("\\", "/"))  # Some Windows tools write these.
+    return PackedFile(name, info.file_size, partial(archive.open, info))
+
+
+def _loose_files(top: Path) -> Iterator[PackedFile]:
+    for folder, _, names in os.walk(top.absolute()):
+        for path in (Path(folder, name) for name in names):
+            if path.is_file() and not path.is_symlink():
+                name = PurePosixPath(path.as_posix())
+                yield PackedFile(name, path.stat().st_size, partial(io.FileIO, path))
+
+
+def _within_limits(path: Path, files: list[PackedFile]) -> list[PackedFile]:
+    if len(files) > MOST_FILES or sum(file.size for file in files) > LARGEST_GIGABYTES * 10**9:
+        raise _too_large(path)
+    return files
+
+
+def _too_large(path: Path) -> GameError:
+    return GameError(
+        f"{path} holds more than {MOST_FILES:,} files or {LARGEST_GIGABYTES} GB; "
+        "import fewer stories at a time."
+    )
