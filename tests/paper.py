@@ -36,7 +36,7 @@ def silent(request):
 
 
 def scripted(otherwise=willing, **by_topic):
-    """Give each topic its listed replies in turn (a string is a spoken answer), then `otherwise`."""
+    """Give each topic its replies in turn (a string is a spoken answer), then `otherwise`."""
     queues = {topic.replace("_", "-"): list(replies) for topic, replies in by_topic.items()}
 
     def child(request):
@@ -75,7 +75,9 @@ class Played:
         return [ask for ask in self.of(steps.Ask) if ask.topic == topic]
 
 
-def play(child=willing, *, seed=1, language="en", memory=None, stories=None, listener=None, **house):
+def play(
+    child=willing, *, seed=1, language="en", memory=None, stories=None, listener=None, **house
+):
     """`listener` answers each Play step of a read-back. `house` holds the fields of House."""
     evening = Evening(Chance(seed), **({"memory": memory} if memory else {}))
     paper = Paper(child, language, seed, listener, dict(stories or {}))
@@ -149,7 +151,9 @@ class Paper:
         elif reply.value is None:
             self.write("    > [silence]", request.seconds or 60)
         elif reply.value == ANY_SOUND:
-            self.write(f"    > [{'a sound' if reply.by == 'voice' else reply.by}]", 8 * reply.unbroken + 2)
+            self.write(
+                f"    > [{'a sound' if reply.by == 'voice' else reply.by}]", 8 * reply.unbroken + 2
+            )
         else:
             self.write(f"    > {self.language.form(reply.value)}", 2)
         return type(reply)(**{**vars(reply), "at": self.played.seconds})

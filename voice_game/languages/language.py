@@ -51,7 +51,9 @@ class Language:
         """A phrase that is offered as an answer is not a command as well."""
         offered = {phrase.casefold() for phrases in options.values() for phrase in phrases}
         free = {
-            command: tuple(p for p in self.table("commands")[command] if p.casefold() not in offered)
+            command: tuple(
+                p for p in self.table("commands")[command] if p.casefold() not in offered
+            )
             for command in commands
             if command not in options
         }
@@ -101,7 +103,9 @@ def _read_folder(folder: Path) -> Tables:
             text = unicodedata.normalize("NFC", path.read_text(encoding="utf-8-sig"))
             tables = _merged(tables, tomllib.loads(text))
         except (OSError, ValueError, TypeError) as error:
-            raise GameError(f"{path} cannot be read as UTF-8 TOML ({error}); correct it.") from error
+            raise GameError(
+                f"{path} cannot be read as UTF-8 TOML ({error}); correct it."
+            ) from error
     return tables
 
 

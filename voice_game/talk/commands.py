@@ -30,7 +30,9 @@ def obey(talk: Talk, question: Question, command: str) -> Flow[None]:
         yield from confirm_stop(talk, question.player)
 
 
-def wait(talk: Talk, player: Player | None, reason: Say, seconds: float = WAIT_SECONDS) -> Flow[None]:
+def wait(
+    talk: Talk, player: Player | None, reason: Say, seconds: float = WAIT_SECONDS
+) -> Flow[None]:
     """Rest until a word or a key. If neither comes, the evening ends."""
     profile = talk.profile(player)
     how = say(f"wait_how_{means(profile)}")

@@ -21,9 +21,7 @@ def pick_and_read(talk: Talk) -> Flow[None]:
     prompt = say("shelf_which")
     while True:
         also = tuple(tile for tile in (*newest_by_tile, "narrator") if tile not in options)
-        question = Question(
-            "story", None, (prompt,), options, also=also, help=(say("shelf_help"),)
-        )
+        question = Question("story", None, (prompt,), options, also=also, help=(say("shelf_help"),))
         choice = yield from choose(talk, question)
         if choice == "narrator":
             narrated = True

@@ -55,7 +55,9 @@ def _turn(talk: Talk) -> Flow[None]:
             yield Effect("ready")
             yield say("ready", player=talk.evening.players[table.winner].id)
         by_chance = talk.house.fair_bag or talk.house.real_box or talk.is_late
-        yield from story.begin(talk, table, table.winner, 0 if by_chance else bag.FEWEST_BEDTIME_TILES)
+        yield from story.begin(
+            talk, table, table.winner, 0 if by_chance else bag.FEWEST_BEDTIME_TILES
+        )
     elif table.spare:
         talk.asides["need"] = lambda: _say_needs(talk, table, player)
         yield from settle_spare(talk, table)

@@ -1,0 +1,79 @@
+"""What the host needs of a speaker and a microphone, real or simulated."""
+
+from collections import deque
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from voice_game.audio.samples import Samples
+
+BLOCK_SECONDS = 0.02
+_FADE_SAMPLES = 480
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """One stretch of time: what the microphone heard, and what the speaker was given."""
+
+    microphone: Samples
+    played: Samples
+
+
+class Playback:
+    """Sound waiting to be played. One thread adds, and the device's callback takes."""
+
+    def __init__(self) -> None:
+        self._queue: deque[Samples] = deque()
+        self._hushing = False
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._queue)
+
+    def add(self, samples: Samples) -> None:
+        if len(samples):
+            self._queue.append(samples)
+
+    def hush(self) -> None:
+        """The next block fades out what is playing. Add nothing until `busy` is false."""
+        self._hushing = self.busy
+
+    def take(self, count: int) -> Samples:
+        block, filled = np.zeros(count, np.float32), 0
+        while self._queue and filled < count:
+            head = self._queue[0]
+            part = head[: count - filled]
+            block[filled : filled + len(part)] = part
+            filled += len(part)
+            if len(part) < len(head):
+                self._queue[0] = head[len(part) :]
+            else:
+                self._queue.popleft()
+        if self._hushing:
+            block *= np.clip(
+                1 - np.arange(count, dtype=np.float32) / min(count, _FADE_SAMPLES), 0, 1
+            )
+            self._queue.clear()
+            self._hushing = False
+        return block
+
+
+class Device(Protocol):
+    playback: Playback
+    speaker_rate: int
+    microphone_rate: int
+    has_speaker: bool
+    has_microphone: bool  # At the start.
+    microphone_lost: bool
+    simulated: bool  # Its clock stands still while the host waits for a worker.
+
+    def now(self) -> float: ...
+
+    def read(self) -> Block:
+        """Wait for the next block. It is silent while there is no microphone."""
+
+    def reconnect(self) -> None:
+        """Look for a lost microphone again."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,58 @@
+"""A room with no hardware, whose clock runs as fast as the computer can listen."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from voice_game.audio.device import BLOCK_SECONDS, Block, Playback
+from voice_game.audio.samples import Clip, Samples, silence
+
+RATE = 24_000
+_BLOCK = round(BLOCK_SECONDS * RATE)
+
+
+class SimulatedRoom:
+    """The microphone hears `say`, the speaker at gain `echo`, and white noise."""
+
+    simulated = has_speaker = has_microphone = True
+    speaker_rate = microphone_rate = RATE
+
+    def __init__(self, echo: float = 0.0, echo_delay: float = 0.1, noise_db: float = -65) -> None:
+        self.playback = Playback()
+        self.microphone_lost = False
+        self.voices = Playback()
+        self.on_block: Callable[[], None] = lambda: None
+        self._echo = echo
+        self._air = Playback()
+        self._air.add(silence(echo_delay, RATE))
+        self._noise = 10 ** (noise_db / 20)
+        self._random = np.random.default_rng(0)
+        self._played: list[Samples] = []
+        self._spoken: list[Samples] = []
+
+    def say(self, clip: Clip, after: float = 0.0) -> None:
+        self.voices.add(silence(after, RATE))
+        self.voices.add(clip.at(RATE))
+
+    def recording(self, *, with_voices: bool = True) -> Clip:
+        played = np.concatenate(self._played)
+        return Clip(played + np.concatenate(self._spoken) if with_voices else played, RATE)
+
+    def now(self) -> float:
+        return len(self._played) * BLOCK_SECONDS
+
+    def read(self) -> Block:
+        self.on_block()
+        played, spoken = self.playback.take(_BLOCK), self.voices.take(_BLOCK)
+        self._played.append(played)
+        self._spoken.append(spoken)
+        self._air.add(played)
+        noise = self._noise * self._random.standard_normal(_BLOCK, np.float32)
+        heard = np.clip(spoken + self._echo * self._air.take(_BLOCK) + noise, -1, 1)
+        return Block(np.zeros_like(heard) if self.microphone_lost else heard, played)
+
+    def reconnect(self) -> None:
+        """Whoever set `microphone_lost` clears it."""
+
+    def close(self) -> None:
+        """There is nothing to release."""

@@ -1,0 +1,115 @@
+"""The command line's grammar. Each command names the function that runs it, to be imported late."""
+
+from argparse import SUPPRESS, ArgumentParser
+from pathlib import Path
+from typing import Any, NoReturn
+
+from voice_game.errors import GameError
+
+_GAMES = ("dodo", "malin", "tell")
+_FLAG = {"action": "store_true"}
+_SHARED: dict[str, dict[str, Any]] = {
+    "--language": {"metavar": "CODE", "help": "en or fr (default: the system's)"},
+    "--ears": {"choices": ("both", "whisper", "vosk"), "help": "which recognisers listen"},
+    "--voice": {"choices": ("natural", "system"), "help": "the narrator's voice"},
+    "--microphone": {"metavar": "NAME", "help": "part of the microphone's name"},
+    "--speaker": {"metavar": "NAME", "help": "part of the speaker's name"},
+    "--plain": {**_FLAG, "help": "no colours or symbols, for a screen reader"},
+    "--trace": {"type": Path, "metavar": "FILE", "help": "append events as JSON lines"},
+    "--table": {**_FLAG, "help": "show the game in a browser too"},
+    "--seed": {
+        "type": int,
+        "metavar": "N",
+        "help": "the same seed and answers give the same tiles",
+    },
+    "--players": {"type": int, "metavar": "N", "help": "how many children play"},
+    "--daytime": {**_FLAG, "help": "no winding down or falling asleep"},
+    "--real-box": {**_FLAG, "help": "play with your own bag and tiles"},
+    "--bag": {"choices": ("bedtime", "fair"), "help": "a well-paced bag, or pure chance"},
+    "--answering": {
+        "choices": ("voice", "one-switch", "two-switch", "any-sound"),
+        "help": "how children answer, unless set for each",
+    },
+}
+_DEVICES = ("--microphone", "--speaker")
+_MODELS = ("--language", "--ears", "--voice")
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise GameError(f"{message[0].upper()}{message[1:]}; see `{self.prog} --help`.")
+
+
+def build_parser() -> ArgumentParser:
+    parser = _Parser(
+        prog="voice-game", description="A bedtime game that children play by speaking."
+    )
+    parser.set_defaults(run="playing.play", game=None)
+    for flag, options in _SHARED.items():
+        parser.add_argument(flag, **options, default=None)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, run: str, about: str, *flags: str) -> ArgumentParser:
+        sub = commands.add_parser(name, help=about, description=about)
+        sub.set_defaults(run=run)
+        for flag in flags:  # Suppressed, so that one given before the command is not overwritten.
+            sub.add_argument(flag, **_SHARED[flag], default=SUPPRESS)
+        return sub
+
+    sub = command("play", "playing.play", "play one game, or open the spoken menu", *_SHARED)
+    sub.add_argument("game", nargs="?", choices=_GAMES)
+
+    about = "hear synthetic children play, with no sound card"
+    sub = command("demo", "demo.demo", about, *_MODELS, "--seed", "--trace", "--plain")
+    sub.add_argument("game", nargs="?", choices=_GAMES)
+    sub.add_argument("--out", type=Path, metavar="FILE.wav", help="where the sound goes")
+
+    flags = (*_MODELS, *_DEVICES, "--trace", "--plain", "--table")
+    sub = command("replay", "playing.replay", "hear a story again", *flags)
+    sub.add_argument("story", nargs="?", default="last", metavar="ID|last")
+    sub.add_argument("--narrator", action="store_true", help="the narrator reads the captions")
+
+    sub = command("stories", "shelf.stories", "list the stories, or one story's sentences")
+    sub.add_argument("story", nargs="?", metavar="ID|last")
+    sub.add_argument("--json", action="store_true")
+
+    command("shelf", "page.shelf", "open the story shelf in a browser", "--language", "--trace")
+
+    sub = command("export", "exporting.export", "save a story as sound, storybook or archive")
+    sub.add_argument("story", metavar="ID|last|all")
+    sub.add_argument("--out", type=Path, required=True, metavar="FILE.{mp3,wav,html,zip}")
+    sub.add_argument("--force", action="store_true", help="replace the file if it exists")
+    sub.add_argument("--narrator", action="store_true", help="the narrator reads the captions")
+
+    sub = command("import", "shelf.import_stories", "restore stories from an exported zip")
+    sub.add_argument("file", type=Path)
+
+    sub = command("correct", "shelf.correct", "correct a title or a caption")
+    sub.add_argument("story", metavar="ID|last")
+    sub.add_argument("--title")
+    sub.add_argument("--sentence", type=int, metavar="N", help="counting from 1")
+    sub.add_argument("--caption")
+
+    sub = command("delete", "shelf.delete", "delete a story, or one sentence, for good")
+    sub.add_argument("story", metavar="ID|last")
+    sub.add_argument("--sentence", type=int, metavar="N", help="counting from 1")
+    sub.add_argument("--yes", action="store_true", help="do not ask")
+
+    sub = command("settings", "settings.settings", "show the settings, or change one")
+    sub.add_argument("key", nargs="?")
+    sub.add_argument("value", nargs="?")
+    sub.add_argument("--child", metavar="NAME", help="for this child, who is added if new")
+    sub.add_argument("--remove", action="store_true", help="remove the child")
+
+    sub = command(
+        "hear", "hearing.hear", "print what is heard in recordings", "--language", "--ears"
+    )
+    sub.add_argument("--choices", metavar="a,b,c", help="the offered words; without, a caption")
+    sub.add_argument("files", nargs="+", metavar="FILE")
+
+    sub = command("setup", "setup.setup", "fetch, check and repair the models", *_MODELS)
+    sub.add_argument("--from", dest="source", type=Path, metavar="FOLDER", help="with no network")
+    sub.add_argument("--model", action="append", default=[], metavar="NAME", help="this one too")
+
+    command("doctor", "doctor.doctor", "check sound, models and voice", *_MODELS, *_DEVICES)
+    return parser

@@ -1,0 +1,86 @@
+"""`demo`: synthetic players speak, the real recogniser hears them, and it all goes to a file."""
+
+from argparse import Namespace
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from voice_game.audio.files import FORMATS, write_sound
+from voice_game.audio.samples import Clip
+from voice_game.audio.simulated import SimulatedRoom
+from voice_game.cli.evening import Plan, run_evening
+from voice_game.cli.household import Household, household_for
+from voice_game.cli.output import tell_adult
+from voice_game.cli.terminal import Terminal
+from voice_game.errors import GameError
+from voice_game.events import Event
+from voice_game.family.settings import Settings
+from voice_game.host.inputs import Inputs
+from voice_game.languages.language import Language
+from voice_game.speaking.narrator import Narrator, Utterance
+
+# Playing the narrator's voice faster raises its pitch and formants towards a child's.
+_PITCHES = (1.22, 1.12)
+_THINKING_SECONDS = 0.4
+
+
+class SyntheticPlayers:
+    """Reads the game's events, and speaks into the room as obliging children would."""
+
+    def __init__(self, room: SimulatedRoom, voice: Narrator, language: Language) -> None:
+        self._room = room
+        self._voice = voice
+        self._language = language
+        self._players: list[str | None] = []
+
+    def __call__(self, event: Event) -> None:
+        if event.name == "listen" and (words := self.words_for(dict(event.fields))):
+            if event.fields["player"] not in self._players:
+                self._players.append(event.fields["player"])
+            pitch = _PITCHES[self._players.index(event.fields["player"]) % len(_PITCHES)]
+            clip = self._voice.render(Utterance(words, 0.95 / pitch))
+            self._room.say(Clip(clip.samples, round(clip.rate * pitch)), _THINKING_SECONDS)
+
+    def words_for(self, question: dict[str, Any]) -> str | None:
+        if question["kind"] == "story":
+            told = question["topic"] == "sentence"
+            return self._language.form(question["tile"], "tale") if told else None
+        wanted = self._language.form("yes") if question["topic"] == "swap" else question["default"]
+        wanted = wanted if wanted in question["choices"] else question["choices"][0]
+        if question["kind"] == "scan" and question["option"] != wanted:
+            return None
+        return f"{wanted.capitalize()}."
+
+
+def demo(arguments: Namespace) -> None:
+    household = household_for(arguments)
+    run_demo(household, arguments.game or "dodo", arguments.seed, arguments.trace, arguments.out)
+
+
+def run_demo(
+    household: Household, game: str, seed: int | None, trace: Path | None, out: Path | None
+) -> None:
+    if out and (out.suffix.lower().lstrip(".") not in FORMATS or not out.parent.is_dir()):
+        raise GameError(
+            f"The demonstration cannot go to {out}; give a .wav in a folder that exists."
+        )
+    out = out or household.home / "demo.wav"
+    # The synthetic players answer by voice, whatever the family's children do.
+    own = household.settings
+    settings = Settings(voice=own.voice, speed=own.speed, ears=own.ears, plain=own.plain)
+    household = replace(household, settings=settings)
+    household.fetch_missing_models()
+    room = SimulatedRoom()
+    with closing(household.narrator()) as voice:
+        readers = (
+            Terminal(household.language, plain=settings.plain),
+            SyntheticPlayers(room, voice, household.language),
+        )
+        reason = run_evening(
+            household, room, Plan(game, 2, seed, trace, demo=True), Inputs(), readers
+        )
+    write_sound(out, room.recording())
+    if reason not in ("finished", "interrupted"):
+        raise GameError("The synthetic players were not heard to the end; run `voice-game doctor`.")
+    tell_adult(f"The whole evening, {room.now() / 60:.1f} minutes of it, is in {out}")

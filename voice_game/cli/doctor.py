@@ -1,0 +1,159 @@
+"""`doctor`: tries each part that a game needs, and gives the cure for each fault."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+
+import numpy as np
+
+from voice_game import folders
+from voice_game.audio.device import Device
+from voice_game.audio.samples import decibels
+from voice_game.audio.sound_card import SoundCard
+from voice_game.cli.household import Household, household_for
+from voice_game.errors import GameError
+from voice_game.events import Event, Events
+from voice_game.hearing.ears import Ears
+from voice_game.host.inputs import Inputs
+from voice_game.host.questions import Questions
+from voice_game.host.speaker import Speaker
+from voice_game.host.stage import MicrophoneLost, Stage
+from voice_game.languages.wording import Wording
+from voice_game.provision.installing import is_damaged
+from voice_game.speaking.narrator import Narrator, Utterance
+from voice_game.stories.shelf import Shelf
+from voice_game.talk.profile import Profile
+from voice_game.talk.steps import Ask, Effect, Pause, say
+
+_NOISY_DB = -38.0
+_FAINT = 0.3  # On the level meter.
+_PERMISSION = {
+    "darwin": "allow your terminal in System Settings > Privacy & Security > Microphone",
+    "win32": "allow desktop apps in Settings > Privacy & security > Microphone",
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    part: str
+    text: str
+    fault: bool = False
+
+
+def doctor(arguments: Namespace) -> None:
+    household, faults = household_for(arguments), []
+    with closing(SoundCard(household.settings.microphone, household.settings.speaker)) as card:
+        for finding in examine(household, card, card.problem):
+            print(
+                f"{'FAULT' if finding.fault else 'ok':5}  {finding.part}: {finding.text}",
+                flush=True,
+            )
+            faults += [finding.part] * finding.fault
+    if faults:
+        raise GameError(f"Not working: {', '.join(dict.fromkeys(faults))}; the cures are above.")
+
+
+def examine(household: Household, device: Device, problem: str = "") -> Iterator[Finding]:
+    yield from _models(household)
+    if Shelf(household.home / "stories").nearly_full():
+        yield Finding("disk", f"nearly full; free some space in {household.home}.", True)
+    with ExitStack() as stack:
+        narrator = stack.enter_context(closing(household.narrator()))
+        yield _voice(narrator)
+        ears = None
+        try:
+            ears = stack.enter_context(closing(household.ears()))
+            ears.warm_up().result()
+        except GameError as error:
+            ears = None
+            yield Finding("recogniser", str(error), True)
+        for part, present in (
+            ("speaker", device.has_speaker),
+            ("microphone", device.has_microphone),
+        ):
+            if not present:
+                cure = f"Plug one in, or name it with `voice-game settings {part} NAME`."
+                yield Finding(part, f"none found. {problem} {cure}", True)
+        try:
+            yield from _room(household, device, narrator, ears)
+        except MicrophoneLost:
+            yield Finding("microphone", "it stopped sending sound; plug it in again.", True)
+
+
+def _models(household: Household) -> Iterator[Finding]:
+    for model in household.wanted_models():
+        folder = folders.models() / model.name
+        if not folder.is_dir():
+            yield Finding(model.name, "not installed; `voice-game setup` tries to fetch it.")
+        elif is_damaged(folder):
+            yield Finding(model.name, "damaged; run `voice-game setup` to replace it.", True)
+        else:
+            yield Finding(model.name, "installed.")
+
+
+def _voice(narrator: Narrator) -> Finding:
+    narrator.render(Utterance("One, two, three.", private=True))
+    if narrator.notices:
+        return Finding("voice", " ".join(narrator.notices), True)
+    return Finding("voice", f"{narrator.voice_name} speaks.")
+
+
+def _room(
+    household: Household, device: Device, narrator: Narrator, ears: Ears | None
+) -> Iterator[Finding]:
+    levels = [0.0]
+
+    def watch(event: Event) -> None:
+        if event.name == "level":
+            levels.append(event.shown["level"])
+        elif event.name == "say":
+            print(f"       “{event.fields['text']}”", flush=True)
+
+    events = Events(device.now)
+    events.readers.append(watch)
+    stage = Stage(device, events, Inputs())
+    volume = household.settings.volume
+    speaker = Speaker(stage, narrator, household.effects(), Wording(household.language), 1, volume)
+    speaker.play(Pause(1.0))
+    frames = list(speaker.sounding((Effect("lullaby"), say("doctor_speaker"), Pause(2.0))))
+    if device.has_speaker:
+        yield Finding("speaker", "a tune and a voice were played. If you heard none, turn it up.")
+    if not device.has_microphone:
+        return
+    frames += [stage.listen() for _ in range(30)]
+    if not any(frame.raw.samples.any() for frame in frames):
+        permission = _PERMISSION.get(sys.platform, "check the input in your sound settings")
+        yield Finding("microphone", f"it gives only silence; unmute it, and {permission}.", True)
+        return
+    floor = float(np.percentile([decibels(frame.raw.samples) for frame in frames], 10))
+    if floor > _NOISY_DB:
+        yield Finding("microphone", f"the room is loud ({floor:.0f} dB); turn off what hums.", True)
+    else:
+        yield Finding("microphone", f"the room is at {floor:.0f} dB.")
+    if device.has_speaker:
+        yield _echo(stage)
+    if ears:
+        prompt = (say("doctor_word", word="banana"),)
+        ask = Ask("choice", "doctor", None, Profile(), prompt, ("banana",), "banana", (), 10.0)
+        answer = Questions(stage, speaker, ears, talk_over=False).ask(ask, prompt)
+        if "banana" in (answer.value, answer.likely):
+            yield Finding("hearing", "the word was understood.")
+        elif answer.value is None or max(levels) < _FAINT:
+            yield Finding(
+                "hearing", "no voice, or a faint one; come closer or raise the input level.", True
+            )
+        else:
+            yield Finding("hearing", "a voice, but not the word; try again in a quiet room.", True)
+
+
+def _echo(stage: Stage) -> Finding:
+    guard = stage.microphone.guard
+    echo = (
+        f"{guard.delay * 1000:.0f} ms late, gain {guard.gain:.2f}" if guard.delay else "none found"
+    )
+    if guard.can_talk_over:
+        return Finding("echo", f"{echo}; children can talk over the narrator.")
+    cure = "Moving the speaker away from the microphone may allow talking over it."
+    return Finding("echo", f"{echo}; the game will take turns. {cure}")

@@ -1,0 +1,40 @@
+"""The `voice-game` command."""
+
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from voice_game.cli.arguments import build_parser
+from voice_game.cli.output import tell_adult
+from voice_game.errors import GameError
+
+_INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # An old console must not end the game.
+            stream.reconfigure(errors="replace")
+    try:
+        arguments = build_parser().parse_args(argv)
+        module, function = arguments.run.split(".")
+        getattr(importlib.import_module(f"voice_game.cli.{module}"), function)(arguments)
+    except GameError as error:
+        tell_adult(str(error))
+        return 1
+    except KeyboardInterrupt:
+        tell_adult("Interrupted.")
+        return _INTERRUPTED
+    except BrokenPipeError:  # Whoever was reading, such as `head`, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    except Exception as error:
+        if os.environ.get("VOICE_GAME_DEBUG"):
+            raise
+        tell_adult(
+            f"Something unexpected went wrong ({type(error).__name__}: {error}); "
+            "run `voice-game doctor`, or set VOICE_GAME_DEBUG=1 to see where."
+        )
+        return 1
+    return 0

@@ -1,0 +1,27 @@
+"""`setup`: fetch, check and repair the models."""
+
+from argparse import Namespace
+from contextlib import closing
+
+from voice_game import folders
+from voice_game.cli.household import household_for
+from voice_game.cli.output import tell_adult
+from voice_game.errors import GameError
+from voice_game.provision.catalogue import catalogue
+from voice_game.provision.installing import provide
+
+
+def setup(arguments: Namespace) -> None:
+    known, source = catalogue(), arguments.source
+    if unknown := [name for name in arguments.model if name not in known]:
+        raise GameError(f"There is no model {unknown[0]}; choose one of {', '.join(known)}.")
+    if source and not source.is_dir():
+        raise GameError(f"{source} is not a folder; give the one that holds the model files.")
+    household, models = household_for(arguments), folders.models()
+    asked = [known[name] for name in arguments.model]
+    provide(list(dict.fromkeys((*household.wanted_models(), *asked))), models, tell_adult, source)
+    if missing := [model.name for model in asked if not (models / model.name).is_dir()]:
+        raise GameError(f"{missing[0]} was not installed; see the reason above.")
+    with closing(household.ears()) as ears:
+        ears.warm_up().result()
+    print(f"Ready to play, with no network. The models are in {models}")

@@ -1,0 +1,96 @@
+"""An adult's commands for the story shelf. They load no sound library until one is needed."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from voice_game import folders
+from voice_game.cli.output import printable, tell_adult
+from voice_game.errors import GameError
+from voice_game.stories.shelf import Shelf
+from voice_game.stories.story import Story
+
+
+@contextmanager
+def open_shelf() -> Iterator[Shelf]:
+    shelf = Shelf(folders.home() / "stories")
+    try:
+        yield shelf
+    finally:
+        for notice in shelf.notices:
+            tell_adult(notice)
+
+
+def stories(arguments: Namespace) -> None:
+    with open_shelf() as shelf:
+        found = [shelf.get(arguments.story)] if arguments.story else shelf.stories()
+    if arguments.json:
+        print(json.dumps([_summary(story) for story in found]))
+    elif not found:
+        print("There are no stories yet. Play a game to tell one.")
+    else:
+        print("\n".join(map(_line, found)))
+        for sentence in found[0].sentences if arguments.story else ():
+            words = " ".join(filter(None, (sentence.text, sentence.caption))) or "(no caption)"
+            guess = (
+                " (a guess)" if sentence.caption_state == "doubtful" and sentence.caption else ""
+            )
+            told = f"{sentence.teller_name}, {sentence.tile_name}: {words}{guess}"
+            print(printable(f"  {sentence.index + 1}. {told}"))
+
+
+def correct(arguments: Namespace) -> None:
+    if (arguments.sentence is None) != (arguments.caption is None) or (
+        arguments.title is None and arguments.caption is None
+    ):
+        raise GameError("Say what to correct: --title TITLE, or --sentence N with --caption TEXT.")
+    with open_shelf() as shelf:
+        story = shelf.get(arguments.story)
+        if arguments.caption is not None:
+            shelf.correct(story.id, arguments.sentence - 1, arguments.caption)
+        if arguments.title is not None:
+            shelf.retitle(story.id, arguments.title)
+        print(_line(shelf.get(story.id)))
+
+
+def delete(arguments: Namespace) -> None:
+    from voice_game.stories.deleting import delete_for_good
+
+    with open_shelf() as shelf:
+        story, number = shelf.get(arguments.story), arguments.sentence
+        if number is not None and story.sentence(number - 1) is None:
+            raise GameError(f"It has no sentence {number}; see `voice-game stories {story.id}`.")
+        what = printable(("" if number is None else f"sentence {number} of ") + f"“{story.title}”")
+        if not arguments.yes and not _confirmed(f"Delete {what} for good? Type yes: "):
+            raise GameError("Nothing was deleted; type yes when asked, or add --yes.")
+        delete_for_good(folders.home(), shelf, story.id, None if number is None else number - 1)
+    print(f"Deleted {what}.")
+
+
+def import_stories(arguments: Namespace) -> None:
+    from voice_game.stories.archive import import_archive
+
+    with open_shelf() as shelf:
+        report = import_archive(shelf, arguments.file)
+    for notice in report.notices:
+        tell_adult(notice)
+    print(f"Stories added: {len(report.added)}. Already there: {len(report.already_there)}.")
+
+
+def _confirmed(question: str) -> bool:
+    print(question, end="", flush=True)
+    return sys.stdin is not None and sys.stdin.readline().strip().lower() in ("yes", "y", "oui")
+
+
+def _summary(story: Story) -> dict[str, object]:
+    shown = {key: getattr(story, key) for key in ("id", "title", "complete", "demo", "language")}
+    return {**shown, "created": story.created, "sentences": len(story.sentences)}
+
+
+def _line(story: Story) -> str:
+    count = len(story.sentences)
+    notes = [f"{count} sentence{'s' * (count != 1)}"]
+    notes += ["unfinished"] * (not story.complete) + ["demo"] * story.demo
+    return printable(f"{story.id}  {story.title} ({', '.join(notes)})")

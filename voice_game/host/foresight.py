@@ -1,0 +1,65 @@
+"""Having the likely replies rendered while the question is still being asked."""
+
+from collections.abc import Iterable
+
+from voice_game.host.speaker import Speaker
+from voice_game.speaking.narrator import Need
+from voice_game.talk.conversation import Conversation, Passage
+from voice_game.talk.steps import (
+    ANY_SOUND,
+    Answer,
+    Ask,
+    Narrate,
+    Record,
+    Say,
+    Step,
+    Told,
+    WindDown,
+)
+
+_MOST_OPTIONS = 6
+
+
+def prepare_passage(speaker: Speaker, passage: Passage) -> None:
+    sleepy = speaker.sleepy
+    for step in (*passage.steps, passage.request):
+        sleepy = step.sleepy if isinstance(step, WindDown) else sleepy
+        speaker.prepare(_lines(step), Need.SOON, sleepy=sleepy)
+
+
+def prepare_replies(
+    speaker: Speaker, conversation: Conversation, request: Ask | Record, now: float
+) -> None:
+    """Only each reply's first sentence: the rest is rendered while that one plays."""
+    for reply in _likely_replies(request, now):
+        _prepare_opening(speaker, conversation.foresee(reply))
+
+
+def _likely_replies(request: Ask | Record, now: float) -> list[Answer] | list[Told]:
+    if isinstance(request, Record):
+        return [Told("kept", at=now), Told("brief", at=now)]
+    options = () if request.kind == "any" else request.options[:_MOST_OPTIONS]
+    # The replies to these commands are stock lines, so they soon come from the cache.
+    stock = [command for command in ("wait", "oops", "stop") if command in request.commands]
+    return [Answer(value, at=now) for value in (*options, ANY_SOUND, *stock)]
+
+
+def _prepare_opening(speaker: Speaker, steps: Iterable[Step]) -> None:
+    sleepy = speaker.sleepy
+    for step in steps:
+        sleepy = step.sleepy if isinstance(step, WindDown) else sleepy
+        for line in _lines(step):
+            for utterance in speaker.utterances(line, sleepy=sleepy)[:1]:
+                speaker.narrator.prepare(utterance, Need.PERHAPS)
+            return
+
+
+def _lines(step: Step) -> list[Say]:
+    sounds: Iterable[object] = (step,)
+    if isinstance(step, Ask):
+        sounds = step.prompt
+    elif isinstance(step, Record):
+        sounds = (*step.prompt, *step.lead)
+    elif isinstance(step, Narrate):
+        sounds = step.lines
+    return [sound for sound in sounds if isinstance(sound, Say)]

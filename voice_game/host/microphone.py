@@ -1,0 +1,75 @@
+"""Cuts the device's sound into frames, with the echo removed and voice detected."""
+
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+import soxr
+
+from voice_game.audio.device import Device
+from voice_game.audio.echo import EchoGuard
+from voice_game.audio.samples import HEARING_RATE, Clip, Samples
+from voice_game.hearing.voice import FRAME, VoiceDetector, frames_in
+
+_REMEMBERED_SECONDS = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    samples: Samples  # For the recognisers: at their rate, without the narrator.
+    raw: Clip  # The same moment at the microphone's own quality.
+    voice: float  # The probability of a voice.
+    echoing: bool
+    interrupted: bool
+
+
+class Microphone:
+    def __init__(self, device: Device) -> None:
+        self.guard = EchoGuard(VoiceDetector().probability)
+        self.recent: deque[Frame] = deque(maxlen=frames_in(_REMEMBERED_SECONDS))
+        self.dead_frames = 0  # In a row, with nothing but exact zeros.
+        self._device = device
+        self._detector = VoiceDetector()
+        self._restart()
+
+    def next_frame(self, *, muted: bool = False) -> Frame:
+        while min(len(self._heard), len(self._played)) < FRAME:
+            self._read_block()
+        rate = self._rates[0]
+        self._frames += 1
+        count = self._frames * FRAME * rate // HEARING_RATE - self._raw_taken
+        self._raw_taken += count
+        raw, self._raw = self._raw[:count], self._raw[count:]
+        heard, self._heard = self._heard[:FRAME], self._heard[FRAME:]
+        played, self._played = self._played[:FRAME], self._played[FRAME:]
+        self.dead_frames = 0 if raw.any() else self.dead_frames + 1
+
+        if not self._device.has_microphone:
+            frame = Frame(heard, Clip(raw, rate), 0.0, echoing=False, interrupted=False)
+        else:
+            cleaned = self.guard.process(heard, played)
+            samples = np.zeros_like(heard) if muted else cleaned.samples
+            frame = Frame(
+                samples,
+                Clip(np.zeros_like(raw) if muted else raw, rate),
+                self._detector.probability(samples),
+                cleaned.echoing,
+                cleaned.interrupted and not muted,
+            )
+        self.recent.append(frame)
+        return frame
+
+    def _restart(self) -> None:
+        self._rates = (self._device.microphone_rate, self._device.speaker_rate)
+        self._resamplers = [soxr.ResampleStream(rate, HEARING_RATE, 1) for rate in self._rates]
+        self._raw = self._heard = self._played = np.zeros(0, np.float32)
+        self._frames = self._raw_taken = 0
+
+    def _read_block(self) -> None:
+        block = self._device.read()
+        if self._rates != (self._device.microphone_rate, self._device.speaker_rate):
+            self._restart()  # Another device has been plugged in.
+        heard, played = self._resamplers
+        self._raw = np.concatenate([self._raw, block.microphone])
+        self._heard = np.concatenate([self._heard, heard.resample_chunk(block.microphone)])
+        self._played = np.concatenate([self._played, played.resample_chunk(block.played)])

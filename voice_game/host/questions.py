@@ -1,0 +1,182 @@
+"""Puts a question and takes the first answer, by voice, key or touch."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from voice_game.hearing.answer import AnswerListener
+from voice_game.hearing.ears import Ears
+from voice_game.hearing.voice import FRAME_SECONDS, frames_in
+from voice_game.host.inputs import Press
+from voice_game.host.microphone import Frame
+from voice_game.host.speaker import Speaker
+from voice_game.host.stage import Halt, Stage
+from voice_game.host.typed import answer_to
+from voice_game.host.unbroken import Unbroken
+from voice_game.stories.readback import Part
+from voice_game.talk.evening import Player
+from voice_game.talk.steps import ANY_SOUND, Answer, Ask
+from voice_game.talk.vocabulary import Verdict, Vocabulary
+
+_OVERLAP_FRAMES = frames_in(1.0)
+_LEAD_IN_FRAMES = frames_in(0.4)
+
+
+class Questions:
+    def __init__(self, stage: Stage, speaker: Speaker, ears: Ears | None, talk_over: bool) -> None:
+        self.ears = ears
+        self.talk_over = talk_over
+        self.current: int | None = None
+        self._stage = stage
+        self._speaker = speaker
+        self._language = speaker.wording.language
+        self._ids = itertools.count(1)
+
+    def ask(self, ask: Ask, prompt: Sequence[Part]) -> Answer:
+        offered = (*ask.options, *ask.also)
+        vocabulary = self._language.vocabulary(offered, ask.commands)
+        by_voice = self.ears is not None and "switch" not in ask.profile.answering
+        self.open(ask.kind, ask.topic, ask.player, ask.options, ask.commands, ask.focus)
+        press, overlapped = None, False
+        for frame in self.prompting(prompt):
+            overlapped = by_voice and self.talk_over and frame.interrupted
+            if overlapped or (press := self.pressed()):
+                self._speaker.hush()
+                break
+        self.announce_listening(ask.kind, ask.topic, ask.player, **self._choices(ask))
+        answer = Answer()
+        try:
+            heard = press or self._listen(ask, vocabulary, by_voice, overlapped)
+            if isinstance(heard, Press):
+                answer = answer_to(ask, heard, vocabulary)
+            else:
+                answer = replace(heard, overlapped=overlapped)
+        finally:
+            self.close(self._traced(ask, answer))
+        return replace(answer, at=self._stage.device.now())
+
+    def open(
+        self,
+        kind: str,
+        topic: str,
+        player: Player | None,
+        options: Sequence[str],
+        commands: Sequence[str],
+        focus: str = "",
+    ) -> None:
+        """From here a key or a touch answers, even while the prompt is still being spoken."""
+        self._stage.inputs.drop_early_presses()
+        self.current = next(self._ids)
+        named = [{"id": option, "word": self._language.form(option)} for option in options]
+        orders = [{"id": command, "word": self._language.form(command)} for command in commands]
+        shown = {"id": self.current, "kind": kind, "topic": topic, "player": _name(player)}
+        self._stage.events.emit(
+            "question", shown={**shown, "options": named, "commands": orders, "focus": focus}
+        )
+
+    def prompting(self, prompt: Sequence[Part]) -> Iterator[Frame]:
+        """The frames of a prompt, and of its echo."""
+        yield from self._speaker.sounding(prompt)
+        while (frame := self._stage.tick()).echoing:
+            yield frame
+
+    def pressed(self) -> Press | None:
+        press = self._stage.inputs.take(self.current)
+        if press and press.kind == "end":
+            raise Halt("stopped")
+        return press
+
+    def announce_listening(self, kind: str, topic: str, player: Player | None, **more: Any) -> None:
+        self._stage.events.emit(
+            "listen", id=self.current, player=_name(player), kind=kind, topic=topic, **more
+        )
+
+    def close(self, answer: str | None) -> None:
+        self._stage.events.emit("heard", id=self.current, answer=answer)
+        self.current = None
+
+    def earlier_frames(self, count: int, *, with_voice: bool) -> list[Frame]:
+        """What was just heard. Unless a child is known to be in it, none of it counts as voice."""
+        frames = list(self._stage.microphone.recent)[-count:]
+        if with_voice:
+            return frames
+        return [
+            replace(frame, voice=0.0, samples=frame.samples * (not frame.echoing))
+            for frame in frames
+        ]
+
+    def _listen(
+        self, ask: Ask, vocabulary: Vocabulary, by_voice: bool, overlapped: bool
+    ) -> Answer | Press:
+        stage, ears = self._stage, self.ears if by_voice else None
+        # Typing has no time limit; a scan still has to move on.
+        typing = not stage.device.has_microphone and ask.profile.answering == "voice"
+        limit = None if typing and ask.kind != "scan" else ask.seconds
+        backlog = self.earlier_frames(
+            _OVERLAP_FRAMES if overlapped else _LEAD_IN_FRAMES, with_voice=overlapped
+        )
+        listener = self._listener(ears, ask, vocabulary) if ears else None
+        unbroken = Unbroken()
+        try:
+            for count in itertools.count():
+                if press := self.pressed():
+                    return press
+                frames, backlog = [*backlog, stage.listen(needs_microphone=by_voice)], []
+                verdict = None
+                for frame in frames:
+                    unbroken.add(frame)
+                    verdict = verdict or (listener and listener.feed(frame.samples, frame.voice))
+                if verdict and ears:
+                    if verdict.certainty == "sure" or not ask.persistent:
+                        return _answer(verdict, unbroken.so_far)
+                    listener = self._listener(ears, ask, vocabulary)
+                waiting = not (listener and listener.began)
+                if waiting and limit is not None and count * FRAME_SECONDS >= limit:
+                    break
+        finally:
+            if listener:
+                listener.cancel()
+        # A voice that stopped the prompt and was then lost is asked for again, not nudged.
+        missed = overlapped and ask.kind == "choice" and not ask.persistent
+        return Answer(
+            ANY_SOUND if missed else None, unbroken=unbroken.so_far and not ask.persistent
+        )
+
+    def _listener(self, ears: Ears, ask: Ask, vocabulary: Vocabulary) -> AnswerListener:
+        return AnswerListener(
+            ears,
+            vocabulary,
+            any_voice=ask.kind != "choice",
+            any_sound=ask.profile.answering == "any-sound",
+            patient=ask.profile.patience != "normal",
+            blocking=self._stage.device.simulated,
+        )
+
+    def _choices(self, ask: Ask) -> dict[str, Any]:
+        word = self._spoken
+        choices = {
+            "choices": [word(option) for option in ask.options],
+            "default": word(ask.default),
+        }
+        return {**choices, "option": word(ask.focus)} if ask.focus else choices
+
+    def _traced(self, ask: Ask, answer: Answer) -> str | None:
+        if answer.value is None or answer.value in ask.commands:
+            return answer.value
+        if answer.value == ANY_SOUND:
+            return None if ask.kind == "choice" else ANY_SOUND
+        return ANY_SOUND if ask.kind == "any" else self._spoken(answer.value)
+
+    def _spoken(self, option: str) -> str:
+        return self._language.form(option).lower()
+
+
+def _answer(verdict: Verdict, unbroken: bool) -> Answer:
+    if verdict.certainty == "sure":
+        return Answer(verdict.answer)
+    return Answer(ANY_SOUND, likely=verdict.answer, unbroken=unbroken)
+
+
+def _name(player: Player | None) -> str | None:
+    return (player.id or None) if player else None

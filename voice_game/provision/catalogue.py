@@ -1,0 +1,38 @@
+"""The models that the game can use, as models/catalogue.toml lists them."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from voice_game import assets
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    path: str
+    size: int
+    sha256: str
+
+    @property
+    def name(self) -> str:
+        return PurePosixPath(self.path).name
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    kind: str
+    repository: str
+    revision: str
+    licence: str
+    files: tuple[ModelFile, ...]
+    language: str = ""  # Empty for a model that serves them all.
+    on_request: bool = False
+
+
+def catalogue() -> dict[str, Model]:
+    entries = tomllib.loads(assets.CATALOGUE.read_text(encoding="utf-8"))
+    return {
+        name: Model(name, **{**entry, "files": tuple(ModelFile(**f) for f in entry["files"])})
+        for name, entry in entries.items()
+    }

@@ -1,0 +1,66 @@
+"""Getting a model's files, from the hub or from a folder, and checking them."""
+
+import hashlib
+import logging
+from pathlib import Path
+
+from voice_game.errors import GameError
+from voice_game.provision.catalogue import Model, ModelFile
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def is_intact(path: Path, file: ModelFile) -> bool:
+    return path.is_file() and path.stat().st_size == file.size and sha256_of(path) == file.sha256
+
+
+def find_in(folder: Path, model: Model, file: ModelFile) -> Path:
+    """Any name will do: browsers rename downloads, and two models share their file names."""
+    for path in folder.rglob("*"):
+        if is_intact(path, file):
+            return path
+    raise GameError(
+        f"{folder} holds no intact {file.name} for {model.name}; copy it there from "
+        f"https://huggingface.co/{model.repository}/resolve/main/{file.path}"
+    )
+
+
+def download(model: Model, file: ModelFile, folder: Path) -> Path:
+    """Shows a progress bar. What is finished stays in `folder` for the next try."""
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import (
+        EntryNotFoundError,
+        RepositoryNotFoundError,
+        RevisionNotFoundError,
+    )
+
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    path = folder / file.path
+    if is_intact(path, file):
+        return path
+    cause = "the hub does not offer it here"
+    for revision in dict.fromkeys((model.revision, "main")):
+        try:
+            hf_hub_download(
+                model.repository, file.path, revision=revision, local_dir=folder, token=False
+            )
+        except (RevisionNotFoundError, RepositoryNotFoundError):
+            continue
+        except (
+            Exception
+        ) as error:  # The client raises its HTTP library's errors as well as its own.
+            if isinstance(error, EntryNotFoundError) and not isinstance(error, FileNotFoundError):
+                continue
+            cause = getattr(error, "strerror", None) or "the hub could not be reached"
+            continue
+        if is_intact(path, file):
+            return path
+        path.unlink()
+        cause = "it arrived damaged"
+    raise GameError(
+        f"{file.name} for {model.name} could not be downloaded ({cause}); "
+        "check the connection and the free space, then run `voice-game setup`."
+    )
