@@ -54,7 +54,7 @@ def talking_over(prompts: list[Samples], children: list[Samples], level: float) 
     waits, ours, raw, webrtc = [], [], [], []
     for seed, recording in enumerate(children):
         acoustics = room.random_acoustics(seed)
-        child = room.at_level(recording, level)
+        child = room.at_level(recording, level)[: 2 * RATE]  # The narrator would have stopped.
         spoken = [prompts[(seed + n) % len(prompts)] for n in range(5)]
         played, spans = room.script([*spoken[:3], np.concatenate(spoken[3:])])
         begins = spans[-1][0] + 1 + seed % 7 * 0.2
