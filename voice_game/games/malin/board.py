@@ -1,0 +1,58 @@
+"""The tiles on the table, the lines they lie in, and what the jokers may stand for."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from voice_game.games.malin.tiles import FACES, JOKER, Tile, additions
+
+Cell = tuple[int, int]  # Column and row; rows count downwards.
+Grid = Mapping[Cell, Tile]
+
+ACROSS, DOWN = (1, 0), (0, 1)
+DIRECTIONS = (ACROSS, DOWN)
+
+
+@dataclass(frozen=True, order=True)
+class Placed:
+    cell: Cell
+    tile: Tile
+
+
+def as_grid(placed: Iterable[Placed]) -> dict[Cell, Tile]:
+    return {each.cell: each.tile for each in placed}
+
+
+def run(grid: Grid, cell: Cell, direction: Cell) -> tuple[Cell, ...]:
+    """The unbroken run through a cell, counting that cell even if it is empty."""
+    (x, y), (dx, dy) = cell, direction
+    while (x - dx, y - dy) in grid:
+        x, y = x - dx, y - dy
+    cells = []
+    while (x, y) == cell or (x, y) in grid:
+        cells.append((x, y))
+        x, y = x + dx, y + dy
+    return tuple(cells)
+
+
+def fitting(grid: Grid, cell: Cell) -> frozenset[Tile]:
+    """The tiles that suit both lines through a cell, taking any other joker to be anything."""
+    row, column = (
+        additions(tuple([grid[other] for other in run(grid, cell, direction) if other != cell]))
+        for direction in DIRECTIONS
+    )
+    return row & column
+
+
+def jokers_agree(grid: Grid) -> bool:
+    """Whether some choice of tiles for the jokers suits all their lines at once."""
+    jokers = [cell for cell, tile in grid.items() if tile == JOKER]
+    if len(jokers) < 2:
+        return all(fitting(grid, cell) for cell in jokers)
+    first, second = jokers
+    return any(fitting({**grid, first: face}, second) for face in fitting(grid, first))
+
+
+def stands_for(grid: Grid, joker: Cell) -> tuple[Tile, ...]:
+    """Every tile that the joker in this cell could still be."""
+    suitable = fitting(grid, joker)
+    return tuple(face for face in FACES if face in suitable and jokers_agree({**grid, joker: face}))

@@ -1,0 +1,63 @@
+"""Dealing a game, and playing one move of it."""
+
+from dataclasses import replace
+
+from voice_game.errors import GameError
+from voice_game.games.malin.board import Placed
+from voice_game.games.malin.moves import is_legal
+from voice_game.games.malin.score import Score
+from voice_game.games.malin.state import Game, Move
+from voice_game.games.malin.tiles import ALL_TILES, FULL_HAND, longest_lines
+from voice_game.talk.chance import Chance
+
+PLAYERS = range(2, 6)
+FULL_GAME = len(ALL_TILES)
+SHORT_GAME = 24
+
+
+def new_game(players: int, chance: Chance, tiles: int = FULL_GAME) -> Game:
+    """Players are numbered from youngest to oldest; `tiles` counts the hands and the pile."""
+    if players not in PLAYERS:
+        raise GameError(f"Malin ma ligne cannot have {players} players: choose from 2 to 5.")
+    dealt = players * FULL_HAND
+    if not dealt <= tiles <= FULL_GAME:
+        raise GameError(
+            f"{players} players cannot play with {tiles} tiles: choose from {dealt} to {FULL_GAME}."
+        )
+    shuffled, chance = chance.shuffle(ALL_TILES)
+    hands = tuple(shuffled[start : start + FULL_HAND] for start in range(0, dealt, FULL_HAND))
+    opener = max(range(players), key=lambda who: (len(longest_lines(hands[who])[0]), who))
+    return Game(hands, (0,) * players, shuffled[dealt:tiles], shuffled[tiles:], opener, chance)
+
+
+def play(game: Game, move: Move) -> tuple[Game, Score]:
+    """Make a move, draw, and pass the turn on."""
+    view = game.view
+    if game.over:
+        raise GameError("This game is over: start a new one.")
+    if not is_legal(view, move):
+        raise GameError("The rules do not allow that move: choose one of those offered.")
+    score = view.score(move)
+    grid, hand = view.after(move)
+    wanted = len(move.exchanged) or FULL_HAND - len(hand)
+    hand, pile, chance = hand + game.pile[:wanted], game.pile[wanted:], game.chance
+    if move.exchanged:
+        pile, chance = chance.shuffle(pile + move.exchanged)
+    last_turns = game.last_turns
+    if last_turns is not None:
+        last_turns -= 1
+    elif not hand:
+        last_turns = len(game.hands) - 1
+    who = game.player
+    after = replace(
+        game,
+        board=tuple(Placed(cell, tile) for cell, tile in grid.items()),
+        hands=(*game.hands[:who], hand, *game.hands[who + 1 :]),
+        scores=(*game.scores[:who], game.scores[who] + score.points, *game.scores[who + 1 :]),
+        pile=pile,
+        chance=chance,
+        player=(who + 1) % len(game.hands),
+        idle_turns=0 if move.laid else game.idle_turns + 1,
+        last_turns=last_turns,
+    )
+    return after, score

@@ -1,0 +1,78 @@
+"""A game, a move, and what a player can see: frozen values that survive a trip through JSON."""
+
+from dataclasses import dataclass
+
+from voice_game.games.malin.board import Cell, Placed, as_grid
+from voice_game.games.malin.score import Score, score_cells
+from voice_game.games.malin.tiles import JOKER, Tile, without
+from voice_game.talk.chance import Chance
+
+IDLE_ROUNDS = 3
+
+
+@dataclass(frozen=True)
+class Move:
+    """Steals and then tiles laid; or tiles exchanged; or, with nothing in it, a pass."""
+
+    steals: tuple[Cell, ...] = ()
+    laid: tuple[Placed, ...] = ()
+    exchanged: tuple[Tile, ...] = ()
+
+
+@dataclass(frozen=True)
+class View:
+    """All that the player to move may know. Hands are open; the pile is only a number."""
+
+    board: tuple[Placed, ...]
+    hands: tuple[tuple[Tile, ...], ...]
+    scores: tuple[int, ...]
+    player: int
+    pile_size: int
+    last_turns: int | None = None
+
+    @property
+    def hand(self) -> tuple[Tile, ...]:
+        return self.hands[self.player]
+
+    def after(self, move: Move) -> tuple[dict[Cell, Tile], tuple[Tile, ...]]:
+        """The table and the hand once a legal move is made, before drawing."""
+        grid = as_grid(self.board)
+        hand = (*self.hand, *(grid[cell] for cell in move.steals))
+        grid |= dict.fromkeys(move.steals, JOKER) | as_grid(move.laid)
+        spent = [JOKER] * len(move.steals) + [each.tile for each in move.laid]
+        return grid, without(hand, [*spent, *move.exchanged])
+
+    def score(self, move: Move) -> Score:
+        return score_cells(self.after(move)[0], [each.cell for each in move.laid])
+
+
+@dataclass(frozen=True)
+class Game:
+    hands: tuple[tuple[Tile, ...], ...]  # From the youngest player to the oldest.
+    scores: tuple[int, ...]
+    pile: tuple[Tile, ...]
+    boxed: tuple[Tile, ...]  # Left out of a short game.
+    player: int
+    chance: Chance
+    board: tuple[Placed, ...] = ()
+    idle_turns: int = 0
+    last_turns: int | None = None  # Turns still to play, once somebody has run out.
+
+    @property
+    def view(self) -> View:
+        return View(
+            self.board, self.hands, self.scores, self.player, len(self.pile), self.last_turns
+        )
+
+    @property
+    def stalemate(self) -> bool:
+        return self.idle_turns >= IDLE_ROUNDS * len(self.hands)
+
+    @property
+    def over(self) -> bool:
+        return self.last_turns == 0 or self.stalemate
+
+    @property
+    def leaders(self) -> tuple[int, ...]:
+        """Once the game is over, its winners: a tie is shared."""
+        return tuple(who for who, score in enumerate(self.scores) if score == max(self.scores))
