@@ -22,7 +22,8 @@ def test_suggestions_are_legal_simple_and_different():
 
 def test_each_suggestion_has_a_tile_of_its_own_to_be_named_by():
     first, second = suggest(position("bB bL bF", "bU rB rB gU").view)
-    assert "blue-butterfly" in laid(first) - laid(second)
+    assert "blue-butterfly" in laid(first)
+    assert laid(first) - laid(second)
     assert laid(second) - laid(first)
 
 

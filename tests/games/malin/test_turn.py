@@ -44,6 +44,15 @@ def test_a_steal_that_leads_nowhere_is_not_offered():
     assert list(turn.steals(position(SQUARE, "** ** bB").view, Move())) == []
 
 
+def test_a_useless_steal_is_offered_only_if_a_second_one_can_follow():
+    table = "bB rL yF gU / rL yF gU bB / yF gU bB rL / gU bB rL"  # Only yF fits the corner.
+    assert {s.tile for s in turn.steals(position(table, "**").view, Move())} == {"yellow-flower"}
+    view = position(table, "** **").view
+    useless = next(turn.steals(view, Move(), "blue-bird")).turn
+    assert turn.layable(view, useless) == ()
+    assert {steal.tile for steal in turn.steals(view, useless)} == {"yellow-flower"}
+
+
 def test_a_steal_is_chosen_by_its_tile_and_comes_before_laying():
     view = position("bB bL / .. bB", "** rB").view
     first, second = turn.steals(view, Move(), "blue-bird")

@@ -9,7 +9,7 @@ from voice_game.games.malin.slots import fillings
 from voice_game.games.malin.state import Move, View
 from voice_game.games.malin.tiles import JOKER, longest_lines
 
-GENTLE_LEAD = 1.12  # In turns of the leading rival.
+GENTLE_LEAD = 1.06  # In turns of the leading rival.
 CANDIDATES = 16
 # In points: a joker saved for a better turn, and each further tile of a line kept in hand.
 JOKER_WORTH = 6.0
