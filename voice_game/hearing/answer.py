@@ -3,12 +3,14 @@
 Time is counted in frames, so the same sound gives the same turn on a real or a simulated clock.
 """
 
-from concurrent.futures import Future, wait
+from concurrent.futures import CancelledError, Future, wait
+from contextlib import suppress
 from functools import cache
 
 import numpy as np
 
-from voice_game.audio.samples import HEARING_RATE, Samples, silence
+from voice_game.audio.samples import Samples
+from voice_game.errors import GameError
 from voice_game.hearing.decision import Opinion
 from voice_game.hearing.ears import Ears
 from voice_game.hearing.voice import (
@@ -18,20 +20,19 @@ from voice_game.hearing.voice import (
     frames_in,
     split_frames,
 )
-from voice_game.hearing.voicing import Voicing
+from voice_game.hearing.voicing import LEAD_IN, TAIL, Voicing
 from voice_game.talk.vocabulary import Verdict, Vocabulary
 
 # Frames of silence before each step.
-_SCORE = frames_in(0.1)
+_SCORE = TAIL
 _SCORE_AFTER_VOSK = frames_in(0.06)
-_SURE = frames_in(0.16)  # Longer than the closure inside "toothbrush".
+_CLEAR = frames_in(0.16)  # Longer than the closure inside "toothbrush".
 _ANY_SOUND = frames_in(0.13)
 _ANY_VOICE = frames_in(0.3)
-_MAY_GO_ON = frames_in(0.9)
+_SURE = frames_in(0.35)
 _UNSURE = {False: frames_in(1.8), True: frames_in(4)}  # By patience.
 _UNFINISHED = {False: frames_in(3), True: frames_in(7)}
 
-_LEAD_IN = frames_in(0.3)
 _MOST_SOUND = frames_in(8)
 _MOST_HUM = frames_in(0.6)
 _LONGEST_TURN = {False: frames_in(16), True: frames_in(30)}
@@ -59,7 +60,7 @@ class AnswerListener:
         self._any = any_voice or any_sound
         self._patient = patient
         self._blocking = blocking
-        self._turn = ears.new_turn()
+        self._turn = ears.new_turn(vocabulary.language)
         self._frames: list[Samples] = []
         self._voice = Voicing()
         self._energy = EnergyDetector() if any_sound else None
@@ -89,7 +90,9 @@ class AnswerListener:
             self.cancel()
         elif self._opinion is None and self._time_to_score():
             self._follow(1)
-            self._opinion = self._ears.consider(self._turn, self._speech(), self._vocabulary)
+            self._opinion = self._ears.consider(
+                self._turn, self._speech(), self._vocabulary, hasty=self._any
+            )
         return self._verdict(self._opinion) if self._opinion else None
 
     def cancel(self) -> None:
@@ -104,7 +107,7 @@ class AnswerListener:
             self._sound.add(self._energy.probability(frame))
         if not self._voice.began:
             # An open microphone may wait all evening: only the lead-in is worth its memory.
-            del self._frames[: -2 * _LEAD_IN]
+            del self._frames[: -2 * LEAD_IN]
             return
         if self._voice.silence == 0:
             self._follow(_VOSK_CHUNK)
@@ -113,7 +116,7 @@ class AnswerListener:
         self._full = sound >= _MOST_SOUND or length >= _LONGEST_TURN[self._patient]
 
     def _stretches(self) -> list[tuple[int, int]]:
-        return self._voice.stretches(_LEAD_IN, _SCORE)
+        return self._voice.stretches(LEAD_IN, TAIL)
 
     def _speech(self) -> Samples:
         """All that was said, with its long pauses closed up."""
@@ -130,19 +133,15 @@ class AnswerListener:
     def _time_to_score(self) -> bool:
         if self._full or self._voice.silence >= _SCORE:
             return True
-        partial = self._partial
-        if self._voice.silence < _SCORE_AFTER_VOSK or partial is None or self._blocking:
-            return False
-        return (
-            partial.done()
-            and not partial.cancelled()
-            and not partial.exception()
-            and partial.result()
-        )
+        if self._blocking or self._voice.silence < _SCORE_AFTER_VOSK:
+            return False  # A simulated clock must not depend on how quick Vosk was.
+        with suppress(TimeoutError, CancelledError, GameError):
+            return bool(self._partial and self._partial.result(timeout=0))
+        return False
 
     def _verdict(self, scoring: Future[Opinion]) -> Verdict | None:
         self._waited += 1
-        if self._voice.silence < _SURE and not self._full:
+        if self._voice.silence < _CLEAR and not self._full:
             return None
         if self._blocking:
             wait([scoring])
@@ -154,13 +153,19 @@ class AnswerListener:
         opinion = scoring.result()
         if not self._full and self._voice.silence < self._pause_needed(opinion):
             return None
-        return Verdict() if self._any and opinion.verdict.certainty != "sure" else opinion.verdict
+        if opinion.verdict.certainty == "sure" and not self._full:
+            return opinion.verdict
+        # Talk that never stops is more often a television than a child, so it is never sure.
+        answer = None if self._any else opinion.verdict.answer
+        return Verdict(answer, "likely") if answer else Verdict()
 
     def _pause_needed(self, opinion: Opinion) -> int:
         if opinion.verdict.certainty == "sure":
-            return _MAY_GO_ON * (1 + self._patient) if opinion.unfinished else _SURE
+            if opinion.unfinished:
+                return _UNSURE[self._patient]
+            return _CLEAR if opinion.clear else _SURE
         if self._any:
-            return _SURE if self._energy else _ANY_VOICE
+            return _CLEAR if self._energy else _ANY_VOICE
         return (_UNFINISHED if opinion.unfinished else _UNSURE)[self._patient]
 
 
@@ -169,7 +174,7 @@ def hear_clip(ears: Ears, vocabulary: Vocabulary, samples: Samples) -> Verdict:
     detector = _detector()
     detector.reset()
     listener = AnswerListener(ears, vocabulary, blocking=True)
-    for frame in split_frames(np.concatenate([samples, silence(0.5, HEARING_RATE)])):
+    for frame in split_frames(np.pad(samples, (LEAD_IN * FRAME, _SURE * FRAME))):
         if (verdict := listener.feed(frame, detector.probability(frame))) is not None:
             if verdict.answer is not None:
                 return verdict

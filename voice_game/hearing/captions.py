@@ -24,7 +24,7 @@ def whisper_caption(whisper: Whisper, speech: Samples, language: str) -> Caption
     seconds = len(speech) / HEARING_RATE
     # A short window is quicker, but makes free transcription loop.
     encoded = whisper.encode(speech, min(30, max(15, 2 * seconds)))
-    transcript = whisper.transcribe(encoded, whisper.prompt(language), 8 + math.ceil(7 * seconds))
+    transcript = whisper.transcribe(encoded, language, 8 + math.ceil(7 * seconds))
     text = whisper.text(transcript.tokens)
     text = " ".join(re.sub(r"\[.*?\]|\(.*?\)|\*.*?\*", " ", text).split())  # "[Music]"
     score = sum(math.log(step.max()) for step in transcript.chances) / len(transcript.chances)

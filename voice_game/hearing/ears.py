@@ -54,7 +54,10 @@ class Ears:
         for worker in self._workers:
             worker.close()
 
-    def new_turn(self) -> int:
+    def new_turn(self, language: str) -> int:
+        """A number for `follow` and `consider`. Whisper gets ready while the child thinks."""
+        if self._whisper:
+            self._whisper.call("prepare", language)
         return next(self._turns)
 
     def follow(self, turn: int, samples: Samples, vocabulary: Vocabulary) -> Future[bool] | None:
@@ -62,10 +65,13 @@ class Ears:
         return self._vosk.call("follow", turn, samples, vocabulary) if self._vosk else None
 
     def consider(
-        self, turn: int, speech: Samples, vocabulary: Vocabulary, *, whole: bool = False
+        self, turn: int, speech: Samples, vocabulary: Vocabulary, *, hasty: bool
     ) -> Future[Opinion]:
-        """The opinion of a turn's `speech` so far, all of which `follow` has been given."""
-        return chain(self._consider(turn, speech, vocabulary, whole))
+        """The opinion of a turn's `speech` so far, all of which `follow` has been given.
+
+        When `hasty`, a first look that finds nothing at all is the last.
+        """
+        return chain(self._consider(turn, speech, vocabulary, whole=False, hasty=hasty))
 
     def _warm_up(self) -> Steps[None]:
         for worker, loading in [(worker, worker.call("ready")) for worker in self._workers]:
@@ -75,7 +81,7 @@ class Ears:
                 raise damaged(self._folders[worker]) from error
 
     def _consider(
-        self, turn: int, speech: Samples, vocabulary: Vocabulary, whole: bool
+        self, turn: int, speech: Samples, vocabulary: Vocabulary, *, whole: bool, hasty: bool
     ) -> Steps[Opinion]:
         concluding = None
         if self._vosk:
@@ -88,7 +94,8 @@ class Ears:
                 if (look := (yield from _survive(self._whisper, looking))) is None:
                     return Opinion()
                 looks.append(look)
-                if (opinion := decide(looks, vocabulary)).settled:
+                opinion = decide(looks, vocabulary)
+                if opinion.clear or (hasty and opinion.favourite is None):
                     break
         if self._vosk and concluding and opinion.verdict.certainty == "none":
             second = (yield from _survive(self._vosk, concluding)) or Opinion()
@@ -99,9 +106,10 @@ class Ears:
         parts = yield from self._speech(samples, _ANSWER)
         if len(parts) != 1 or len(parts[0]) > _LONGEST_JUDGED:
             return Verdict()
-        turn = self.new_turn()
+        turn = self.new_turn(vocabulary.language)
         self.follow(turn, parts[0], vocabulary)
-        return (yield from self._consider(turn, parts[0], vocabulary, True)).verdict
+        opinion = yield from self._consider(turn, parts[0], vocabulary, whole=True, hasty=False)
+        return opinion.verdict
 
     def _caption(self, samples: Samples, language: str, hints: Phrases) -> Steps[Caption]:
         if len(samples) > (LONGEST_SECONDS + 5) * HEARING_RATE:

@@ -1,23 +1,39 @@
-"""One look at an utterance: how likely Whisper finds each answer, anywhere in what was said.
+"""One look at an utterance: the evidence for each answer, anywhere in what was said.
 
-Whisper transcribes once. Wherever a word begins, every spelling of every answer is given the
+Whisper transcribes once. At each place in the transcript, every spelling of every answer gets the
 chance that Whisper would have written it there instead, so a child's "fwee" still counts for
-"three" when Whisper preferred "free".
+"three" when Whisper preferred "free". Whisper's leaning to common words is then taken out.
 """
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
 
 from voice_game.audio.samples import HEARING_RATE, Clip, Samples
 from voice_game.hearing.whisper import Tokens, Transcript, Whisper
-from voice_game.hearing.wording import Phrase, Words, phrases_of, words_of
+from voice_game.hearing.wording import (
+    Phrase,
+    Words,
+    begins_longer_word,
+    phrases_of,
+    places,
+    spellings,
+    words_of,
+)
 from voice_game.talk.vocabulary import Phrases, Vocabulary
 
-_NEGLIGIBLE = 1e-5
-_MOST_CHECKS = 3
-_LONGEST_PRIMER = 60
+NO_EVIDENCE = -12.0
+_LEANING = 0.65  # The share of Whisper's leaning that is taken out.
+_LATER = 0.7  # The weight of a phrase's later tokens, which Whisper often misspells.
+_LEAST_LATER_LEANING = -10.0  # Or a long phrase would score by being long.
+# A phrase that leaves the transcript part-way costs a pass of the decoder to finish.
+_WORTH_FINISHING = -8.0
+_OUT_OF_THE_RACE = 5.0
+_SHORT_SECONDS = 2.0
+_WORTH_FORCING = 0.003
 
 
 @dataclass(frozen=True)
@@ -27,89 +43,191 @@ class View:
     model: int  # A place in the list of models, smallest first.
     speed: float
     window_seconds: float
+    thorough: bool
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Log chances for the best way in which an answer may have been said."""
+
+    score: float = NO_EVIDENCE
+    later: float = 0.0  # Of the tokens after the first, and of the word ending there.
+    later_leaning: float = 0.0  # Of the same tokens, given no word at all.
+    rival: float = 0.0  # Of what Whisper wrote in that place.
 
 
 @dataclass(frozen=True)
 class Look:
     heard: Words
-    chances: dict[str, float]  # By answer.
+    seconds: float
+    evidence: dict[str, Evidence]  # By answer.
+
+
+@dataclass(frozen=True)
+class _Place:
+    """A point in a transcript at which a phrase may begin."""
+
+    transcript: Transcript
+    at: int
+    before: Words
+    onward: Words
+    handicap: float  # Subtracted from a first token's log chance, once that has lost its leaning.
 
 
 @dataclass
 class _Candidate:
     phrase: Phrase
     tokens: Tokens
-    at: int
-    chance: float  # Of the first `known` tokens: no less than that of the whole phrase.
-    known: int
+    place: _Place
+    first: float
+    later: float
+    known: int  # Tokens scored so far.
+    later_leaning: float = 0.0
+
+    @property
+    def finished(self) -> bool:
+        return self.known == len(self.tokens)
+
+    @property
+    def score(self) -> float:
+        return self.first + _LATER * (self.later - _LEANING * self.later_leaning)
 
 
-def look(
-    whisper: Whisper, view: View, samples: Samples, vocabulary: Vocabulary, whole: bool
-) -> Look:
-    slowed = Clip(samples, round(HEARING_RATE * view.speed)).at(HEARING_RATE)
-    seconds = len(slowed) / HEARING_RATE
-    encoded = whisper.encode(slowed, max(view.window_seconds, seconds + 1))
-    prompt = whisper.prompt(vocabulary.language, _primer(vocabulary))
-    transcript = whisper.transcribe(encoded, prompt, 4 + math.ceil(3 * seconds))
-    candidates = list(_candidates(whisper, transcript, vocabulary, whole))
-    _finish(whisper, encoded, prompt, transcript, candidates)
-    by_place: dict[tuple[str, int], float] = {}
-    for candidate in candidates:
-        if candidate.known == len(candidate.tokens):
-            key = candidate.phrase.answer, candidate.at
-            by_place[key] = by_place.get(key, 0) + candidate.chance
-    chances: dict[str, float] = {}
-    for (answer, _), chance in by_place.items():
-        chances[answer] = max(chances.get(answer, 0), chance)
-    return Look(words_of(whisper.text(transcript.tokens)), chances)
+class Reading:
+    """Whisper's work on one utterance, which can be held against any vocabulary."""
 
+    def __init__(
+        self, whisper: Whisper, view: View, samples: Samples, language: str, hints: Phrases
+    ) -> None:
+        self._whisper, self._view, self._language = whisper, view, language
+        self._seconds = len(samples) / HEARING_RATE
+        slowed = Clip(samples, round(HEARING_RATE * view.speed)).at(HEARING_RATE)
+        encoded = whisper.encode(slowed, max(view.window_seconds, self._seconds / view.speed + 1.5))
+        self._chances = cache(lambda tokens: whisper.chances(encoded, language, tokens))
+        self._boosts = -_LEANING * whisper.first_leanings(language)
+        # A short window makes Whisper repeat itself, so it is stopped soon after a fast talker.
+        most = 3 + math.ceil(3.5 * self._seconds)
+        transcript = whisper.transcribe(encoded, language, most)
+        self._heard = _without_echo(words_of(whisper.text(transcript.tokens)))
+        self._places = list(self._places_in(transcript))
+        if view.thorough and self._seconds < _SHORT_SECONDS:
+            self._places += self._after_article(transcript, hints, encoded)
 
-def _primer(vocabulary: Vocabulary) -> str:
-    return ", ".join(texts[0] for texts in vocabulary.options.values() if texts)
+    def look(self, vocabulary: Vocabulary, whole: bool = False) -> Look:
+        found = self._finished(list(self._candidates(vocabulary, whole)))
+        evidence: dict[str, Evidence] = {}
+        for best in sorted(found, key=lambda candidate: -candidate.score):
+            if best.phrase.answer not in evidence and not any(_hides(c, best) for c in found):
+                alike = [
+                    c.score for c in found if c.phrase == best.phrase and c.place is best.place
+                ]
+                rival = math.log(best.place.transcript.chances[best.place.at].max())
+                score = max(float(np.logaddexp.reduce(alike)), NO_EVIDENCE)
+                evidence[best.phrase.answer] = Evidence(
+                    score, best.later, best.later_leaning, rival
+                )
+        return Look(self._heard, self._seconds, evidence)
 
+    def _places_in(self, transcript: Transcript) -> Iterator[_Place]:
+        boosts = np.exp(self._boosts)
+        heard = _without_echo(words_of(self._whisper.text(transcript.tokens)))
+        for at, chances in enumerate(transcript.chances[: len(transcript.tokens)]):
+            before = words_of(self._whisper.text(transcript.tokens[:at]))
+            if at and len(before) >= len(heard) and not self._joins(transcript, at):
+                return
+            yield _Place(transcript, at, before, heard[len(before) :], math.log(chances @ boosts))
 
-def _spellings(text: str, hints: Phrases) -> set[str]:
-    forms = {text, text.lower()}
-    for group in hints.get("spellings", ()):
-        if text.lower() in group.split("/"):
-            forms |= set(group.split("/"))
-    return {f" {form}" for form in forms} | {f" {form[0].upper()}{form[1:]}" for form in forms}
+    def _joins(self, transcript: Transcript, at: int) -> bool:
+        return bool(self._whisper.joins_on[transcript.tokens[at]])
 
+    def _after_article(
+        self, transcript: Transcript, hints: Phrases, encoded: object
+    ) -> list[_Place]:
+        """Whisper runs "un chien" together as "Oshim", unless it is made to write the article."""
+        articles = [
+            tokens[0]
+            for article in hints.get("articles", ())
+            for form in spellings(article, {})
+            if len(tokens := self._whisper.tokens(f" {form}")) == 1
+        ]
+        first = transcript.chances[0]
+        article = max(articles, key=first.__getitem__, default=None)
+        if article is None or first.argmax() in articles or first[article] < _WORTH_FORCING:
+            return []
+        forced = self._whisper.transcribe(encoded, self._language, 4, (article,))
+        doubt = -0.5 * math.log(first[articles].sum())
+        return [
+            replace(p, handicap=p.handicap + doubt) for p in self._places_in(forced) if p.at == 1
+        ]
 
-def _candidates(
-    whisper: Whisper, transcript: Transcript, vocabulary: Vocabulary, whole: bool
-) -> Iterator[_Candidate]:
-    path = transcript.tokens
-    for phrase in phrases_of(vocabulary, whole):
-        for spelling in _spellings(phrase.text, vocabulary.hints):
-            tokens = whisper.tokens(spelling)
-            for at in range(len(path)):
-                chance, known = 1.0, 0
-                for token, chances in zip(tokens, transcript.chances[at:], strict=False):
-                    chance *= float(chances[token])
-                    known += 1
-                    if path[at + known - 1 : at + known] != (token,):
-                        break
-                if chance < _NEGLIGIBLE:
+    def _candidates(self, vocabulary: Vocabulary, whole: bool) -> Iterator[_Candidate]:
+        for phrase in phrases_of(vocabulary, whole):
+            forms = spellings(phrase.text, vocabulary.hints)
+            for place in self._places:
+                # After an elided article, as in "l'ours", a word has no space before it.
+                written = self._whisper.text(place.transcript.tokens[: place.at])
+                space = "" if written.endswith(("'", "’", "-")) else " "
+                begun = [self._begin(phrase, space + form, place) for form in forms]
+                begun = [candidate for candidate in begun if candidate.score > NO_EVIDENCE]
+                after = place.onward[len(phrase.words) :]
+                if (
+                    begun
+                    and phrase.fits(place.before, after, vocabulary.hints)
+                    and not begins_longer_word(phrase.words, place.onward)
+                ):
+                    yield from begun
+
+    def _begin(self, phrase: Phrase, spelling: str, place: _Place) -> _Candidate:
+        """Score a spelling for as far as the transcript goes along with it."""
+        tokens = self._whisper.tokens(spelling)
+        path, steps = place.transcript.tokens[place.at :], place.transcript.chances[place.at :]
+        first = _log(steps[0][tokens[0]]) + float(self._boosts[tokens[0]]) - place.handicap
+        known, later = 1, 0.0
+        while known < min(len(tokens), len(steps)) and path[:known] == tokens[:known]:
+            later += _log(steps[known][tokens[known]])
+            known += 1
+        if known < len(steps) and path[: len(tokens)] == tokens:
+            later += _log(max(0.01, 1 - steps[known] @ self._whisper.joins_on))  # "Cat" or "catch"?
+        return _Candidate(phrase, tokens, place, first, later, known)
+
+    def _finished(self, candidates: list[_Candidate]) -> list[_Candidate]:
+        """Best first, for as long as one can still matter and the view has passes to spare."""
+        passes = 6 if self._view.thorough else 2
+        done: list[_Candidate] = []
+        for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
+            best = max((other.score for other in done), default=NO_EVIDENCE)
+            matters = candidate.score > max(_WORTH_FINISHING, min(best, -2) - _OUT_OF_THE_RACE)
+            if not candidate.finished:
+                if not (passes and matters):
                     continue
-                before = words_of(whisper.text(path[:at]))
-                after = words_of(whisper.text(path[at:]))[len(phrase.words) :]
-                if phrase.fits(before, after, vocabulary.hints):
-                    yield _Candidate(phrase, tokens, at, chance, known)
+                passes -= 1
+                start = candidate.place.transcript.tokens[: candidate.place.at]
+                chances = self._chances(start + candidate.tokens)[len(start) + candidate.known :]
+                candidate.later += sum(map(_log, chances))
+                candidate.known = len(candidate.tokens)
+            if matters:
+                leaning = self._whisper.later_leaning(self._language, candidate.tokens)
+                candidate.later_leaning = max(leaning, _LEAST_LATER_LEANING)
+            done.append(candidate)
+        return done
 
 
-def _finish(
-    whisper: Whisper, encoded: Any, prompt: Tokens, transcript: Transcript, found: list[_Candidate]
-) -> None:
-    """Score the rest of the most promising phrases that leave the transcript part-way."""
-    unfinished = [candidate for candidate in found if candidate.known < len(candidate.tokens)]
-    for candidate in sorted(unfinished, key=lambda c: -c.chance)[:_MOST_CHECKS]:
-        best = max((c.chance for c in found if c.known == len(c.tokens)), default=0)
-        if candidate.chance < max(best / 20, 1e-3):
-            return
-        chances = whisper.chances(
-            encoded, prompt, transcript.tokens[: candidate.at] + candidate.tokens
-        )
-        candidate.chance *= math.prod(chances[candidate.at + candidate.known :])
-        candidate.known = len(candidate.tokens)
+def _hides(longer: _Candidate, shorter: _Candidate) -> bool:
+    """A "blue bird" that was really heard is neither "blue" nor "bird"."""
+    inside = len(longer.phrase.words) > len(shorter.phrase.words) and bool(
+        places(shorter.phrase.words, longer.phrase.words)
+    )
+    heard = longer.later > -3.5 and longer.score > shorter.score - 3
+    return inside and heard and longer.phrase.answer != shorter.phrase.answer
+
+
+def _without_echo(words: Words) -> Words:
+    """ "Street street street" is one word, and "a cat a cat a" two."""
+    for size in range(1, len(words)):
+        if len(words) - size >= min(size, 2) and words[size:] == words[: len(words) - size]:
+            return words[:size]
+    return words
+
+
+def _log(chance: float) -> float:
+    return math.log(chance + 1e-12)

@@ -1,11 +1,15 @@
 """Follows the detector's probabilities through one turn: has a voice begun, and has it paused?"""
 
 from voice_game.audio.samples import Samples
-from voice_game.hearing.voice import FRAME_SECONDS, VoiceDetector, split_frames
+from voice_game.hearing.voice import FRAME_SECONDS, VoiceDetector, frames_in, split_frames
 
 # A voice needs more evidence to start than to go on.
 _START = 0.4
 _CONTINUE = 0.25
+
+# The margins with which an answer is scored. The detector is late for a soft "f" or "th".
+LEAD_IN = frames_in(0.3)
+TAIL = frames_in(0.1)
 
 
 class Voicing:

@@ -54,22 +54,22 @@ class VoskEar(SpeechFinder):
             return Opinion()
         self._keep(self._recogniser.FinalResult())
         heard = words_of(self._text())
-        unfinished = sounds_unfinished(heard, vocabulary)
         if not (answers := answers_in(heard, vocabulary, whole)):
-            return Opinion(settled=True, unfinished=unfinished)
+            return Opinion(unfinished=sounds_unfinished(heard, vocabulary))
+        unfinished = sounds_unfinished(heard, vocabulary, answers[-1])
         phrases = [phrase for phrase in phrases_of(vocabulary) if phrase.answer == answers[-1]]
         spoken = {word for phrase in phrases for word in phrase.words}
         confidence = min(w["conf"] for w in self._heard if spoken & set(words_of(w["word"])))
         if confidence >= _SURE and len(set(answers)) == 1:
-            return Opinion(Verdict(answers[-1], "sure"), True, unfinished)
+            return Opinion(Verdict(answers[-1], "sure"), unfinished=unfinished, clear=True)
         verdict = Verdict(answers[-1], "likely") if confidence >= _LIKELY else Verdict()
-        return Opinion(verdict, True, unfinished)
+        return Opinion(verdict, unfinished=unfinished)
 
     def caption(self, speech: Samples, language: str) -> Caption:
         """The model has one language. A question's recogniser is left as it is."""
         recogniser = self._new_recogniser(self._model, HEARING_RATE)
         recogniser.SetWords(True)
-        recogniser.AcceptWaveform(_pcm(speech))
+        recogniser.AcceptWaveform(pcm(speech))
         heard = json.loads(recogniser.FinalResult()).get("result", [])
         text = " ".join(word["word"] for word in heard if word["word"][0] not in "[<")
         return Caption(text, bool(text) and min(word["conf"] for word in heard) >= _SURE)
@@ -104,7 +104,7 @@ class VoskEar(SpeechFinder):
         self._turn, self._heard = None, []
 
     def _accept(self, samples: Samples) -> None:
-        if self._recogniser.AcceptWaveform(_pcm(samples)):
+        if self._recogniser.AcceptWaveform(pcm(samples)):
             self._keep(self._recogniser.Result())
 
     def _keep(self, result: str) -> None:
@@ -114,5 +114,5 @@ class VoskEar(SpeechFinder):
         return " ".join(word["word"] for word in self._heard)
 
 
-def _pcm(samples: Samples) -> bytes:
+def pcm(samples: Samples) -> bytes:
     return (np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes()

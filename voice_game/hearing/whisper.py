@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,13 @@ import numpy as np
 
 from voice_game.audio.samples import Samples
 from voice_game.errors import GameError
+from voice_game.hearing.babble import babble
 from voice_game.hearing.mel import COLUMNS_PER_SECOND, log_mel
 
 Tokens = tuple[int, ...]
+
+_BABBLES = 10
+_RAREST = -14.0  # Lower log chances than this are noise.
 
 
 def damaged(folder: Path | str) -> GameError:
@@ -35,41 +40,35 @@ class Whisper:
 
         self._storage = ctranslate2.StorageView.from_array
         try:
-            self._tokenizer = tokenizers.Tokenizer.from_file(
-                str(folder / "tokenizer.json")
-            ).compile()
+            source = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self._tokenizer = source.compile()
             self._model = ctranslate2.models.Whisper(
                 str(folder), compute_type="int8", intra_threads=1
             )
-            # The first run is slow, and shows up a model that loads but cannot work.
-            self.transcribe(self.encode(np.zeros(1, np.float32), 1), self.prompt("en"), 1)
+            self._babble = [self.encode(sound, 3) for sound in babble(_BABBLES)]
         except Exception as error:  # The native loaders raise all sorts.
             raise damaged(folder) from error
-
-    def tokens(self, text: str) -> Tokens:
-        return tuple(self._tokenizer.encode(text, add_special_tokens=False).ids)
+        self._murmur = np.mean([np.asarray(encoded) for encoded in self._babble], axis=0)
+        names = map(self._tokenizer.id_to_token, range(self._tokenizer.get_vocab_size()))
+        # Which tokens go on with a word. "Ġ" stands for a space.
+        self.joins_on = np.array([bool(n and n[0].isalnum() and n[0] != "Ġ") for n in names])
+        self.tokens = lru_cache(4096)(self._tokens)
+        self.first_leanings = cache(self._first_leanings)
+        self.later_leaning = lru_cache(4096)(self._later_leaning)
 
     def text(self, tokens: Sequence[int]) -> str:
         return str(self._tokenizer.decode(list(tokens)))
-
-    def prompt(self, language: str, primer: str = "") -> Tokens:
-        """Whisper takes `primer` for what was said just before, and expects more of the kind."""
-        names = ("startofprev", "startoftranscript", language, "transcribe", "notimestamps")
-        found = [self._tokenizer.token_to_id(f"<|{name}|>") for name in names]
-        earlier, *start = (token for token in found if token is not None)
-        if None in found:
-            raise GameError(f'Whisper has no language "{language}"; use a code such as en or fr.')
-        return (earlier, *self.tokens(f" {primer}"), *start) if primer else tuple(start)
 
     def encode(self, samples: Samples, window_seconds: float) -> Any:
         columns = 2 * round(window_seconds * COLUMNS_PER_SECOND / 2)
         return self._model.encode(self._storage(log_mel(samples, columns)[None]))
 
-    def transcribe(self, encoded: Any, prompt: Tokens, most: int) -> Transcript:
-        """Greedily, and for at most `most` tokens."""
+    def transcribe(self, encoded: Any, language: str, most: int, start: Tokens = ()) -> Transcript:
+        """Greedily after `start`, and for at most `most` tokens in all."""
+        prompt = self._prompt(language)
         result = self._model.generate(
             encoded,
-            [list(prompt)],
+            [[*prompt, *start]],
             beam_size=1,
             # CTranslate2 writes at most half of this, and counts the prompt in it.
             max_length=most + max(most, len(prompt) - 1),
@@ -82,8 +81,30 @@ class Whisper:
             chances.append(weights / weights.sum())
         return Transcript(tuple(result.sequences_ids[0]), chances)
 
-    def chances(self, encoded: Any, prompt: Tokens, tokens: Tokens) -> list[float]:
+    def chances(self, encoded: Any, language: str, tokens: Tokens) -> list[float]:
         """The chance of each of `tokens` after those before it."""
         # `align` adds the prompt's last token itself. With no frames it skips the timings.
-        result = self._model.align(encoded, list(prompt[:-1]), [list(tokens)], 0)[0]
+        result = self._model.align(encoded, self._prompt(language)[:-1], [list(tokens)], 0)[0]
         return list(result.text_token_probs)
+
+    def _prompt(self, language: str) -> list[int]:
+        names = ("startoftranscript", language, "transcribe", "notimestamps")
+        tokens = [self._tokenizer.token_to_id(f"<|{name}|>") for name in names]
+        if None in tokens:
+            raise GameError(f'Whisper has no language "{language}"; use a code such as en or fr.')
+        return [token for token in tokens if token is not None]
+
+    def _tokens(self, text: str) -> Tokens:
+        return tuple(self._tokenizer.encode(text, add_special_tokens=False).ids)
+
+    def _first_leanings(self, language: str) -> Samples:
+        """The log chance of each token as the start of a sound that is no word."""
+        firsts = [self.transcribe(encoded, language, 1).chances[0] for encoded in self._babble]
+        return np.asarray(np.log(np.add(firsts, 1e-12)).mean(axis=0).clip(_RAREST), np.float32)
+
+    def _later_leaning(self, language: str, tokens: Tokens) -> float:
+        """The log chance that such a sound, begun with the first token, goes on with the rest."""
+        if len(tokens) == 1:
+            return 0.0
+        chances = self.chances(self._storage(self._murmur), language, tokens)[1:]
+        return float(np.log(np.add(chances, 1e-12)).clip(_RAREST).sum())

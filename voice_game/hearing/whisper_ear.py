@@ -6,7 +6,7 @@ from pathlib import Path
 from voice_game.audio.samples import Samples
 from voice_game.hearing.captions import Caption, whisper_caption
 from voice_game.hearing.speech_finder import SpeechFinder
-from voice_game.hearing.spotting import Look, View, look
+from voice_game.hearing.spotting import Look, Reading, View
 from voice_game.hearing.whisper import Whisper
 from voice_game.talk.vocabulary import Vocabulary
 
@@ -18,9 +18,15 @@ class WhisperEar(SpeechFinder):
     def ready(self) -> None:
         """Returns once the models are loaded."""
 
+    def prepare(self, language: str) -> None:
+        """Work that the first answer in a language would otherwise wait for."""
+        for model in self._models:
+            model.first_leanings(language)
+
     def look(self, view: View, samples: Samples, vocabulary: Vocabulary, whole: bool) -> Look:
         model = self._models[min(view.model, len(self._models) - 1)]
-        return look(model, view, samples, vocabulary, whole)
+        reading = Reading(model, view, samples, vocabulary.language, vocabulary.hints)
+        return reading.look(vocabulary, whole)
 
     def caption(self, speech: Samples, language: str) -> Caption:
         return whisper_caption(self._models[-1], speech, language)

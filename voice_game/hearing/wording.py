@@ -4,15 +4,34 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from voice_game.talk.vocabulary import Phrases, Vocabulary
 
 Words = tuple[str, ...]
 
 
+@lru_cache(1024)
 def words_of(text: str) -> Words:
     """Lower case, split at spaces, hyphens and apostrophes, without punctuation."""
     return tuple(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", text).casefold()))
+
+
+def spellings(text: str, hints: Phrases) -> list[str]:
+    """The ways in which a recogniser may write a phrase, in mid-sentence and at its start."""
+    forms = {text, text.lower()}
+    for group in hints.get("spellings", ()):
+        if text.lower() in group.split("/"):
+            forms.update(group.split("/"))
+    return sorted(forms | {form[:1].upper() + form[1:] for form in forms})
+
+
+def begins_longer_word(phrase: Words, heard: Words) -> bool:
+    """Whether the phrase is only the start of what was heard, as "chat" is of "château"."""
+    if len(phrase) != 1 or not heard:
+        return False
+    word, longer = (re.sub(r"\W", "", unicodedata.normalize("NFD", w[0])) for w in (phrase, heard))
+    return longer.startswith(word) and len(longer) > len(word) + 2
 
 
 def hinted(hints: Phrases, *keys: str) -> list[Words]:
@@ -86,10 +105,17 @@ def answers_in(heard: Words, vocabulary: Vocabulary, whole: bool = False) -> lis
     ]
 
 
-def sounds_unfinished(heard: Words, vocabulary: Vocabulary) -> bool:
-    """Whether more is due: "I want the", or "blue" when "blue bird" is on offer."""
-    phrases = [phrase.words for phrase in phrases_of(vocabulary)]
-    if heard in phrases:
-        return any(len(other) > len(heard) and other[: len(heard)] == heard for other in phrases)
-    openings = [words[:count] for words in phrases for count in range(1, len(words))]
-    return ends_with(heard, openings + hinted(vocabulary.hints, "carriers", "articles", "fillers"))
+def sounds_unfinished(heard: Words, vocabulary: Vocabulary, answer: str | None = None) -> bool:
+    """Whether more is due: "I want the", or "blue" when "blue bird" is another answer.
+
+    Given an `answer`, a lone "the" or "um" is taken for a poor transcript of it.
+    """
+    others = [phrase.words for phrase in phrases_of(vocabulary) if phrase.answer != answer]
+    openings = [words[:count] for words in others for count in range(1, len(words))]
+    carriers = hinted(vocabulary.hints, "carriers")
+    small = hinted(vocabulary.hints, "articles", "fillers")
+    if answer is None:
+        return ends_with(heard, openings + carriers + small)
+    if any(heard == phrase.words for phrase in phrases_of(vocabulary)):
+        return heard in openings
+    return ends_with(heard, [carrier + word for carrier in carriers for word in [(), *small]])
