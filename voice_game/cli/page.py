@@ -1,0 +1,92 @@
+"""The picture table beside a game, and `shelf`, which opens it with none."""
+
+import signal
+import threading
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+
+from voice_game.audio.samples import Clip
+from voice_game.cli.household import Household, household_for
+from voice_game.cli.trace import Trace
+from voice_game.events import Events
+from voice_game.host.inputs import Inputs
+from voice_game.speaking.narrator import Narrator
+from voice_game.stories.readback import Part, parts_of
+from voice_game.stories.shelf import Shelf
+from voice_game.stories.story import Story
+from voice_game.table.browser import opening_browser
+from voice_game.table.family import Family
+from voice_game.table.live import Live
+from voice_game.table.server import TableServer
+from voice_game.talk.steps import Text, say
+
+
+@contextmanager
+def open_page(household: Household, inputs: Inputs | None) -> Iterator[TableServer]:
+    """With no `inputs` there is no game, and the page opens on the shelf."""
+    with closing(_Storyteller()) as teller:
+        family = Family(
+            household.home,
+            household.settings,
+            household.language,
+            household.picture,
+            _export,
+            teller.read_page,
+        )
+        with (
+            closing(TableServer(family, Live(inputs))) as server,
+            opening_browser(server.url, server.serving),
+        ):
+            yield server
+
+
+def shelf(arguments: Namespace) -> None:
+    household, started = household_for(arguments), time.monotonic()
+    events = Events(lambda: time.monotonic() - started)
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    with ExitStack() as stack:
+        if arguments.trace:
+            events.readers.append(stack.enter_context(closing(Trace(arguments.trace))))
+        with suppress(KeyboardInterrupt), open_page(household, None) as page:
+            events.emit("table", url=page.url)
+            print(household.language.table("page")["shelf_at"].format(url=page.url), flush=True)
+            while True:
+                time.sleep(3600)
+        events.emit("end", reason="interrupted")
+
+
+def _export(stories: Shelf, story_id: str, out: Path) -> None:
+    from voice_game.cli.exporting import export_to
+
+    export_to(stories, story_id, out)
+
+
+class _Storyteller:
+    """Reads stories for the browser. A voice is loaded only once a story needs it."""
+
+    def __init__(self) -> None:
+        self._voices: dict[str, tuple[Household, Narrator]] = {}
+        self._turn = threading.Lock()
+
+    def read_page(self, stories: Shelf, story: Story, page: int) -> Clip:
+        from voice_game.cli.exporting import _read_aloud
+
+        parts: list[Part] = [say("the_end") if page else say("read_title", title=Text(story.title))]
+        if 1 <= page <= len(story.sentences):
+            sentence = story.sentences[page - 1]
+            voice, cue = stories.voice(story.id, sentence), stories.cue(story.id, sentence)
+            parts = parts_of(sentence, voice, cue, first=page == 1, narrated=False)
+        with self._turn:
+            if story.language not in self._voices:
+                household = household_for(story_language=story.language)
+                self._voices[story.language] = household, household.narrator()
+            return _read_aloud(*self._voices[story.language], parts)
+
+    def close(self) -> None:
+        for _, narrator in tuple(self._voices.values()):
+            narrator.close()

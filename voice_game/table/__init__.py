@@ -1,0 +1,1 @@
+"""The picture table: a page that shows the game and the story shelf."""

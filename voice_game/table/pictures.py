@@ -1,0 +1,33 @@
+"""Which picture stands for a word that has none of its own."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from voice_game import assets
+
+FALLBACK = assets.ART / "story-tile.svg"
+
+_STAND_INS = {
+    "animal": "cat",
+    "another": "long",
+    "change": "swap",
+    "draw": "bag",
+    "easy": "gentle",
+    "goodbye": "leave",
+    "goodnight": "moon",
+    "hello": "happy",
+    "last-night": "story",
+    "level": "score",
+    "listen": "ear",
+    "more": "again",
+    "music": "sing",
+    "nobody": "no",
+    "ready": "play",
+    "thing": "teddy",
+}
+
+
+def picture_for(name: str, find: Callable[[str], Path | None]) -> Path:
+    plain = name.removeprefix("big-").removeprefix("little-").removesuffix("-cry")
+    found = map(find, (name, _STAND_INS.get(name, plain)))
+    return next((path for path in found if path and path.is_file()), FALLBACK)

@@ -1,0 +1,75 @@
+// One story, for an adult: its title and captions, exports, and deleting.
+
+import { element, picture } from "../dom.js";
+import { get, post, request } from "../server.js";
+import { words } from "../words.js";
+import { confirmDeletion, plainButton } from "./dialogs.js";
+import { field, form, present } from "./forms.js";
+import { attempt, tell } from "./messages.js";
+import { playStory, storyAddress } from "./player.js";
+
+const FORMATS = ["mp3", "wav", "html", "zip"];
+const KEEP_DOWNLOAD_MS = 60_000;
+// A browser's spelling check may send what is typed to its maker.
+const PRIVATE = { spellcheck: "false" };
+
+export async function showEditor(sheet, id, leave) {
+  const story = await get(storyAddress(id));
+  const title = element("input", { value: story.title, required: true, ...PRIVATE });
+
+  async function erase(question, index) {
+    if (!(await confirmDeletion(question))) return;
+    await attempt(async () => {
+      await post("delete", { story: id, index });
+      await (index === null || story.sentences.length === 1 ? leave() : showEditor(sheet, id, leave));
+    }, "deleted");
+  }
+
+  async function retitle() {
+    await post("title", { story: id, title: title.value });
+    sheet.firstChild.textContent = story.title = title.value;
+  }
+
+  const listen = plainButton(words.say("listen"), () => attempt(() => playStory(id)));
+  const exports = FORMATS.map((format) => plainButton(words.say(`export_${format}`), () => download(id, format)));
+  present(
+    sheet,
+    story.title,
+    form(field(words.say("title"), title), "save", retitle, "saved", listen),
+    element("ol", { class: "list" }, story.sentences.map((each, place) => sentenceForm(id, each, place + 1, erase))),
+    element("h3", {}, words.say("export")),
+    element("div", { class: "row" }, exports),
+    plainButton(words.say("delete_story"), () => erase(words.say("confirm_story", story), null), "danger"),
+  );
+}
+
+function sentenceForm(story, sentence, number, erase) {
+  const { index, recorded } = sentence;
+  const caption = element("textarea", { rows: 2, ...PRIVATE }, recorded ? sentence.caption : sentence.text);
+  const label = words.say("sentence", { number, tile: sentence.tile_name, teller: sentence.teller_name });
+  const lead = recorded && sentence.text && element("small", {}, sentence.text);
+  const guess = sentence.doubtful && sentence.caption ? element("small", {}, words.say("guess")) : null;
+  async function correct() {
+    await post("caption", { story, index, caption: caption.value });
+    guess?.remove();
+  }
+  const remove = () => erase(words.say("confirm_sentence", { number }), index);
+  return element(
+    "li",
+    { class: "sentence" },
+    element("div", { class: "tile" }, picture(sentence.tile)),
+    form(field(label, caption, lead, guess), "save", correct, "saved", plainButton(words.say("delete_sentence"), remove, "danger")),
+  );
+}
+
+/** Fetched first, so that a failure is explained here and not saved as a file. */
+export function download(id, format) {
+  tell("exporting");
+  return attempt(async () => {
+    const response = await request(`${storyAddress(id)}/export/${format}`);
+    const [, name] = /filename\*?=(?:utf-8''|")([^"]+)/.exec(response.headers.get("content-disposition"));
+    const href = URL.createObjectURL(await response.blob());
+    element("a", { href, download: decodeURIComponent(name) }).click();
+    setTimeout(() => URL.revokeObjectURL(href), KEEP_DOWNLOAD_MS);
+  }, "exported");
+}
