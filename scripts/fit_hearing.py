@@ -73,7 +73,7 @@ def run_trials(manifest: Path) -> Iterator[Trial]:
     models = [Whisper(folders.models() / name) for name in ("whisper-tiny", "whisper-base")]
     detector, chance = VoiceDetector(), random.Random(0)
     for row in rows:
-        samples = np.pad(load(manifest.parent / row["path"]), LEAD_IN * FRAME)
+        samples = np.pad(load(manifest.parent / row["path"]), (0, 16 * FRAME))
         stretches = find_voice(samples, detector).stretches(LEAD_IN, TAIL)
         language = row["language"] or "en"
         texts = [other["text"] for other in rows if other["language"] == language]

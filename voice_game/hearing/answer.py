@@ -33,6 +33,7 @@ _SURE = frames_in(0.35)
 _UNSURE = {False: frames_in(1.8), True: frames_in(4)}  # By patience.
 _UNFINISHED = {False: frames_in(3), True: frames_in(7)}
 
+_SHORTEST_WORD = frames_in(0.13)
 _MOST_SOUND = frames_in(8)
 _MOST_HUM = frames_in(0.6)
 _LONGEST_TURN = {False: frames_in(16), True: frames_in(30)}
@@ -153,6 +154,8 @@ class AnswerListener:
         opinion = scoring.result()
         if not self._full and self._voice.silence < self._pause_needed(opinion):
             return None
+        if self._voice.voiced < _SHORTEST_WORD and not opinion.clear:
+            return Verdict()  # A knock or a breath, in which Whisper can hear anything.
         if opinion.verdict.certainty == "sure" and not self._full:
             return opinion.verdict
         # Talk that never stops is more often a television than a child, so it is never sure.
@@ -174,7 +177,7 @@ def hear_clip(ears: Ears, vocabulary: Vocabulary, samples: Samples) -> Verdict:
     detector = _detector()
     detector.reset()
     listener = AnswerListener(ears, vocabulary, blocking=True)
-    for frame in split_frames(np.pad(samples, (LEAD_IN * FRAME, _SURE * FRAME))):
+    for frame in split_frames(np.pad(samples, (0, 16 * FRAME))):
         if (verdict := listener.feed(frame, detector.probability(frame))) is not None:
             if verdict.answer is not None:
                 return verdict

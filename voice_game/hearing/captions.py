@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 from voice_game.audio.samples import HEARING_RATE, Samples
 from voice_game.hearing.whisper import Whisper
-from voice_game.hearing.wording import Words, hinted, places, words_of
+from voice_game.hearing.wording import Words, hinted, made_of, places, words_of
 from voice_game.talk.vocabulary import Phrases
 
+_WINDOW_SECONDS = 15  # A shorter one is quicker, but makes free transcription loop.
 _SURE = -0.45  # Mean log chance of a token.
 _GUESSWORK = -1.6
 
@@ -22,11 +23,10 @@ class Caption:
 
 def whisper_caption(whisper: Whisper, speech: Samples, language: str) -> Caption:
     seconds = len(speech) / HEARING_RATE
-    # A short window is quicker, but makes free transcription loop.
-    encoded = whisper.encode(speech, min(30, max(15, 2 * seconds)))
+    encoded = whisper.encode(speech, _WINDOW_SECONDS)
     transcript = whisper.transcribe(encoded, language, 8 + math.ceil(7 * seconds))
     text = whisper.text(transcript.tokens)
-    text = " ".join(re.sub(r"\[.*?\]|\(.*?\)|\*.*?\*", " ", text).split())  # "[Music]"
+    text = " ".join(re.sub(r"\[.*?\]|\(.*?\)|(?<!\S)\*\w.*?\*", " ", text).split())  # "[Music]"
     score = sum(math.log(step.max()) for step in transcript.chances) / len(transcript.chances)
     ended = len(transcript.chances) > len(transcript.tokens)
     if not ended or score < _GUESSWORK or not words_of(text) or _loops(words_of(text)):
@@ -38,7 +38,8 @@ def join_captions(parts: Sequence[Caption], hints: Phrases) -> Caption:
     """One caption for a recording's parts; none at all if it holds a rude word."""
     kept = [Caption() if _holds(part.text, hinted(hints, "inventions")) else part for part in parts]
     text = " ".join(part.text for part in kept if part.text)
-    if not text or _holds(text, hinted(hints, "rude")) or "**" in text:
+    grunt = made_of(words_of(text), hinted(hints, "fillers"))  # A cough comes out as "Huh."
+    if grunt or _holds(text, hinted(hints, "rude")) or "*" in text:
         return Caption()
     return Caption(text, all(part.sure for part in kept))
 

@@ -15,8 +15,8 @@ from voice_game.talk.vocabulary import Verdict, Vocabulary
 VIEWS = (View(0, 0.85, 5, thorough=False), View(1, 1.0, 8, thorough=True))
 # For `features`, after one look and after two. Printed by scripts/fit_hearing.py.
 WEIGHTS = (
-    (5.84, 0.49, 0.49, -0.03, -0.08, -0.23, -0.13),
-    (6.49, 0.69, 0.47, 0.37, -0.51, -0.49, 0.04),
+    (5.73, 0.5, 0.5, 0.11, -0.07, -0.29, -1.25, -0.23, 0.19),
+    (6.49, 0.66, 0.54, 0.47, -0.44, -0.49, -1.39, -0.26, 0.29),
 )
 
 # Chances of the best answer, against the others and against "none of these".
@@ -43,14 +43,19 @@ class Opinion:
 def features(looks: Sequence[Look], answer: str) -> tuple[float, ...]:
     """Nothing here names a word, so the weights hold for any vocabulary."""
     evidence = [look.evidence.get(answer, Evidence()) for look in looks]
+    score = fmean(each.score for each in evidence)
+    rival = fmean(each.rival for each in evidence)
+    sentence = _sentence_like(looks[0])
     return (
         1.0,
-        fmean(each.score for each in evidence),
+        score,
         max(each.score for each in evidence),
         fmean(each.later for each in evidence),
         fmean(each.later_leaning for each in evidence),
-        fmean(each.rival for each in evidence),
-        _sentence_like(looks[0]),
+        rival,
+        sentence,
+        sentence * score,
+        sentence * rival,
     )
 
 

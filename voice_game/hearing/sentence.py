@@ -1,7 +1,7 @@
 """Decides when a story sentence is over, and which part of the recording to keep."""
 
 from voice_game.audio.samples import Samples
-from voice_game.hearing.voice import FRAME_SECONDS, frames_in
+from voice_game.hearing.voice import FRAME_SECONDS, EnergyDetector, frames_in
 from voice_game.hearing.voicing import Voicing
 
 LONGEST_SECONDS = 120.0
@@ -17,6 +17,9 @@ class SentenceListener:
         self._pause = frames_in(_PATIENT_PAUSE_SECONDS if patient else _PAUSE_SECONDS)
         self._press_to_finish = press_to_finish
         self._voicing = Voicing()
+        # The detector misses about one lone word in a hundred, so any sound near a voice is kept.
+        self._energy = EnergyDetector()
+        self._doubtful = Voicing(shortest=3)
 
     @property
     def began(self) -> bool:
@@ -34,14 +37,19 @@ class SentenceListener:
     def feed(self, frame: Samples, probability: float) -> bool:
         """True once the sentence is finished."""
         self._voicing.add(probability)
-        paused = self.began and self._voicing.silence >= self._pause
+        self._doubtful.add(self._energy.probability(frame))
+        quiet = min(self._voicing.silence, self._doubtful.silence)
+        # Doubtful sounds can double the pause, but a noisy room cannot hold it open.
+        paused = self.began and (quiet >= self._pause or self._voicing.silence >= 2 * self._pause)
         return (paused and not self._press_to_finish) or self.seconds >= LONGEST_SECONDS
 
     def span(self) -> tuple[float, float]:
         """Seconds from the first frame to keep. With no voice found, all: it may be a whisper."""
         if not (runs := self._voicing.runs):
             return 0.0, self.seconds
+        earliest = runs[0][0] - 2 * self._pause
+        kept = runs + [run for run in self._doubtful.runs if run[1] >= earliest]
         return (
-            max(0.0, runs[0][0] * FRAME_SECONDS - _KEEP_BEFORE),
-            min(self.seconds, runs[-1][1] * FRAME_SECONDS + _KEEP_AFTER),
+            max(0.0, min(first for first, _ in kept) * FRAME_SECONDS - _KEEP_BEFORE),
+            min(self.seconds, max(last for _, last in kept) * FRAME_SECONDS + _KEEP_AFTER),
         )

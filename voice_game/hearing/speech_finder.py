@@ -10,8 +10,8 @@ from voice_game.hearing.voicing import find_voice
 
 _MARGIN = frames_in(0.25)
 _LEAST_VOICE = frames_in(0.15)
-# Well inside Whisper's 30 s, and brief enough that an answer never waits long behind a caption.
-_LONGEST_PART = frames_in(15) * FRAME
+# Brief, so that a caption needs little memory and an answer never waits long behind one.
+_LONGEST_PART = frames_in(10) * FRAME
 
 _detector = cache(VoiceDetector)
 

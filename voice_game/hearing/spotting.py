@@ -13,6 +13,8 @@ from functools import cache
 import numpy as np
 
 from voice_game.audio.samples import HEARING_RATE, Clip, Samples
+from voice_game.hearing.voice import FRAME_SECONDS
+from voice_game.hearing.voicing import LEAD_IN, TAIL
 from voice_game.hearing.whisper import Tokens, Transcript, Whisper
 from voice_game.hearing.wording import (
     Phrase,
@@ -33,6 +35,8 @@ _LEAST_LATER_LEANING = -10.0  # Or a long phrase would score by being long.
 _WORTH_FINISHING = -8.0
 _OUT_OF_THE_RACE = 5.0
 _SHORT_SECONDS = 2.0
+_WORDS_PER_SECOND = 4.5
+_MARGIN_SECONDS = (LEAD_IN + TAIL) * FRAME_SECONDS
 _WORTH_FORCING = 0.003
 
 
@@ -133,12 +137,11 @@ class Reading:
         heard = _without_echo(words_of(self._whisper.text(transcript.tokens)))
         for at, chances in enumerate(transcript.chances[: len(transcript.tokens)]):
             before = words_of(self._whisper.text(transcript.tokens[:at]))
-            if at and len(before) >= len(heard) and not self._joins(transcript, at):
+            # For a cough Whisper makes up a sentence, far longer than there was time to say.
+            most = min(len(heard) - 1, _WORDS_PER_SECOND * (self._seconds - _MARGIN_SECONDS))
+            if at and len(before) > most and not self._whisper.joins_on[transcript.tokens[at]]:
                 return
             yield _Place(transcript, at, before, heard[len(before) :], math.log(chances @ boosts))
-
-    def _joins(self, transcript: Transcript, at: int) -> bool:
-        return bool(self._whisper.joins_on[transcript.tokens[at]])
 
     def _after_article(
         self, transcript: Transcript, hints: Phrases, encoded: object

@@ -51,8 +51,8 @@ class VoiceDetector:
 class EnergyDetector:
     """Any sound well over the room's floor. A steady noise becomes the floor within seconds."""
 
-    _QUIETEST_DB = -52.0
-    _RISE_DB = 12.0
+    _QUIETEST_DB = -58.0
+    _RISE_DB = 10.0
 
     def __init__(self) -> None:
         self._levels: deque[float] = deque(maxlen=frames_in(3))

@@ -1,5 +1,7 @@
 """What the Whisper worker does."""
 
+import ctypes
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,6 +16,7 @@ from voice_game.talk.vocabulary import Vocabulary
 class WhisperEar(SpeechFinder):
     def __init__(self, folders: Sequence[Path]) -> None:
         self._models = [Whisper(folder) for folder in folders]
+        _return_free_memory()
 
     def ready(self) -> None:
         """Returns once the models are loaded."""
@@ -29,4 +32,12 @@ class WhisperEar(SpeechFinder):
         return reading.look(vocabulary, whole)
 
     def caption(self, speech: Samples, language: str) -> Caption:
-        return whisper_caption(self._models[-1], speech, language)
+        caption = whisper_caption(self._models[-1], speech, language)
+        _return_free_memory()
+        return caption
+
+
+def _return_free_memory() -> None:
+    """Left alone, glibc keeps the buffers of a long window for good."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

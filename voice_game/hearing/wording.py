@@ -116,6 +116,8 @@ def sounds_unfinished(heard: Words, vocabulary: Vocabulary, answer: str | None =
     small = hinted(vocabulary.hints, "articles", "fillers")
     if answer is None:
         return ends_with(heard, openings + carriers + small)
-    if any(heard == phrase.words for phrase in phrases_of(vocabulary)):
+    own = [phrase.words for phrase in phrases_of(vocabulary) if phrase.answer == answer]
+    if heard in own:
         return heard in openings
-    return ends_with(heard, [carrier + word for carrier in carriers for word in [(), *small]])
+    leads = [carrier + word for carrier in carriers for word in [(), *small]]
+    return ends_with(heard, leads) or any(words in openings for words in own)

@@ -1,0 +1,86 @@
+"""Sound and questions for the hearing tests and benchmarks."""
+
+import csv
+import io
+import subprocess
+import tomllib
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+import soundfile
+
+from voice_game.assets import LANGUAGES
+from voice_game.audio.samples import HEARING_RATE, Clip, silence
+from voice_game.hearing.voice import FRAME_SECONDS, VoiceDetector, split_frames
+from voice_game.talk.vocabulary import Vocabulary
+
+RECORDINGS = Path(__file__).resolve().parents[3] / "shared" / "audio"
+needs_recordings = pytest.mark.skipif(not RECORDINGS.is_dir(), reason="no ../shared/audio")
+
+
+@cache
+def wording(language):
+    return tomllib.loads((LANGUAGES / language / "hearing.toml").read_text("utf-8"))
+
+
+def offer(*choices, language="en"):
+    """The vocabulary of `voice-game hear --choices`."""
+    tables = wording(language)
+    options = {choice: (choice,) for choice in choices}
+    return Vocabulary(language, options, tables["commands"], tables["hearing"])
+
+
+def read_table(path):
+    with path.open(encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def load(file):
+    return Clip(*soundfile.read(file, dtype="float32")).at(HEARING_RATE)
+
+
+@cache
+def say(text, voice="en-us", pitch=60):
+    """Synthetic speech with no silence at either end."""
+    command = ["espeak-ng", "-v", voice, "-s", "150", "-p", str(pitch), "--stdout", text]
+    samples = 0.5 * load(io.BytesIO(subprocess.check_output(command)))
+    audible = np.flatnonzero(np.abs(samples) > 0.003)
+    return samples[audible[0] : audible[-1]]
+
+
+def scene(*parts, floor_db=-66):
+    """Sounds, and pauses given in seconds, one after another in a quiet room."""
+    samples = np.concatenate([silence(p, HEARING_RATE) if np.isscalar(p) else p for p in parts])
+    hiss = np.random.default_rng(0).normal(0, 10 ** (floor_db / 20), len(samples))
+    return (samples + hiss).astype(np.float32)
+
+
+def seconds(samples):
+    return len(samples) / HEARING_RATE
+
+
+def looped(samples, length):
+    return np.resize(samples, round(length * HEARING_RATE))
+
+
+def television(length):
+    return looped(say("Heavy rain is expected across northern regions during the weekend"), length)
+
+
+def vacuum_cleaner(length):
+    if RECORDINGS.is_dir():
+        return looped(load(min(RECORDINGS.glob("sounds-household/vacuum*"))), length)
+    time = np.arange(round(length * HEARING_RATE)) / HEARING_RATE
+    roar = np.random.default_rng(1).normal(0, 0.05, len(time))
+    return (roar + 0.03 * np.sin(2 * np.pi * 430 * time)).astype(np.float32)
+
+
+def play_to(listener, samples):
+    """What ended the turn and after how many seconds; (None, None) if nothing did."""
+    detector = VoiceDetector()
+    for number, frame in enumerate(split_frames(samples), 1):
+        if result := listener.feed(frame, detector.probability(frame)):
+            return result, number * FRAME_SECONDS
+    return None, None

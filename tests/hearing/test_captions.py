@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+
+from tests.hearing.speech import (
+    RECORDINGS,
+    load,
+    needs_recordings,
+    say,
+    scene,
+    vacuum_cleaner,
+    wording,
+)
+from voice_game.audio.samples import HEARING_RATE
+from voice_game.errors import GameError
+from voice_game.hearing.captions import Caption, join_captions
+from voice_game.hearing.wording import words_of
+
+HINTS = wording("en")["hearing"]
+SENTENCE = "The little dog went to the park"
+
+
+def caption(ears, samples, hints=HINTS):
+    return ears.caption(samples, "en", hints).result(120)
+
+
+def test_a_sentence_is_written_down(ears):
+    assert words_of(caption(ears, scene(0.5, say(SENTENCE), 0.5)).text) == words_of(SENTENCE)
+
+
+def test_both_ends_of_two_minutes_are_written_down(ears):
+    words = words_of(caption(ears, scene(say(SENTENCE), 114, say("and then it was morning"))).text)
+    assert {"dog", "morning"} <= set(words)
+
+
+def test_nothing_is_invented(ears):
+    for samples in (np.zeros(0, np.float32), scene(5), vacuum_cleaner(5)):
+        assert caption(ears, samples) == Caption("", False)
+
+
+@needs_recordings
+def test_nothing_is_invented_from_household_and_animal_noises(ears):
+    files = sorted(RECORDINGS.glob("sounds-*/*.flac"))
+    assert len(files) > 50
+    assert {f.name: text for f in files if (text := caption(ears, load(f)).text)} == {}
+
+
+def test_a_listed_word_empties_the_caption(ears):
+    assert caption(ears, scene(0.5, say(SENTENCE), 0.5), {"rude": ("dog",)}) == Caption()
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [("Oh, SHIT!", False), ("a f*** cat", False), ("Thanks for watching!", False), ("Hello", True)],
+)
+def test_what_may_be_shown(text, shown):
+    assert join_captions([Caption(text, True)], HINTS) == Caption(text * shown, shown)
+
+
+def test_a_lost_part_makes_the_caption_doubtful():
+    assert join_captions([Caption("A cat.", True), Caption()], {}) == Caption("A cat.", False)
+
+
+def test_an_overlong_recording_is_refused(ears):
+    with pytest.raises(GameError, match="120 seconds"):
+        caption(ears, np.zeros(200 * HEARING_RATE, np.float32))
