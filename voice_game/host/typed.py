@@ -9,7 +9,7 @@ from voice_game.talk.vocabulary import Phrases, Vocabulary
 
 
 def answer_to(ask: Ask, press: Press, vocabulary: Vocabulary) -> Answer:
-    known = (*ask.options, *ask.also, *ask.commands)
+    known = (*ask.options, *ask.also, *ask.touch, *ask.commands)
     if press.kind == "option" and press.value in known:
         return Answer(press.value, "key")
     typed = press.value.strip()

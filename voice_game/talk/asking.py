@@ -81,7 +81,7 @@ def confirm_guess(talk: Talk, question: Question, answer: Answer) -> Flow[Answer
         return answer
     check = Question("confirm", question.player, (say("did_you_say", option=guess),), YES_NO)
     offered = (*question.options, *question.also)
-    reply = yield from put(talk, replace(check, also=offered), "choice")
+    reply = yield from put(talk, replace(check, also=offered, touch=question.touch), "choice")
     if "no" in (reply.value, reply.likely):
         return replace(answer, likely=None)
     if reply.value in ("yes", ANY_SOUND, None):

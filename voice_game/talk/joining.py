@@ -84,7 +84,7 @@ def ask_level(talk: Talk, player: Player, prompt: Say, levels: tuple[str, ...]) 
     return level
 
 
-def let_child_join(talk: Talk) -> Flow[None]:
+def let_child_join(talk: Talk, *, has_room: bool = True) -> Flow[None]:
     """A child who left gets their seat back; anyone else gets a new one at the end."""
     for seat, player in enumerate(talk.evening.players):
         back = say("join_back", player=player.id)
@@ -92,7 +92,8 @@ def let_child_join(talk: Talk) -> Flow[None]:
             _set_away(talk, seat, away=False)
             yield say("animal_chosen", player=player.id)
             return
-    if len(talk.evening.players) >= talk.house.games[talk.evening.game].most_players:
+    most = talk.house.games[talk.evening.game].most_players
+    if not has_room or len(talk.evening.players) >= most:
         yield say("join_full")
     elif (yield from agrees(talk, "join", None, say("join_new"), "no")):
         yield from add_child(talk)

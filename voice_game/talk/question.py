@@ -25,6 +25,7 @@ class Question:
     # How a scan presents an option, where its name is not enough.
     describe: Mapping[str, tuple[Sound, ...]] = field(default_factory=dict)
     also: tuple[str, ...] = ()  # Answers that are understood without being offered.
+    touch: tuple[str, ...] = ()  # Answers that have no word, such as a place on the page.
     silence_answers: bool = False  # Saying nothing is a fair way to give the default.
 
     @property
@@ -32,7 +33,7 @@ class Question:
         return self.default or self.options[0]
 
     def accepts(self, value: str | None) -> bool:
-        return value in self.options or value in self.also
+        return value in (*self.options, *self.also, *self.touch)
 
 
 def silence_seconds(profile: Profile) -> float | None:
@@ -65,6 +66,7 @@ def put(
         commands=commands_for(talk, question),
         seconds=silence_seconds(profile),
         also=question.also,
+        touch=question.touch,
     )
     answer: Answer = yield replace(ask, **changes)
     unbroken = talk.evening.attention.unbroken_sounds + 1 if answer.unbroken else 0

@@ -90,6 +90,7 @@ class Ask:
     seconds: float | None  # Of silence before giving up; None waits as long as it takes.
     focus: str = ""  # The option that a scan is resting on.
     also: tuple[str, ...] = ()  # Understood, but not offered.
+    touch: tuple[str, ...] = ()  # Never said or listened for: only a touch gives these.
     persistent: bool = False  # Sounds that are no answer are ignored until the time is up.
 
 
