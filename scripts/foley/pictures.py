@@ -125,9 +125,9 @@ RECIPES: dict[str, Callable[[], Wave]] = {
     )
 } | {
     "moon": lambda: cut(in_room(tune(flute, "A5 E5 C5 A4", 0.19), 0.5, 0.6), 1.15),
-    "star": lambda: cut(tune(music_box, "C6 C6 G6 G6", 0.17), 1.1),
+    "star": lambda: cut(tune(music_box, "E6 B6 G6 D7", 0.17), 1.1),
     "rainbow": lambda: cut(tune(harp, "C5 D5 E5 G5 A5 C6 D6 C6 A5 G5 E5 C5", 0.06), 1.15),
-    "cake": lambda: cut(tune(music_box, "G5 . G5 A5 . . G5 . . C6", 0.075), 1.19),
+    "cake": lambda: cut(tune(music_box, "E5 . A5 G5 . . D6 . . C6", 0.075), 1.19),
     "fish": lambda: scatter(bubble, 9, 0.8, 350, 850),
     "mushroom": lambda: tune(lambda pitch: bubble(pitch, 0.2), "C4 G4 E5", 0.2),
     "sun": lambda: cut(in_room(tune(flute, "C5 E5 G5 C5+G5+C6", 0.16), 0.4, 0.5), 1),

@@ -1,5 +1,6 @@
 """The games, in the order that the menu offers them."""
 
 from voice_game.games.dodo.game import DODO, JUST_A_STORY
+from voice_game.games.malin.spoken.game import MALIN
 
-GAMES = {game.name: game for game in (DODO, JUST_A_STORY)}
+GAMES = {game.name: game for game in (DODO, MALIN, JUST_A_STORY)}

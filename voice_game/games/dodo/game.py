@@ -5,7 +5,7 @@ from collections.abc import Callable
 from voice_game.games.dodo import bag, rules, story
 from voice_game.games.dodo.drawing import LEVEL_WORDS, level_of
 from voice_game.games.dodo.rules import Table
-from voice_game.games.dodo.tiles import SHAPE_OF
+from voice_game.games.dodo.tiles import MOST_STORY_TILES, SHAPE_OF
 from voice_game.games.dodo.turns import settle_spare, take_turn
 from voice_game.games.dodo.view import show
 from voice_game.talk.chance import Chance
@@ -61,7 +61,7 @@ def _turn(talk: Talk) -> Flow[None]:
     elif table.spare:
         talk.asides["need"] = lambda: _say_needs(talk, table, player)
         yield from settle_spare(talk, table)
-    elif talk.is_late:
+    elif talk.is_late or (talk.house.real_box and len(table.path) >= MOST_STORY_TILES):
         present = [talk.evening.players.index(child) for child in talk.children]
         yield say("late")
         yield from story.begin(talk, table, max(present, key=lambda s: len(table.boards[s])))

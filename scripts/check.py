@@ -1,0 +1,39 @@
+"""Set up whatever is missing, then run lint, types and tests."""
+
+import argparse
+import subprocess
+import sys
+from pathlib import Path
+
+if sys.version_info < (3, 11):  # noqa: UP036 (this file is what an older Python meets first)
+    sys.exit("This game needs Python 3.11 or newer; get it from python.org.")
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from scripts import environment, system_packages
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--full", action="store_true", help="add the long and real-time tests")
+    also = "" if parser.parse_args().full else " and not full"
+    system_packages.ensure(system_packages.TO_CHECK, environment.REFUSALS)
+    environment.ensure(for_checks=True)
+    for step in (
+        ["ruff", "check"],
+        ["ruff", "format", "--check"],
+        ["mypy"],
+        ["tests.models"],
+        ["pytest", "-ra", "--numprocesses=2", "--dist=loadfile", "-m", f"not realtime{also}"],
+        # These play by the wall clock, so they run when nothing else does.
+        ["pytest", "-ra", "-m", f"realtime{also}"],
+    ):
+        print(f"== {' '.join(step)}", flush=True)
+        command = [str(environment.PYTHON), "-m", *step]
+        if code := subprocess.run(command, cwd=environment.ROOT, check=False).returncode:
+            return code
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

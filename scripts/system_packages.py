@@ -1,0 +1,62 @@
+"""The libraries and programs that come from the operating system. Standard library only."""
+
+import ctypes.util
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+Needs = dict[str, Callable[[], object]]  # A Debian package, and how to tell that it is there.
+
+TO_PLAY: Needs = {
+    "python3-venv": lambda: importlib.util.find_spec("ensurepip"),
+    "libportaudio2": lambda: ctypes.util.find_library("portaudio"),
+    "espeak-ng": lambda: shutil.which("espeak-ng"),
+}
+TO_CHECK: Needs = {
+    **TO_PLAY,
+    "pulseaudio": lambda: shutil.which("pulseaudio"),
+    "pulseaudio-utils": lambda: shutil.which("parec"),
+    "libasound2-plugins": lambda: any(
+        any(Path("/usr").glob(f"{place}/alsa-lib/*_pcm_pulse.so")) for place in ("lib*", "lib/*")
+    ),
+    "chromium": lambda: shutil.which("chromium") or shutil.which("chromium-browser"),
+}
+
+
+def ensure(needs: Needs, refusals: Path) -> None:
+    """Install what is missing, or name it. A "no" is noted in `refusals` and not asked again."""
+    if sys.platform != "linux":  # Wheels bring PortAudio, and the system has its own voice.
+        return
+    missing = [package for package, is_there in needs.items() if not is_there()]
+    if not missing:
+        return
+    names = " ".join(missing)
+    if not shutil.which("apt-get"):
+        print(f"Please install your system's equivalent of: {names}", file=sys.stderr)
+        return
+    refused = refusals.is_file() and refusals.read_text() == names
+    if refused or not _install(missing, refusals):
+        print(f"Still missing; to add them, run: sudo apt-get install {names}", file=sys.stderr)
+
+
+def _install(packages: list[str], refusals: Path) -> bool:
+    prefix = ["env", "DEBIAN_FRONTEND=noninteractive"]
+    if os.geteuid() != 0:
+        if not (shutil.which("sudo") and sys.stdin.isatty()):
+            return False
+        question = f"The game needs {', '.join(packages)}. Install with sudo? [Y/n] "
+        if input(question).strip().lower() not in ("", "y", "yes", "o", "oui"):
+            refusals.parent.mkdir(exist_ok=True)
+            refusals.write_text(" ".join(packages))
+            return False
+        prefix = ["sudo", *prefix]
+    print(f"Installing {', '.join(packages)}…", file=sys.stderr)
+    install = ["install", "--yes", "--no-install-recommends", *packages]
+    for action in (["update"], install):
+        command = [*prefix, "apt-get", "-qq", *action]
+        result = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.stderr, check=False)
+    return result.returncode == 0

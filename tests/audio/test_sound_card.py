@@ -1,0 +1,77 @@
+"""Fussy devices, which the virtual room does not have, played by a stand-in for sounddevice."""
+
+import sys
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from voice_game.audio.device import Playback
+from voice_game.audio.sound_card import SoundCard
+from voice_game.errors import GameError
+
+
+class Refusal(Exception):
+    pass
+
+
+def library(rate, channels):
+    devices = [
+        {"index": index, "name": name, "default_samplerate": 32_000.0}
+        | {"max_input_channels": 2, "max_output_channels": 2}
+        for index, name in enumerate(("Built-in", "USB Speakerphone"))
+    ]
+    opened = []
+
+    def stream(**options):
+        if (options["samplerate"], options["channels"]) != (rate, channels):
+            raise Refusal("Invalid sample rate")
+        opened.append(SimpleNamespace(**options, start=list, abort=list, close=list))
+        return opened[-1]
+
+    return SimpleNamespace(
+        PortAudioError=Refusal,
+        InputStream=stream,
+        OutputStream=stream,
+        query_devices=lambda index=None, kind=None: devices[index or 0] if kind else devices,
+        opened=opened,
+    )
+
+
+@pytest.mark.parametrize(("rate", "channels"), [(44_100, 1), (48_000, 2), (44_100, 2)])
+def test_a_device_with_one_format_works_and_is_chosen_by_name(monkeypatch, rate, channels):
+    monkeypatch.setitem(sys.modules, "sounddevice", stand_in := library(rate, channels))
+    card = SoundCard(microphone="usb")
+    speaker, microphone = stand_in.opened
+    assert (speaker.device, microphone.device) == (None, 1)
+    assert card.microphone_rate == card.speaker_rate == rate
+
+    card.playback.add(np.full(rate, 0.5, np.float32))
+    played = np.zeros((speaker.blocksize, channels), np.float32)
+    speaker.callback(played, len(played))
+    microphone.callback(played / 2)
+    assert (played == 0.5).all()
+    assert card.read().microphone.tolist() == [0.25] * len(played)
+
+
+def test_a_wrong_name_lists_the_right_ones(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sounddevice", library(48_000, 1))
+    with pytest.raises(GameError, match=r"no speaker called “HDMI” .*Built-in, USB Speakerphone"):
+        SoundCard(speaker="HDMI")
+
+
+def test_without_portaudio_the_cure_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sounddevice", None)
+    card = SoundCard()
+    assert (card.has_speaker, card.has_microphone) == (False, False)
+    assert "libportaudio2" in card.problem
+
+
+def test_cancelled_sound_fades_out_without_a_click():
+    playback = Playback()
+    playback.add(np.full(48_000, 0.5, np.float32))
+    before = playback.take(960)
+    playback.hush()
+    sound = np.concatenate([before, playback.take(960), playback.take(960)])
+    assert np.abs(np.diff(sound)).max() < 0.01
+    assert not playback.busy

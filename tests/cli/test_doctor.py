@@ -1,0 +1,39 @@
+import pytest
+
+from tests import voices
+from voice_game.audio.simulated import SimulatedRoom
+from voice_game.cli.doctor import examine
+from voice_game.cli.household import household_for
+
+pytestmark = pytest.mark.usefixtures("whisper_models")
+
+
+def findings(room, word=None):
+    found = {}
+    for finding in examine(household_for(), room):
+        found[finding.part] = finding
+        if finding.part == "echo" and word:
+            room.say(voices.spoken(word), after=3.5)
+    return found
+
+
+def test_a_healthy_room_has_no_fault_and_its_echo_is_measured():
+    found = findings(SimulatedRoom(echo=0.3, echo_delay=0.25), "banana")
+    assert not [finding for finding in found.values() if finding.fault]
+    assert "250 ms late, gain 0.3" in found["echo"].text
+    assert "understood" in found["hearing"].text
+
+
+@pytest.mark.parametrize(
+    ("noise_db", "word", "part", "cure"),
+    [
+        (-1000, None, "microphone", "unmute"),
+        (-25, None, "microphone", "turn off"),
+        (-65, None, "hearing", "come closer"),
+        (-65, "elephant", "hearing", "not the word"),
+    ],
+)
+def test_each_fault_has_its_cure(noise_db, word, part, cure):
+    finding = findings(SimulatedRoom(noise_db=noise_db), word)[part]
+    assert finding.fault
+    assert cure in finding.text

@@ -1,0 +1,36 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests import models
+from voice_game.provision.installed import whisper_folders
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """No test sees the family's own stories, settings or language."""
+    folder = tmp_path_factory.mktemp("home") / "chez Zoé"
+    monkeypatch.setenv("VOICE_GAME_HOME", str(folder))
+    monkeypatch.setenv("VOICE_GAME_MODELS", str(models.MODELS))
+    monkeypatch.setenv("LANGUAGE", "en")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def whisper_models():
+    models.fetch()
+    return whisper_folders(models.MODELS)
+
+
+@pytest.fixture(scope="session")
+def korean_model():
+    models.fetch()
+    return models.MODELS / "vosk-ko"

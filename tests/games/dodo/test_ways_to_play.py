@@ -1,0 +1,111 @@
+"""A whole game for each way of playing."""
+
+import pytest
+
+from tests.paper import play, scripted
+from voice_game.games.dodo.tiles import SHAPES, THINGS
+from voice_game.talk.profile import Profile
+from voice_game.talk.steps import ANY_SOUND, Answer, Ask, Cue, Effect, Narrate, Record, Told
+
+
+def story_of(played):
+    assert played.reason == "finished"
+    ((_, slots),) = played.stories.values()
+    return [slots[index] for index in sorted(slots)]
+
+
+@pytest.mark.parametrize("players", [1, 2, 3, 4])
+@pytest.mark.parametrize("fair_bag", [False, True])
+def test_everyone_tells_in_turn_starting_with_the_winner(players, fair_bag):
+    played = play(game="dodo", players=players, fair_bag=fair_bag)
+    evening, story = played.evenings[-1], story_of(played)
+    seats = [evening.players.index(slot.teller) for slot in story]
+    assert seats == [(evening.table.winner + n) % max(2, players) for n in range(len(story))]
+    assert set(seats) == set(range(max(2, players)))
+    assert not story[0].teller.is_narrator
+
+
+def test_three_levels_share_one_game():
+    played = play(scripted(level=["easy", "shapes", "music"]), game="dodo", players=3)
+    kinds = {ask.player.id: ask.kind for ask in played.asked("draw")}
+    assert kinds == {"rabbit": "any", "bear": "choice", "fox": "scan"}
+    by_ear = [ask for ask in played.asked("draw") if ask.kind == "scan"]
+    assert all(ask.prompt == (Effect(ask.focus),) and ask.focus in SHAPES for ask in by_ear)
+    assert story_of(played)
+
+
+def test_a_child_who_always_names_one_shape_still_gets_to_bed():
+    def stubborn(request):
+        if request.topic == "draw":
+            return Answer("circle" if "circle" in request.options else request.options[0])
+        return scripted(level=["shapes"])(request)
+
+    played = play(stubborn, game="dodo", players=2)
+    assert "draw_try_shapes" in played.keys
+    assert story_of(played)
+
+
+@pytest.mark.parametrize(
+    ("answers", "outcome"),
+    [(["yes", "yes"], "swapped"), (["yes", "no"], "put_back"), (["yes", None], "put_back")],
+)
+def test_both_players_are_asked_about_a_swap(answers, outcome):
+    child = scripted(tile=["teddy", "top", "teddy", "stop"], swap=answers, stop=["goodnight"])
+    played = play(child, game="dodo", players=2, real_box=True)
+    assert [ask.player.id for ask in played.asked("swap")] == ["rabbit", "bear"]
+    assert {"swapped", "put_back"} & set(played.keys) == {outcome}
+
+
+@pytest.mark.parametrize("answering", ["one-switch", "two-switch", "any-sound"])
+def test_a_child_who_does_not_speak_plays_from_the_menu_and_is_the_author(answering):
+    child = scripted(hush=[None] * 30, own_sound=[Answer(ANY_SOUND, "key")])
+    played = play(child, usual=Profile(answering=answering, pace=4))
+    assert {ask.kind for ask in played.of(Ask)} == {"any", "scan"}
+    assert [step.topic for step in played.of(Record)] == ["sound"]
+    composed = [step for step in played.of(Narrate) if not step.slot.teller.is_narrator]
+    assert len(composed) == len(played.asked("feeling")) >= 3
+    assert played.asked("animal")[0].seconds == (8 if answering == "two-switch" else 4)
+    assert story_of(played)
+
+
+def test_one_switch_can_reach_stop():
+    press, wait = Answer(ANY_SOUND, "key"), Answer()
+    child = scripted(animal=[wait] * 10 + [press], stop=[press])
+    assert play(child, game="dodo", usual=Profile(answering="one-switch")).reason == "stopped"
+
+
+def test_just_a_story_skips_the_boards():
+    played = play(game="tell", players=2)
+    assert not played.asked("draw")
+    assert len(story_of(played)) == 6
+
+
+def test_with_the_real_box_the_child_says_what_they_drew():
+    unknown = [ANY_SOUND, "story-tile"]
+    drawn = ["castle", "oops", "frog", *unknown, "kiss", "hen"]
+    drawn += [tile for thing in THINGS for tile in (ANY_SOUND, "thing", thing, thing)]
+    played = play(scripted(tile=drawn), game="dodo", players=2, real_box=True)
+    assert [slot.tile for slot in story_of(played)] == ["frog", "story-tile", "kiss", "hen"]
+    cue, _, second, *_ = played.of(Record)
+    assert (cue.topic, cue.slot.index) == ("cue", 1)
+    assert Cue(1) in second.prompt
+
+
+def test_a_shy_child_gets_an_opening_then_a_choice_and_only_then_the_narrator():
+    child = scripted(sentence=[Told("silence")] * 4, either=["dance", None])
+    played = play(child, game="tell", players=2)
+    assert [bool(step.lead) for step in played.of(Record)[:4]] == [False, True, False, True]
+    assert [step.lines[0].key for step in played.of(Narrate)] == ["made_deed", "tale"]
+
+
+@pytest.mark.parametrize(
+    "child",
+    [
+        lambda: scripted(sentence=[Told("kept"), Told("command", "oops")], retell=["yes"]),
+        lambda: scripted(listen=["change"], part=[ANY_SOUND]),
+    ],
+)
+def test_a_sentence_can_be_told_again(child):
+    played = play(child(), game="tell", players=2)
+    assert [step.slot.index for step in played.of(Record)].count(0) == 2
+    assert len(story_of(played)) == 6

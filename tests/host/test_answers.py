@@ -1,0 +1,140 @@
+import itertools
+
+import numpy as np
+import pytest
+
+from tests import voices
+from tests.simulating import Simulation, listening, saying
+from voice_game.audio.samples import Clip
+from voice_game.audio.simulated import RATE, SimulatedRoom
+from voice_game.host.inputs import Press
+from voice_game.talk.profile import Profile
+
+needs_recordings = pytest.mark.skipif(not voices.SHARED.is_dir(), reason="needs real recordings")
+
+
+def clap():
+    noise = np.random.default_rng(1).standard_normal(RATE // 8, np.float32)
+    return Clip(0.3 * noise * np.exp(-np.arange(len(noise), dtype=np.float32) / 500), RATE)
+
+
+def keep_playing(evening, clips, gap):
+    sounds = itertools.cycle(clips)
+
+    def next_sound():
+        clip = next(sounds)
+        evening.say(clip, gap)
+        evening.after(clip.seconds + gap, next_sound)
+
+    evening.answer = lambda _: None
+    next_sound()
+
+
+@pytest.mark.parametrize(("echo", "delay"), [(0.5, 0.02), (0.5, 0.8), (0.1, 0.3), (1.5, 0.2)])
+def test_the_game_never_answers_its_own_voice(echo, delay):
+    evening = Simulation(room=SimulatedRoom(echo, delay, noise_db=-60))
+    evening.answer = lambda _: None
+    assert evening.run("dodo") == "asleep"
+    assert {heard["answer"] for heard in evening.events("heard")} == {None}
+    assert "once more" not in evening.said
+
+
+@pytest.mark.parametrize("delay", [0.05, 0.6])
+def test_an_early_answer_stops_the_prompt_and_counts(delay):
+    evening = Simulation(room=SimulatedRoom(0.4, delay, noise_db=-60))
+    evening.on(saying("Your turn to choose"), lambda _: evening.say("mouse", 0.4))
+    evening.on(listening("animal", id=2), lambda _: None)
+    evening.stop_at({"event": "heard", "id": 2})
+    evening.run()
+    (asked,) = [event for event in evening.events("say") if "Your turn" in event["text"]]
+    assert evening.events("listen", id=2)[0]["t"] - asked["t"] < 1.2
+    assert evening.events("heard", id=2)[0]["answer"] == "mouse"
+
+
+def test_with_talking_over_turned_off_the_narrator_finishes():
+    evening = Simulation(talk_over=False)
+    evening.on(saying("Your turn to choose"), lambda _: evening.say("mouse", 0.4))
+    evening.stop_at({"event": "heard", "id": 2})
+    evening.run()
+    assert evening.events("heard", id=2)[0]["answer"] == "bear"
+
+
+def test_a_slow_speaker_is_not_cut_off():
+    evening = Simulation()
+    evening.on(
+        listening("animal"), lambda _: [evening.say(w, 1.1) for w in ("I want", "the", "bear")]
+    )
+    evening.stop_at({"event": "heard"})
+    evening.run()
+    assert evening.events("heard")[0]["answer"] == "bear"
+
+
+def test_a_command_is_heard_where_any_voice_would_draw():
+    evening = Simulation()
+    evening.on(listening("draw"), lambda _: evening.say("what do I need"))
+    evening.on(listening("draw"), lambda _: evening.say("stop"))
+    evening.on(listening("stop"), lambda _: evening.say("good night"))
+    assert evening.run("dodo") == "stopped"
+    assert "Rabbit needs the teddy" in evening.said
+
+
+def test_the_first_answer_wins_and_a_stale_one_is_dropped():
+    evening = Simulation()
+    presses = [Press("option", "mouse", 1), Press("option", "bear", 1)]
+    evening.on(listening("animal"), lambda _: [evening.inputs.put(press) for press in presses])
+    evening.on(listening("animal"), lambda _: [evening.inputs.put(presses[1]), evening.say("fox")])
+    evening.stop_at({"event": "heard", "id": 2})
+    evening.run()
+    assert [heard["answer"] for heard in evening.events("heard")] == ["mouse", "fox"]
+
+
+def test_claps_play_a_whole_game():
+    evening = Simulation(children=(Profile("Sam", answering="any-sound", pace=1.5),))
+
+    def answer(question):
+        wanted = "yes" if question["topic"] == "own-sound" else question.get("default")
+        if question["topic"] != "hush" and question.get("option") in (None, wanted):
+            evening.say(clap())
+
+    evening.answer = answer
+    assert evening.run(players=1) == "finished"
+    sentence, sound = evening.kept()
+    assert "danced" in sentence.text
+    assert voices.find(clap(), sound)[1] > 0.9
+
+
+def test_a_game_left_with_a_television_says_good_night_within_ten_minutes():
+    evening = Simulation()
+    keep_playing(evening, voices.story_sentences(), gap=0.2)
+    assert evening.run("dodo") == "asleep"
+    assert evening.room.now() < 600
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("game", "gap"), [("dodo", 2.0), ("tell", 0.2), ("tell", 2.0), ("malin", 1)]
+)
+def test_so_does_any_other_game(game, gap):
+    evening = Simulation()
+    keep_playing(evening, voices.story_sentences(), gap)
+    assert evening.run(game) == "asleep"
+    assert evening.room.now() < 600
+
+
+@needs_recordings
+def test_with_a_vacuum_cleaner_every_question_ends():
+    evening = Simulation()
+    keep_playing(evening, voices.recordings("sounds-household", "vacuum")[:1], gap=0)
+    assert evening.run("dodo") == "asleep"
+    assert "grown-up" not in evening.said
+
+
+@needs_recordings
+def test_crying_pauses_the_game():
+    evening = Simulation()
+    crying = voices.recordings("sounds-household", "crying")
+    evening.on(listening("draw"), lambda _: keep_playing(evening, crying, gap=0))
+    evening.stop_at(listening("wait"))
+    evening.run("dodo")
+    assert "Perhaps a grown-up can help" in evening.said
+    assert len(evening.events("listen", topic="draw")) <= 4

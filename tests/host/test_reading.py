@@ -1,0 +1,97 @@
+import numpy as np
+import pytest
+
+from tests import voices
+from tests.simulating import Simulation, listening
+from voice_game import folders
+from voice_game.audio.samples import Clip, decibels
+from voice_game.stories.shelf import Shelf
+from voice_game.stories.story import Sentence
+
+LINES = (*voices.SENTENCES[:2], "and the dog said stop, stop, stop", *voices.SENTENCES[2:4])
+
+
+def shelve(play_voice=True, gains=(1,) * 5):
+    shelf = Shelf(folders.home() / "stories")
+    story = shelf.begin("The moon story", "en")
+    for index, (line, gain) in enumerate(zip(LINES, gains, strict=True)):
+        clip = voices.spoken(line)
+        padded = np.pad(clip.samples * gain, 2 * clip.rate)
+        sentence = Sentence(index, "moon", "the moon", "bear", "Bear", play_voice=play_voice)
+        shelf.keep(story, sentence, Clip(padded, clip.rate))
+    shelf.finish(story)
+    return shelf, story
+
+
+def at_tile(position):
+    return {"event": "view", "game": "reading", "lit": position}
+
+
+def test_sentences_come_in_order_trimmed_and_level_and_get_their_captions():
+    shelf, story = shelve(gains=(1, 0.1, 1, 0.3, 2))
+    evening = Simulation()
+    assert evening.run("", replay=story) == "read"
+    clips, played = [voices.spoken(line) for line in LINES], evening.played()
+    voices.assert_heard_in_order(clips, played)
+    starts = [round(voices.find(clip, played)[0] * played.rate) for clip in clips]
+    levels = [decibels(played.samples[start : start + 2 * played.rate]) for start in starts]
+    assert max(levels) - min(levels) < 4
+    assert evening.room.now() < sum(clip.seconds + 3 for clip in clips) + 6
+    assert evening.said == "The moon story. The end."
+    assert not evening.events("command")
+    assert "green dragon" in shelf.get(story).sentences[0].caption
+
+
+@pytest.mark.parametrize("after", [0.3, 1.5, 2.5])
+def test_stop_interrupts_the_story(after):
+    _, story = shelve()
+    evening = Simulation()
+    evening.on(at_tile(3), lambda _: evening.say("stop", after))
+    evening.on(listening("stop"), lambda _: evening.say("good night"))
+    assert evening.run("", replay=story) == "stopped"
+    assert voices.find(voices.spoken(LINES[4]), evening.played())[1] < 0.6
+
+
+def test_a_giggle_does_not():
+    _, story = shelve()
+    evening = Simulation()
+    giggles = voices.recordings("sounds-household", "laughing") or [
+        voices.spoken("hee hee ha ha ha")
+    ]
+    evening.on(at_tile(1), lambda _: [evening.say(giggle) for giggle in giggles])
+    assert evening.run("", replay=story) == "read"
+    assert not evening.events("command")
+    voices.assert_heard_in_order([voices.spoken(line) for line in LINES], evening.played())
+
+
+def test_the_narrator_reads_corrected_captions_and_leaves_doubtful_ones_to_the_child():
+    shelf, story = shelve()
+    shelf.correct(story, 0, "Words that a parent typed.")
+    shelf.set_guess(story, shelf.get(story).sentences[1], "a wild guess", sure=False)
+    evening = Simulation()
+    evening.run("", replay=story, narrated=True)
+    assert "Words that a parent typed." in evening.said
+    assert "wild guess" not in evening.said
+    assert voices.find(voices.spoken(LINES[0]), evening.played())[1] < 0.6
+    assert voices.find(voices.spoken(LINES[1]), evening.played())[1] > 0.9
+
+
+def test_a_voice_that_is_not_to_be_played_back_never_is_nor_is_it_traced_or_cached(tmp_path):
+    shelf, story = shelve(play_voice=False)
+    shelf.set_guess(story, shelf.get(story).sentences[1], "a wild guess", sure=False)
+    shelf.correct(story, 0, f"Private talk about {tmp_path.name}.")
+    evening = Simulation()
+    evening.run("", replay=story, trace=tmp_path / "trace")
+    assert all(voices.find(voices.spoken(line), evening.played())[1] < 0.6 for line in LINES)
+    assert "Private talk" in evening.said
+    assert "Private talk" not in (tmp_path / "trace").read_text()
+
+
+def test_a_damaged_recording_leaves_the_rest_of_the_story():
+    shelf, story = shelve()
+    (shelf.folder / story / shelf.get(story).sentences[1].file).write_bytes(b"fLaC ruined")
+    (shelf.folder / story / "story.json").write_text("{")
+    evening = Simulation()
+    assert evening.run("", replay=story) == "read"
+    voices.assert_heard_in_order([voices.spoken(LINES[n]) for n in (0, 2, 3, 4)], evening.played())
+    assert len(evening.events("notice")) == 2

@@ -1,0 +1,120 @@
+import numpy as np
+import pytest
+
+from tests import voices
+from tests.simulating import Simulation, listening
+from voice_game.audio.samples import Clip
+from voice_game.talk.profile import Profile
+
+SECOND_TILE = listening("sentence", player="bear")
+
+
+def tell(evening, *parts, gap=0.3):
+    """The first child says these, and the evening stops at the second child's turn."""
+    evening.on(listening("sentence"), lambda _: [evening.say(part, gap) for part in parts])
+    evening.stop_at(SECOND_TILE)
+    evening.run()
+    return evening.kept()
+
+
+@pytest.mark.parametrize(("patience", "pause", "gain"), [("normal", 2.5, 0.056), ("more", 6, 1)])
+def test_no_word_is_lost_to_a_pause(patience, pause, gain):
+    parts = [voices.spoken(words) for words in ("once upon a time", "there was", "a big castle")]
+    quiet = [Clip(part.samples * gain, part.rate) for part in parts]
+    _, kept = tell(Simulation(patience=patience), *quiet, gap=pause)
+    voices.assert_heard_in_order(parts, kept)
+
+
+def test_a_sentence_that_has_barely_begun_gets_more_appended():
+    evening = Simulation()
+    evening.on(listening("more"), lambda _: evening.say("who lived in a shoe"))
+    sentence, kept = tell(evening, "dragon")
+    assert voices.find(voices.spoken("dragon"), kept)[1] > 0.9
+    assert voices.find(voices.spoken("who lived in a shoe"), kept)[1] > 0.9
+    assert not sentence.short
+
+
+def test_stop_inside_a_sentence_is_a_story():
+    evening = Simulation()
+    tell(evening, "the dog said stop")
+    assert not evening.events("listen", topic="stop")
+
+
+def test_i_dont_know_brings_an_opening_that_is_kept_with_the_ending():
+    evening = Simulation()
+    evening.on(listening("sentence"), lambda _: evening.say("I don't know"))
+    sentence, kept = tell(evening, "it was full of jam and honey")
+    assert sentence.text.startswith("Once upon a time there was")
+    assert voices.find(voices.spoken("I don't know"), kept)[1] < 0.6
+
+
+def test_a_retake_erases_the_sentence_that_it_replaces(home):
+    evening = Simulation()
+    evening.on(SECOND_TILE, lambda _: evening.say("oops"))
+    evening.on(listening("retell"), lambda _: evening.say("yes"))
+    evening.stop_at(SECOND_TILE)
+    evening.run()
+    voices.assert_heard_in_order(evening.told[1:], evening.kept()[1])
+    assert len(list(home.glob("stories/*/*.flac"))) == 1
+
+
+def test_a_long_sentence_is_invited_to_end_and_all_of_it_is_kept():
+    evening = Simulation()
+    parts = [voices.spoken(words) for words in voices.SENTENCES]
+    count = next(n for n in range(99) if sum(parts[i % 10].seconds + 1 for i in range(n)) > 60.5)
+    evening.on(listening("more"), lambda _: evening.say("and that was that"))
+    _, kept = tell(evening, *(parts[n % 10] for n in range(count)), gap=1)
+    assert "How does your part end?" in evening.said
+    assert kept.seconds > 60
+    assert voices.find(voices.spoken("and that was that"), kept)[1] > 0.9
+
+
+def test_press_to_finish_waits_for_the_key():
+    evening = Simulation(children=(Profile("Sam", press_to_finish=True),))
+    evening.on(
+        {"event": "question", "topic": "sentence"}, lambda _: evening.after(30, evening.press)
+    )
+    _, kept = tell(evening, "a red balloon", "went over the wall", gap=11)
+    voices.assert_heard_in_order(
+        [voices.spoken(w) for w in ("a red balloon", "went over the wall")], kept
+    )
+
+
+def test_unlimited_waiting_does_not_use_up_the_sentence():
+    sentence, kept = tell(Simulation(patience="unlimited"), voices.SENTENCES[0], gap=130)
+    assert kept.seconds < 6
+    voices.assert_heard_in_order([voices.spoken(voices.SENTENCES[0])], kept)
+
+
+@pytest.mark.parametrize("cut", ["interrupt", "unplug"])
+def test_what_was_said_before_a_cut_is_kept(cut):
+    evening, words = Simulation(), voices.spoken(" and ".join(voices.SENTENCES[:2]))
+    action = (
+        evening.interrupt
+        if cut == "interrupt"
+        else lambda: setattr(evening.room, "microphone_lost", True)
+    )
+    evening.on(listening("sentence"), lambda _: [evening.say(words), evening.after(3, action)])
+    reason = evening.run()
+    assert reason == ("interrupted" if cut == "interrupt" else "no-microphone")
+    assert (
+        voices.find(Clip(words.samples[: 2 * words.rate], words.rate), evening.kept()[1])[1] > 0.9
+    )
+    assert len(evening.events("listen")) == len(evening.events("heard"))
+    assert cut == "interrupt" or 600 < evening.room.now() < 700
+
+
+def test_a_muted_microphone_records_nothing(home):
+    evening = Simulation()
+    evening.on(
+        {"event": "question", "topic": "sentence"}, lambda _: setattr(evening.inputs, "muted", True)
+    )
+    evening.stop_at(listening("either"))
+    evening.run()
+    assert evening.told
+    assert not list(home.glob("stories/*/*.flac"))
+
+
+def test_the_chimes_stay_out_of_the_recording():
+    _, kept = tell(Simulation(), voices.SENTENCES[0], gap=0.1)
+    assert np.abs(kept.samples[: kept.rate // 20]).max() < 0.01

@@ -1,0 +1,19 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests import voices
+from tests.simulating import Simulation, listening
+
+
+@pytest.mark.parametrize("ears", ["vosk", pytest.param("both", marks=pytest.mark.full)])
+def test_a_whole_game_on_the_real_vosk_library(home, korean_model, ears):
+    shutil.copytree(Path(__file__).parent / "languages", home / "languages")
+    evening = Simulation("ko", ears=ears, voice="system")
+    for word in ("다섯", "사자"):
+        evening.on(listening("animal"), lambda _, word=word: evening.say(word))
+    assert evening.run("dodo") == "finished"
+    assert [heard["answer"] for heard in evening.events("heard")[:2]] == ["다섯", "사자"]
+    assert not evening.events("listen", kind="scan")
+    voices.assert_heard_in_order(evening.told, evening.played(evening.events("kept")[-1]["t"]))

@@ -1,0 +1,61 @@
+"""Whole games against the unmodified program, in real time."""
+
+import pytest
+
+from tests.room import Room
+from tests.running import game_in, listed_stories, needs_room
+from tests.voices import assert_heard_in_order
+
+pytestmark = [pytest.mark.realtime, needs_room, pytest.mark.usefixtures("whisper_models")]
+
+
+def test_two_children_play_tell_a_story_and_hear_it_tonight_and_tomorrow():
+    with Room(echo=0.3, noise_db=-60) as room:
+        with game_in(room, "play", "dodo", "--players", "2", "--seed", "1") as game:
+            assert game.finish() == "finished"
+            last_kept = game.events("kept")[-1]["seen_at"]
+            assert_heard_in_order(game.told, game.played_since(last_kept))
+        listened, heard = game.events("listen"), game.events("heard")
+        assert [each["id"] for each in listened] == [each["id"] for each in heard]
+        assert game.seen[-1]["t"] < 600
+        (story,) = listed_stories()
+        assert story["complete"]
+        assert story["sentences"] == len(game.told) >= 6
+
+        with game_in(room, "replay", "last") as tomorrow:
+            assert tomorrow.finish() == "read"
+            assert_heard_in_order(game.told, tomorrow.played_since(tomorrow.started))
+
+
+@pytest.mark.full
+def test_a_game_in_french():
+    arguments = ("play", "dodo", "--players", "2", "--seed", "2", "--language", "fr")
+    with Room(echo=0.3, noise_db=-60) as room, game_in(room, *arguments, language="fr") as game:
+
+        def answer(question):
+            # The recogniser makes little of espeak-ng's French, so a key proves someone is there.
+            game.press() if question["topic"] == "awake" else game.speak(question)
+
+        assert game.finish(answer) == "finished"
+        assert_heard_in_order(game.told, game.played_since(game.events("kept")[-1]["seen_at"]))
+    assert any("pour le dodo" in said["text"] for said in game.events("say"))
+    assert listed_stories()[0]["title"].startswith("L’histoire d")
+
+
+@pytest.mark.full
+def test_one_switch_plays_everything_from_the_menu_on():
+    with (
+        Room(noise_db=-60) as room,
+        game_in(room, "--answering", "one-switch", "--seed", "3") as game,
+    ):
+
+        def answer(question):
+            assert question["kind"] in ("any", "scan")
+            if question.get("option") in (None, question["default"]):
+                game.press()
+
+        assert game.finish(answer) == "finished"
+    assert {"game", "animal", "who", "deed", "feeling"} <= {
+        q["topic"] for q in game.events("listen")
+    }
+    assert listed_stories()[0]["complete"]

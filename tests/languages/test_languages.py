@@ -1,0 +1,105 @@
+import ast
+import re
+import string
+from pathlib import Path
+
+import pytest
+
+import voice_game
+from tests.paper import LANGUAGES
+from voice_game import assets
+from voice_game.errors import GameError
+from voice_game.games.dodo.tiles import PICTURES
+from voice_game.languages.language import available, load_language
+from voice_game.languages.system import system_language
+from voice_game.languages.wording import Wording
+from voice_game.talk.steps import Text, say
+
+ENGLISH, FRENCH = LANGUAGES["en"], LANGUAGES["fr"]
+OTHERS = [load_language(code) for code in available() if code != "en"]
+
+
+def placeholders(entry):
+    """The set used by each wording of a line."""
+    wordings = [entry] if isinstance(entry, str) else entry
+    fields = (string.Formatter().parse(wording) for wording in wordings)
+    return {frozenset(f.split(".")[0] for _, f, _, _ in each if f) for each in fields}
+
+
+def words(language, key, **values):
+    return Wording(language).word(say(key, **values)).text
+
+
+@pytest.mark.parametrize("other", OTHERS, ids=lambda language: language.code)
+def test_every_language_has_the_same_keys_and_placeholders(other):
+    assert other.tables.keys() == ENGLISH.tables.keys()
+    for name in ENGLISH.tables.keys() - {"kinds"}:
+        assert other.table(name).keys() == ENGLISH.table(name).keys(), name
+    for name in ("lines", "terminal"):
+        for key, entry in ENGLISH.table(name).items():
+            assert placeholders(other.table(name)[key]) == placeholders(entry), key
+
+
+def test_every_line_that_the_code_names_exists():
+    sources = Path(voice_game.__file__).parent.rglob("*.py")
+    nodes = (node for path in sources for node in ast.walk(ast.parse(path.read_bytes())))
+    calls = (n for n in nodes if isinstance(n, ast.Call) and getattr(n.func, "id", "") == "say")
+    named = {call.args[0].value for call in calls if isinstance(call.args[0], ast.Constant)}
+    assert len(named) > 100
+    assert named <= ENGLISH.table("lines").keys()
+
+
+@pytest.mark.parametrize("language", LANGUAGES.values(), ids=LANGUAGES)
+def test_every_sound_has_a_caption_and_every_picture_a_tale(language):
+    for sound in assets.SOUNDS.glob("*.flac"):
+        assert sound.stem in {*language.table("sounds"), *language.table("nouns")}
+    assert len({language.form(picture, "tale") for picture in PICTURES}) == len(PICTURES)
+
+
+def test_french_has_genders_elision_and_contractions():
+    titles = [words(FRENCH, "title", tile=tile) for tile in ("castle", "frog", "star")]
+    assert titles == [
+        "L’histoire du château",
+        "L’histoire de la grenouille",
+        "L’histoire de l’étoile",
+    ]
+    assert words(FRENCH, "ready", player="mouse") == "Souris est prête pour le dodo !"
+    assert words(FRENCH, "need_list", player="fox", things=("teddy", "toothbrush", "slippers")) == (
+        "Renard, il te manque le doudou, la brosse à dents et les chaussons."
+    )
+
+
+def test_wordings_take_turns_and_can_be_seen_coming():
+    wording, line = Wording(ENGLISH, seed=3), say("draw", player="bear")
+    pairs = [(wording.peek(line), wording.word(line)) for _ in range(5)]
+    assert all(seen == said for seen, said in pairs)
+    assert len(set(pairs)) == 5
+
+
+def test_a_familys_words_stay_text():
+    said = Wording(ENGLISH).word(say("anyone_named", name=Text("{Zoé.the}")))
+    assert (said.text, said.private) == ("Is {Zoé.the} playing too?", True)
+    own = ENGLISH.with_own_noun("own-1", "Granny's {house}", "")
+    assert words(own, "tale_first", tile="own-1").count("Granny's {house}") == 2
+
+
+def test_an_offered_word_is_not_also_a_command():
+    assert "again" not in ENGLISH.vocabulary(("more",), ("again",)).commands["again"]
+
+
+def test_an_added_language_takes_what_it_lacks_from_another(tmp_path):
+    (tmp_path / "oc").mkdir()
+    text = '[language]\nextends = "fr"\n[lines]\nhello = "Adieu !"\n'
+    (tmp_path / "oc" / "oc.toml").write_text(text, encoding="utf-8-sig", newline="\r\n")
+    added = load_language("oc", tmp_path)
+    assert (words(added, "hello"), added.form("teddy")) == ("Adieu !", "doudou")
+    (tmp_path / "oc" / "oc.toml").write_text("[lines]\nhello = Adieu")
+    with pytest.raises(GameError, match=re.escape("oc.toml") + ".*line 2"):
+        load_language("oc", tmp_path)
+
+
+def test_the_language_follows_the_system(monkeypatch):
+    for variable in ("LANGUAGE", "LC_ALL", "LC_MESSAGES"):
+        monkeypatch.delenv(variable, raising=False)
+    monkeypatch.setenv("LANG", "fr_CA.UTF-8")
+    assert system_language() == "fr"

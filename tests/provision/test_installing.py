@@ -1,0 +1,128 @@
+"""Set-up against a pretend hub on this computer."""
+
+import hashlib
+import io
+import threading
+import zipfile
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from huggingface_hub import constants
+
+from voice_game.errors import GameError
+from voice_game.provision.catalogue import Model, ModelFile, catalogue
+from voice_game.provision.installing import is_damaged, is_settled, provide
+
+
+def zipped():
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.writestr("vosk-model-small/graph/HCLr.fst", "a graph")
+    return data.getvalue()
+
+
+FILES = {"ears.zip": zipped(), "voice.onnx": b"weights" * 999}
+
+
+def model(name, kind, file):
+    described = ModelFile(file, len(FILES[file]), hashlib.sha256(FILES[file]).hexdigest())
+    return Model(name, kind, "family/models", "a" * 40, "none", (described,))
+
+
+EARS, VOICE = model("vosk-en", "vosk", "ears.zip"), model("piper-en", "piper", "voice.onnx")
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    served, requests = dict(FILES), []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            requests.append(self.path)
+            *_, revision, name = self.path.split("/")
+            self.data = served.get(name) if revision == "main" else None
+            self.send_response(200 if self.data else 404)
+            self.send_header("Content-Length", str(len(self.data or b"")))
+            if self.data:
+                self.send_header("ETag", hashlib.sha1(self.data).hexdigest())
+                self.send_header("X-Repo-Commit", "b" * 40)
+            self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            self.wfile.write(self.data or b"")
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        monkeypatch.setattr(constants, "ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        server.served, server.requests = served, requests
+        yield server
+        server.shutdown()
+
+
+def test_models_arrive_whole_and_a_second_run_asks_for_nothing(hub, tmp_path):
+    provide([EARS, VOICE], tmp_path, print)
+    assert (tmp_path / "vosk-en" / "graph" / "HCLr.fst").read_text() == "a graph"
+    assert not (tmp_path / ".incoming").exists()
+    hub.requests.clear()
+    provide([EARS, VOICE], tmp_path, print)
+    assert not hub.requests
+
+
+def test_an_optional_model_that_cannot_be_had_is_mentioned_once_and_settled(hub, tmp_path):
+    del hub.served["voice.onnx"]
+    told = []
+    provide([EARS, VOICE], tmp_path, told.append)
+    assert "does not offer it" in told[-1]
+    assert "system voice" in told[-1]
+    assert is_settled(VOICE, tmp_path)
+
+
+def test_a_download_that_fails_its_checksum_installs_nothing(hub, tmp_path):
+    hub.served["ears.zip"] = FILES["ears.zip"][::-1]
+    with pytest.raises(GameError, match=r"ears\.zip.*arrived damaged.*voice-game setup"):
+        provide([EARS], tmp_path, print)
+    assert not is_settled(EARS, tmp_path)
+
+
+def test_with_no_connection_the_cause_is_named_and_nothing_is_given_up_on(hub, tmp_path):
+    hub.shutdown()
+    hub.server_close()
+    with pytest.raises(GameError, match="could not be reached"):
+        provide([EARS, VOICE], tmp_path, print)
+    assert not is_settled(VOICE, tmp_path)
+
+
+def test_a_damaged_model_is_found_and_replaced_but_only_by_a_good_one(hub, tmp_path):
+    provide([EARS], tmp_path, print)
+    graph = tmp_path / "vosk-en" / "graph" / "HCLr.fst"
+    graph.write_text("a gr")
+    assert is_damaged(tmp_path / "vosk-en")
+    hub.served.clear()
+    with pytest.raises(GameError):
+        provide([EARS], tmp_path, print)
+    assert graph.read_text() == "a gr"
+    hub.served.update(FILES)
+    provide([EARS], tmp_path, print)
+    assert graph.read_text() == "a graph"
+
+
+def test_models_come_from_a_stick_under_any_name(hub, tmp_path):
+    stick = tmp_path / "CLÉ USB" / "jeu"
+    stick.mkdir(parents=True)
+    (stick / "ears (1).zip").write_bytes(FILES["ears.zip"])
+    told = []
+    provide([EARS, VOICE], tmp_path / "models", told.append, stick.parent)
+    assert not is_damaged(tmp_path / "models" / "vosk-en")
+    assert "holds no intact voice.onnx" in told[-1]
+    assert (stick / "ears (1).zip").exists()
+    assert not hub.requests
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_a_familys_models_total_under_600_mb(language):
+    wanted = [each for each in catalogue().values() if each.language in ("", language)]
+    assert 400e6 < sum(file.size for each in wanted for file in each.files) < 600e6

@@ -1,0 +1,122 @@
+"""Runs the unmodified program, in the virtual room or with no sound device at all."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from tests import voices
+from tests.room import RATE
+from voice_game.audio.samples import Clip
+
+PROGRAM = [sys.executable, "-m", "voice_game"]
+needs_room = pytest.mark.skipif(not shutil.which("pulseaudio"), reason="needs PulseAudio")
+
+
+def run(*arguments, typed="", **env):
+    """With ALSA's configuration emptied there is no device, even on a computer that has one."""
+    env = {**os.environ, "ALSA_CONFIG_PATH": os.devnull, "PULSE_SERVER": "unix:/nowhere", **env}
+    command = [*PROGRAM, *map(str, arguments)]
+    return subprocess.run(
+        command, input=typed, env=env, capture_output=True, text=True, timeout=600
+    )
+
+
+def listed_stories():
+    return json.loads(run("stories", "--json").stdout)
+
+
+def read_trace(path):
+    return [json.loads(line) for line in Path(path).read_text().splitlines()]
+
+
+@contextmanager
+def game_in(room, *arguments, program=PROGRAM, language="en"):
+    with tempfile.TemporaryDirectory() as folder:
+        trace, log = Path(folder, "trace"), Path(folder, "log")
+        trace.touch()
+        command = [*program, *arguments, "--trace", str(trace)]
+        with (
+            log.open("w") as output,
+            trace.open() as lines,
+            subprocess.Popen(
+                command,
+                env=room.env,
+                cwd=folder,
+                stdin=subprocess.PIPE,
+                stdout=output,
+                stderr=output,
+            ) as process,
+        ):
+            try:
+                yield Running(room, process, lines, log, language)
+            finally:
+                process.kill()
+                print(log.read_text())
+
+
+class Running:
+    """A game in progress, followed through its trace as an outside check would."""
+
+    def __init__(self, room, process, lines, log, language):
+        self.room, self.process, self.log, self.language = room, process, log, language
+        self.started = time.monotonic()
+        self.seen = []
+        self.told = []
+        self._lines = lines
+
+    def next_event(self, timeout=90):
+        deadline, line = time.monotonic() + timeout, ""
+        while True:
+            ended = self.process.poll() is not None
+            line += self._lines.readline()
+            if line.endswith("\n"):
+                self.seen.append({**json.loads(line), "seen_at": time.monotonic()})
+                return self.seen[-1]
+            assert not ended, "the game exited with no end event"
+            assert time.monotonic() < deadline, "the game fell silent"
+            time.sleep(0.01)
+
+    def play_until(self, wanted, answer=None, timeout=1200):
+        """Answer each question until an event has all of the `wanted` fields."""
+        deadline = time.monotonic() + timeout
+        while not wanted.items() <= (event := self.next_event()).items():
+            assert event["event"] != "end", f"the game ended before {wanted}: {event}"
+            assert time.monotonic() < deadline, f"no {wanted}"
+            if event["event"] == "listen":
+                (answer or self.speak)(event)
+        return event
+
+    def finish(self, answer=None):
+        reason = self.play_until({"event": "end"}, answer)["reason"]
+        assert self.process.wait(30) == 0
+        assert "Traceback" not in self.log.read_text()
+        return reason
+
+    def speak(self, question):
+        if question["topic"] == "sentence":
+            sentences = voices.story_sentences()
+            self.told.append(sentences[len(self.told) % len(sentences)])
+            self.say(self.told[-1])
+        elif question["kind"] != "story" and question.get("option") in (None, question["default"]):
+            self.say(voices.spoken(question["default"], self.language))
+
+    def say(self, clip):
+        return self.room.say(clip.samples, clip.rate)
+
+    def press(self, keys="\n"):
+        self.process.stdin.write(keys.encode())
+        self.process.stdin.flush()
+
+    def events(self, name):
+        return [event for event in self.seen if event["event"] == name]
+
+    def played_since(self, moment):
+        return Clip(self.room.heard(moment), RATE)

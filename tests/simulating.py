@@ -1,0 +1,106 @@
+"""Whole evenings of real audio, with the real host and recognisers, on a simulated clock."""
+
+from argparse import Namespace
+from dataclasses import replace
+
+from tests import voices
+from voice_game import folders
+from voice_game.audio.samples import Clip
+from voice_game.audio.simulated import RATE, SimulatedRoom
+from voice_game.cli.evening import Plan, run_evening
+from voice_game.cli.household import household_for
+from voice_game.host.inputs import Inputs, Press
+from voice_game.stories.shelf import Shelf
+
+LONGEST_EVENING = 1800
+
+
+class Simulation:
+    """`on` hooks see events first. A `listen` that no hook claims gets the obliging answer."""
+
+    def __init__(self, language="en", room=None, **settings):
+        self.room = room or SimulatedRoom(echo=0.3, noise_db=-60)
+        self.inputs = Inputs()
+        household = household_for(Namespace(language=language))
+        self.household = replace(household, settings=replace(household.settings, **settings))
+        self.seen, self.told = [], []
+        self.answer = self.oblige
+        self._hooks, self._timers = [], []
+        self.room.on_block = self._run_timers
+
+    def on(self, wanted, action, times=1):
+        """`wanted` holds fields of an event, or is a test of one."""
+        self._hooks += [(wanted, action)] * times
+
+    def stop_at(self, wanted):
+        self.on(wanted, lambda _: self.interrupt())
+
+    def after(self, seconds, action):
+        self._timers.append((self.room.now() + seconds, action))
+
+    def interrupt(self):
+        self.inputs.interrupted = True
+
+    def press(self, kind="key", value=""):
+        self.inputs.put(Press(kind, value))
+
+    def say(self, what, after=0.3):
+        language = self.household.language.code
+        self.room.say(voices.spoken(what, language) if isinstance(what, str) else what, after)
+
+    def oblige(self, question):
+        if question["topic"] == "sentence":
+            sentences = voices.story_sentences()
+            self.told.append(sentences[len(self.told) % len(sentences)])
+            self.say(self.told[-1])
+        elif question["kind"] != "story" and question.get("option") in (None, question["default"]):
+            self.say(question["default"])
+
+    def run(self, game="tell", **plan):
+        plan = Plan(game, **{"players": 2, "seed": 1, **plan})
+        return run_evening(self.household, self.room, plan, self.inputs, [self._read])
+
+    def events(self, name, **fields):
+        return [e for e in self.seen if e["event"] == name and fields.items() <= e.items()]
+
+    @property
+    def said(self):
+        return " ".join(event["text"] for event in self.events("say"))
+
+    def played(self, since=0.0):
+        return Clip(self.room.recording(with_voices=False).samples[round(since * RATE) :], RATE)
+
+    def kept(self, index=0):
+        shelf = Shelf(folders.home() / "stories")
+        story = shelf.get("last")
+        return story.sentence(index), shelf.voice(story.id, story.sentence(index))
+
+    def _read(self, event):
+        if event.name == "level":
+            return
+        data = {"t": event.t, "event": event.name, **event.on_screen}
+        self.seen.append(data)
+        if event.name in ("say", "listen", "heard", "command", "notice", "end"):
+            print(data)
+        for hook in self._hooks:
+            wanted, action = hook
+            if wanted(data) if callable(wanted) else wanted.items() <= data.items():
+                self._hooks.remove(hook)
+                action(data)
+                return
+        if event.name == "listen":
+            self.answer(data)
+
+    def _run_timers(self):
+        assert self.room.now() < LONGEST_EVENING, "the evening never ended"
+        for timer in [timer for timer in self._timers if timer[0] <= self.room.now()]:
+            self._timers.remove(timer)
+            timer[1]()
+
+
+def listening(topic, **fields):
+    return {"event": "listen", "topic": topic, **fields}
+
+
+def saying(words):
+    return lambda event: event["event"] == "say" and words in event["text"]

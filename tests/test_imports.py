@@ -1,0 +1,51 @@
+"""Imports go one way, and the conversation touches no device, model, clock or file."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import voice_game
+
+PACKAGE = Path(voice_game.__file__).parent
+# Each may import only those before it.
+LAYERS = (
+    "errors", "assets", "folders", "durable", "worker", "events", "talk", "games", "languages",
+    "audio", "hearing", "speaking", "provision", "family", "stories", "host", "table", "cli",
+    "__main__",
+)  # fmt: skip
+PURE = {"collections", "dataclasses", "enum", "functools", "hashlib", "heapq", "itertools", "math"}
+PURE |= {"__future__", "operator", "typing"}
+MODULES = [path for path in sorted(PACKAGE.rglob("*.py")) if path != PACKAGE / "__init__.py"]
+
+
+def layer_of(path):
+    return path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+
+
+def imports_of(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{path} has a relative import"
+            yield from (f"{node.module}.{alias.name}".split(".") for alias in node.names)
+
+
+def test_no_module_imports_a_later_layer():
+    backwards = [
+        (path.name, name)
+        for path in MODULES
+        for name in imports_of(path)
+        if name[0] == "voice_game" and LAYERS.index(name[1]) > LAYERS.index(layer_of(path))
+    ]
+    assert not backwards
+
+
+@pytest.mark.parametrize("layer", ["talk", "games"])
+def test_the_conversation_is_pure(layer):
+    paths = [path for path in MODULES if layer_of(path) == layer]
+    names = [name for path in paths for name in imports_of(path)]
+    assert {name[0] for name in names} - PURE == {"voice_game"}
+    assert {name[1] for name in names if name[0] == "voice_game"} <= {"talk", "games", "errors"}
+    assert not [path for path in paths if " open(" in path.read_text(encoding="utf-8")]

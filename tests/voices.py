@@ -1,0 +1,106 @@
+"""Speech for pretend children: real recordings where ../shared has them, else synthetic."""
+
+import atexit
+import csv
+import io
+import subprocess
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from scipy.signal import fftconvolve
+
+from tests import models
+from voice_game.audio.files import read_sound
+from voice_game.audio.samples import Clip
+from voice_game.provision.installed import language_folder
+from voice_game.speaking.cache import SpeechCache
+from voice_game.speaking.narrator import Narrator, Utterance
+
+SHARED = Path(__file__).resolve().parents[2] / "shared" / "audio"
+PITCH = 1.15
+SENTENCES = (
+    "A big green dragon lived under the stairs",
+    "My grandmother baked seven purple cakes",
+    "The little boat sailed over the rainbow",
+    "Everybody jumped into the muddy puddle",
+    "A tiny robot was looking for his shoes",
+    "Then it began to snow in the kitchen",
+    "They found a ladder up to the moon",
+    "The giraffe forgot where she had parked",
+    "Three monkeys were painting the fence",
+    "At last they all went home for supper",
+)
+
+
+@cache
+def _narrator():
+    models.fetch()
+    piper = language_folder(models.MODELS, "piper", "en")
+    narrator = Narrator(piper, ("en-us",), SpeechCache(models.MODELS / "speech"))
+    atexit.register(narrator.close)
+    return narrator
+
+
+@cache
+def spoken(words, language="en"):
+    """In a voice that is not quite the narrator's."""
+    if language != "en":
+        return espeak(words, language)
+    clip = _narrator().render(Utterance(f"{words.capitalize()}.", 0.95 / PITCH))
+    return Clip(clip.samples * 1.5, round(clip.rate * PITCH))
+
+
+def espeak(words, voice):
+    command = ["espeak-ng", "-v", voice, "-s", "150", "-p", "75", "--stdout", words]
+    samples, rate = soundfile.read(io.BytesIO(subprocess.check_output(command)), dtype="float32")
+    return Clip(samples * 0.7, rate)
+
+
+def recordings(folder, starting=""):
+    return [read_sound(path) for path in sorted((SHARED / folder).glob(f"{starting}*.flac"))]
+
+
+@cache
+def story_sentences():
+    """Long enough not to be asked for more, and each by another child."""
+    if not SHARED.is_dir():
+        return [spoken(sentence) for sentence in SENTENCES]
+    with (SHARED / "manifest.tsv").open(encoding="utf-8") as file:
+        rows = [
+            row for row in csv.DictReader(file, delimiter="\t") if row["set"] == "child-sentences"
+        ]
+    by_child = {row["speaker"]: row for row in rows if len(row["text"].split()) >= 5}
+    return [read_sound(SHARED / row["path"]) for row in by_child.values()]
+
+
+def find(needle, haystack):
+    """Where a clip is most like part of another (seconds), and how alike they are there (0 to 1)."""
+    rate = 8_000
+    small, large = needle.at(rate).astype(float), haystack.at(rate).astype(float)
+    large = np.pad(large, len(small))
+    energy = fftconvolve(large**2, np.ones(len(small)), "valid").clip(1e-4)
+    likeness = fftconvolve(large, small[::-1], "valid") / np.sqrt(energy * np.dot(small, small))
+    best = int(np.argmax(likeness))
+    return (best - len(small)) / rate, float(likeness[best])
+
+
+def likeness_in_pieces(needle, haystack, seconds=0.5):
+    """As `find`, but a block dropped by a busy computer spoils one piece and not the whole."""
+    size = round(seconds * needle.rate)
+    starts = range(0, len(needle.samples) - size, size)
+    loudest = sorted(starts, key=lambda s: -np.std(needle.samples[s : s + size]))[:3]
+    found = [(find(Clip(needle.samples[s : s + size], needle.rate), haystack), s) for s in loudest]
+    return (
+        float(np.median([at - start / needle.rate for (at, _), start in found])),
+        float(np.median([alike for (_, alike), _ in found])),
+    )
+
+
+def assert_heard_in_order(clips, haystack):
+    haystack = Clip(haystack.at(8_000), 8_000)
+    found = [likeness_in_pieces(clip, haystack) for clip in clips]
+    assert clips
+    assert all(alike > 0.85 for _, alike in found), found
+    assert [at for at, _ in found] == sorted(at for at, _ in found), found
