@@ -17,6 +17,8 @@ export function showCaptions(lines) {
   const fresh = lines.filter(({ number }) => number > newest);
   if (!fresh.length) return;
   newest = fresh.at(-1).number;
+  // Lines that come together, as they do with no speaker, are shown together.
+  for (const earlier of [...log.children].slice(0, -1)) earlier.classList.add("unseen");
   for (const line of fresh) {
     const text = textOf(line);
     log.append(element("p", { class: line.kind, "data-long": text.length > LONG_LINE }, text));

@@ -94,7 +94,7 @@ function light(control) {
 
 function pick() {
   const control = scan.lit;
-  if (!control?.isConnected) return step();
+  if (!controls().includes(control)) return step();
   scan.steps = 0;
   if (control.matches(TEXT)) {
     scannedInto = control; // For an on-screen keyboard. Holding the switch moves on.

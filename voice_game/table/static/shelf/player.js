@@ -1,13 +1,14 @@
 // Plays a story in the browser, lighting each tile as it is told.
 
-import { captionOf } from "../told.js";
 import { element, fill, picture, pictureButton } from "../dom.js";
 import { get, post, request } from "../server.js";
+import { captionOf } from "../told.js";
 import { render } from "../views/reading.js";
 import { words } from "../words.js";
 import { dialog } from "./dialogs.js";
 
 let overheard = false;
+let playing = false;
 let stopPlaying = () => {};
 
 /** A game that is listening would take a story for answers, or record it. */
@@ -22,8 +23,16 @@ export function storyAddress(id) {
 }
 
 export async function playStory(id) {
-  if (overheard && !(await muteGame())) return;
-  const story = await get(storyAddress(id));
+  if (playing) return; // A double tap.
+  playing = true;
+  try {
+    if (!overheard || (await muteGame())) await play(await get(storyAddress(id)));
+  } finally {
+    playing = false;
+  }
+}
+
+async function play(story) {
   const sound = new AudioContext();
   const scene = element("div", { class: "reading" });
   const caption = element("p", { class: "caption", "aria-live": "polite" });

@@ -42,6 +42,8 @@ function bed(player, hasTurn, { asleep, boards }, words) {
       "section",
       { class: "bed", "aria-label": label, "aria-current": hasTurn && "true", "data-away": player.away },
       element("div", { class: "sleeper" }, picture(player.id + pose)),
+      // Loaded ahead, since the game may have gone by the time that it is shown.
+      element("div", { hidden: true }, picture(`${player.id}-asleep`)),
       element("h2", {}, name),
       boards && element("ul", { class: "things" }, things),
     ),

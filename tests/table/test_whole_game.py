@@ -1,0 +1,110 @@
+"""The real conversation and host, played from a real browser."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from voice_game.audio.device import Block, Playback
+from voice_game.cli.evening import Plan, run_evening
+from voice_game.cli.household import household_for
+from voice_game.cli.page import open_page
+from voice_game.family.settings import change_setting
+from voice_game.host.inputs import Inputs
+from voice_game.stories.shelf import Shelf
+
+
+class NoSoundDevice:
+    has_speaker = has_microphone = microphone_lost = False
+    simulated = True
+    speaker_rate = microphone_rate = 16_000
+
+    def __init__(self):
+        self.playback = Playback()
+        self._blocks = 0
+
+    def now(self):
+        return self._blocks * 0.02
+
+    def read(self):
+        time.sleep(0.02)
+        self._blocks += 1
+        return Block(np.zeros(320, np.float32), np.zeros(320, np.float32))
+
+
+@contextmanager
+def playing(game):
+    household, inputs, events = household_for(), Inputs(), []
+    inputs.type_ahead = household.settings.answering == "voice"
+    with open_page(household, inputs) as page, ThreadPoolExecutor(1) as thread:
+        plan, readers = Plan(game, players=2, seed=3), [events.append, page.read]
+        evening = thread.submit(run_evening, household, NoSoundDevice(), plan, inputs, readers)
+        try:
+            yield page.url, events, evening
+        finally:
+            inputs.interrupted = True
+
+
+def questions(tab, events):
+    """Each question once the tab shows it, until the tab says goodbye."""
+    asked = ""
+    for _ in range(400):
+        waiting = f'body:not([data-question=""], [data-question="{asked}"])'
+        tab.locator(f'{waiting}, #sign[data-doing="ended"]').first.wait_for()
+        if tab.locator('#sign[data-doing="ended"]').count():
+            return
+        asked = tab.locator("body").get_attribute("data-question")
+        for event in events:
+            shown = event.on_screen
+            if (
+                event.name == "question"
+                and str(shown["id"]) == asked
+                and shown["topic"] != "reading"
+            ):
+                yield shown
+    pytest.fail("the game does not end")
+
+
+def test_a_whole_game_by_touch_with_a_reload_and_a_second_tab(visit, home):
+    with playing("dodo") as (url, events, evening):
+        tab, draws = visit(url, "phone"), 0
+        for question in questions(tab, events):
+            toucher = tab
+            draws += question["topic"] == "draw"
+            if question["topic"] == "draw" and draws == 6:
+                scene = tab.locator("#scene").aria_snapshot()
+                assert ": found" in scene
+                tab.reload()
+                toucher = visit(url, "laptop")
+                for each in (tab, toucher):
+                    expect(each.locator(".bed")).to_have_count(2)
+                    assert each.locator("#scene").aria_snapshot() == scene
+            toucher.locator("#answers button").first.tap()
+        assert evening.result(30) == "finished"
+        (story,) = Shelf(home / "stories").stories()
+        assert draws > 6
+        assert story.complete
+        assert all("danced" in sentence.text for sentence in story.sentences)
+        expect(tab.locator(".path .tile")).to_have_count(len(story.sentences))
+        expect(tab.locator(".things [data-found]")).to_have_count(10)
+        expect(tab.locator('.sleeper img[src$="-asleep"]')).to_have_count(2)
+    expect(tab.locator("#sign")).to_have_text("See you soon!")
+    assert tab.evaluate("[...document.images].every((image) => image.naturalWidth)")
+
+
+@pytest.mark.full
+def test_a_whole_story_by_one_switch(visit, home):
+    change_setting(home, "answering", "one-switch")
+    change_setting(home, "pace", "30")
+    with playing("tell") as (url, events, evening):
+        tab = visit(url)
+        for question in questions(tab, events):
+            lit = tab.locator('#answers [aria-current="true"]')
+            expect(lit).to_have_attribute("data-option", question["focus"])
+            tab.keyboard.press("Enter")
+        assert evening.result(30) == "finished"
+    (story,) = Shelf(home / "stories").stories()
+    assert all("danced" in sentence.text for sentence in story.sentences)
