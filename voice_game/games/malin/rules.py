@@ -30,6 +30,34 @@ def new_game(players: int, chance: Chance, tiles: int = FULL_GAME) -> Game:
     return Game(hands, (0,) * players, shuffled[dealt:tiles], shuffled[tiles:], opener, chance)
 
 
+def short_game(players: int) -> int:
+    """Each further player brings a hand, so the pile is always the same size."""
+    return SHORT_GAME + (players - PLAYERS[0]) * FULL_HAND
+
+
+def has_room(game: Game) -> bool:
+    """Whether there is a hand, and a turn, for one more player."""
+    return game.last_turns is None and len(game.boxed + game.pile) >= FULL_HAND
+
+
+def deal_in(game: Game) -> Game:
+    """A newcomer takes tiles from the box before the pile, and starts level with the last."""
+    boxed, rest = game.boxed[:FULL_HAND], max(0, FULL_HAND - len(game.boxed))
+    return replace(
+        game,
+        hands=(*game.hands, boxed + game.pile[:rest]),
+        scores=(*game.scores, min(game.scores)),
+        pile=game.pile[rest:],
+        boxed=game.boxed[FULL_HAND:],
+    )
+
+
+def end_with_the_round(game: Game, opener: int) -> Game:
+    """Leave only the turns that give everyone as many as the opener, who is next or has played."""
+    turns = (opener - game.player) % len(game.hands) or len(game.hands)
+    return replace(game, last_turns=min(turns, game.last_turns or turns))
+
+
 def play(game: Game, move: Move) -> tuple[Game, Score]:
     """Make a move, draw, and pass the turn on."""
     view = game.view

@@ -6,6 +6,7 @@ it leads to, and `rules.play` finishes a turn that `may_end`.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from voice_game.games.malin.board import Cell, Placed
 from voice_game.games.malin.landmarks import Landmark, landmarks
@@ -13,6 +14,9 @@ from voice_game.games.malin.moves import is_legal, is_stuck, layings, open_slots
 from voice_game.games.malin.score import Line, Score, lines_through
 from voice_game.games.malin.state import Move, View
 from voice_game.games.malin.tiles import JOKER, Tile
+
+# A conversation is replayed for each reply that it foresees, so searches keep their results.
+REMEMBERED = 64
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,7 @@ def steals(view: View, turn: Move, tile: Tile | None = None) -> Iterator[Steal]:
                 yield Steal(cell, wanted, lines_through(grid, [cell]), landmark, Move(taken))
 
 
+@lru_cache(REMEMBERED)
 def _next_tiles(view: View, turn: Move) -> set[Placed]:
     if turn.exchanged:
         return set()
@@ -74,6 +79,7 @@ def layable(view: View, turn: Move) -> tuple[Tile, ...]:
     return tuple(sorted({each.tile for each in _next_tiles(view, turn)}))
 
 
+@lru_cache(REMEMBERED)
 def places(view: View, turn: Move, tile: Tile) -> tuple[Place, ...]:
     """Where a tile can go next, best first."""
     cells = [each.cell for each in _next_tiles(view, turn) if each.tile == tile]
@@ -86,6 +92,7 @@ def places(view: View, turn: Move, tile: Tile) -> tuple[Place, ...]:
     return tuple(sorted(found, key=lambda place: -place.score.points))
 
 
+@lru_cache(REMEMBERED)
 def exchanges(view: View, turn: Move) -> dict[Tile, Move]:
     """The tiles that a stuck player can add to an exchange, and the turn that each leads to."""
     if turn.steals or turn.laid or len(turn.exchanged) >= view.pile_size or not is_stuck(view):
@@ -93,6 +100,7 @@ def exchanges(view: View, turn: Move) -> dict[Tile, Move]:
     return {tile: Move(exchanged=(*turn.exchanged, tile)) for tile in view.after(turn)[1]}
 
 
+@lru_cache(REMEMBERED)
 def may_end(view: View, turn: Move) -> bool:
     """Ending a turn with nothing in it is a pass."""
     return is_legal(view, turn)

@@ -1,0 +1,40 @@
+"""The conversation, started at a given position."""
+
+from dataclasses import replace
+
+from tests.paper import Paper, willing
+from voice_game.games.catalogue import GAMES
+from voice_game.games.malin.spoken.table import Table
+from voice_game.talk.chance import Chance
+from voice_game.talk.conversation import Conversation
+from voice_game.talk.evening import Evening, Player
+from voice_game.talk.profile import ANIMALS, Profile
+from voice_game.talk.talk import House
+
+HOUSE = House(GAMES, game="malin")
+
+
+def evening_at(game, level="full", answering="voice"):
+    profile = Profile(answering=answering, malin_level=level)
+    players = tuple(Player(animal, profile=profile) for animal in ANIMALS[: len(game.hands)])
+    return Evening(Chance(0), stage="play", game="malin", players=players, table=Table(game, 0))
+
+
+def one_turn(game, child=willing, language="en", **how):
+    """What is said and asked until the next player's turn begins."""
+    conversation = Conversation(HOUSE, evening_at(game, **how))
+    paper, reply = Paper(child, language, 0, None, {}), None
+    for _ in range(2_000):
+        passage = conversation.advance(reply)
+        for step in passage.steps:
+            paper.perform(step)
+            if paper.played.evenings[-1].table.game != game:
+                return paper.played
+        reply = paper.answer(passage.request)
+    raise AssertionError("the turn never ended")
+
+
+def outcome(game):
+    """What a move leaves behind, whatever the order of its steps."""
+    hands = tuple(tuple(sorted(hand)) for hand in game.hands)
+    return replace(game, board=frozenset(game.board), hands=hands, pile=tuple(sorted(game.pile)))

@@ -1,0 +1,1 @@
+"""Malin ma ligne as a conversation. Internal."""

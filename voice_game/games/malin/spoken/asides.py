@@ -1,0 +1,100 @@
+"""What a child can ask during a turn: a hint, the table, their tiles, the score."""
+
+from collections.abc import Callable
+from functools import partial
+
+from voice_game.games.malin.advice import best_ending, next_step
+from voice_game.games.malin.board import Grid, fitting, jokers_agree
+from voice_game.games.malin.score import Line, Score, lines_through
+from voice_game.games.malin.spoken.describing import laid_tiles, line_values, side
+from voice_game.games.malin.spoken.table import player_of, table_of
+from voice_game.games.malin.turn import Steal
+from voice_game.talk.steps import Flow, say
+from voice_game.talk.talk import Talk
+
+_MOST_TOLD_LINES = 3
+
+
+def asides(talk: Talk) -> dict[str, Callable[[], Flow[None]]]:
+    answers = {"hint": _hint, "hand": _hand, "table": _table, "score": _score, "need": _need}
+    return {command: partial(answer, talk) for command, answer in answers.items()}
+
+
+def say_why(score: Score) -> Flow[None]:
+    longest = score.lines[0]
+    if len(longest.tiles) == 1:
+        return
+    yield say("malin_why", points=score.points, **line_values(longest))
+    if score.bonuses:
+        yield say(f"malin_why_{score.bonuses[-1].name}")
+    elif len(score.lines) > 1:
+        yield say("malin_why_lines", lines=len(score.lines))
+
+
+def _hint(talk: Talk) -> Flow[None]:
+    table = table_of(talk)
+    view, turn = table.game.view, table.turn
+    move, step = best_ending(view, turn), next_step(view, turn)
+    if step is None:
+        yield say("malin_hint_swap")
+        return
+    yield say("malin_hint")
+    told = set(laid_tiles(turn))
+    if isinstance(step, Steal):
+        yield say("malin_hint_steal", tile=step.tile)
+    else:
+        told.add(tile := step.turn.laid[-1].tile)
+        yield say("malin_hint_tile", tile=tile)
+    yield from side(step.landmark)
+    if isinstance(step, Steal) and len(move.steals) > len(step.turn.steals):
+        yield say("malin_hint_both")
+    if rest := tuple(tile for tile in laid_tiles(move) if tile not in told):
+        yield say("malin_hint_then", tiles=rest)
+    yield from say_why(view.score(move))
+
+
+def _hand(talk: Talk) -> Flow[None]:
+    table = table_of(talk)
+    yield say("malin_hand")
+    yield say("malin_tiles", tiles=table.game.view.after(table.turn)[1])
+
+
+def _table(talk: Talk) -> Flow[None]:
+    """Only lines that can still grow are of any use, and only a few can be kept in mind."""
+    table = table_of(talk)
+    grid = table.game.view.after(table.turn)[0]
+    if not grid:
+        yield say("malin_table_empty")
+        return
+    yield say("malin_table", count=len(grid))
+    growing = [line for line in lines_through(grid, list(grid)) if _can_grow(grid, line)]
+    for line in growing[:_MOST_TOLD_LINES]:
+        yield say("malin_table_line", tiles=line.tiles, count=len(line.tiles), **line_values(line))
+    if not growing:
+        yield say("malin_table_closed")
+    elif len(growing) > _MOST_TOLD_LINES:
+        yield say("malin_table_rest", count=len(growing) - _MOST_TOLD_LINES)
+    if table.game.pile:
+        yield say("malin_pile", count=len(table.game.pile))
+
+
+def _can_grow(grid: Grid, line: Line) -> bool:
+    (x, y), (last_x, last_y) = line.cells[0], line.cells[-1]
+    dx, dy = (0, 1) if last_y > y else (1, 0)
+    ends = ((x - dx, y - dy), (last_x + dx, last_y + dy))
+    return any(jokers_agree({**grid, end: tile}) for end in ends for tile in fitting(grid, end))
+
+
+def _score(talk: Talk) -> Flow[None]:
+    yield say("malin_scores")
+    for player, total in zip(talk.evening.players, table_of(talk).game.scores, strict=True):
+        yield say("malin_score", player=player.id, count=total)
+
+
+def _need(talk: Talk) -> Flow[None]:
+    game = table_of(talk).game
+    yield from _score(talk)
+    if behind := max(game.scores) - game.scores[game.player]:
+        yield say("malin_behind", player=player_of(talk).id, count=behind)
+    else:
+        yield say("malin_ahead", player=player_of(talk).id)

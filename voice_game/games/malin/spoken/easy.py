@@ -1,0 +1,79 @@
+"""A turn at the easy level: the narrator finds two good moves, and the child picks one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from voice_game.games.malin.advice import suggest
+from voice_game.games.malin.spoken.asides import say_why
+from voice_game.games.malin.spoken.counting import finish_turn
+from voice_game.games.malin.spoken.describing import laid_tiles, whole_move
+from voice_game.games.malin.spoken.offering import NUMBERS, framed, numbered
+from voice_game.games.malin.spoken.table import player_of, table_of
+from voice_game.games.malin.spoken.view import Mark, show
+from voice_game.games.malin.state import Move, View
+from voice_game.talk.asking import hear_any, try_to_choose
+from voice_game.talk.question import Question, means
+from voice_game.talk.steps import Flow, say
+from voice_game.talk.talk import Talk
+
+
+def easy_turn(talk: Talk) -> Flow[None]:
+    view = table_of(talk).game.view
+    moves = suggest(view)
+    talk.asides["hint"] = lambda: _hint(view, moves)
+    if not moves[0].laid:
+        yield say("malin_stuck", player=player_of(talk).id)
+        move = moves[0]
+    elif len(moves) == 1:
+        move = yield from _only_move(talk, view, moves[0])
+    else:
+        move = yield from _pick(talk, view, moves)
+    yield from finish_turn(talk, move)
+
+
+def _pick(talk: Talk, view: View, moves: Sequence[Move]) -> Flow[Move]:
+    first, second = (set(laid_tiles(move)) for move in moves)
+    by_tile = {tile: moves[tile in second] for tile in sorted(first ^ second)}
+    marks = (
+        Mark(each.cell, NUMBERS[index], each.tile, view.score(move).points, index + 1)
+        for index, move in enumerate(moves)
+        for each in move.laid
+    )
+    yield show(talk, marks, by_tile)
+    question = numbered(talk, "move", [(whole_move(view, move, by_tile),) for move in moves])
+    advice = (say("malin_help_easy"), say("malin_help"))
+    question = replace(question, also=tuple(by_tile), help=advice)
+    call = say("malin_turn", player=player_of(talk).id)
+    answer = yield from try_to_choose(talk, framed(talk, question, call))
+    talk.allow_oops()
+    if answer is None:
+        yield say("malin_for_you")
+        return moves[0]
+    if answer in by_tile:
+        yield say("malin_heard_tile", tile=answer)
+        return by_tile[answer]
+    yield say("malin_heard_number", number=answer)
+    return moves[NUMBERS.index(answer)]
+
+
+def _only_move(talk: Talk, view: View, move: Move) -> Flow[Move]:
+    """There is nothing to choose, but the move is still the child's to make."""
+    player, points = player_of(talk), view.score(move).points
+    yield show(talk, (Mark(each.cell, "go", each.tile, points) for each in move.laid))
+    call = say("malin_turn", player=player.id)
+    prompt = (call, whole_move(view, move), say(f"malin_go_{means(player.profile)}"))
+    question = Question("move", player, prompt, ("go",), help=(say("malin_help"),))
+    yield say("malin_heard_go" if (yield from hear_any(talk, question)) else "malin_for_you")
+    return move
+
+
+def _hint(view: View, moves: Sequence[Move]) -> Flow[None]:
+    points = [view.score(move).points for move in moves]
+    best = points.index(max(points))
+    if len(moves) == 1:
+        yield say("malin_hint_only")
+    elif points[0] == points[1]:
+        yield say("malin_hint_same")
+    else:
+        yield say("malin_hint_number", number=NUMBERS[best])
+        yield from say_why(view.score(moves[best]))

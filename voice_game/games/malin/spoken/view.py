@@ -1,0 +1,51 @@
+"""The table as data, for whoever draws it."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+
+from voice_game.games.malin.board import Cell
+from voice_game.games.malin.spoken.table import table_of
+from voice_game.games.malin.tiles import Tile
+from voice_game.talk.steps import Show
+from voice_game.talk.talk import Talk
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A lit cell. Touching it gives `answer`."""
+
+    cell: Cell
+    answer: str
+    tile: Tile  # What would lie there.
+    points: int | None = None
+    number: int | None = None  # By which the narrator is offering it.
+
+
+def show(talk: Talk, marks: Iterable[Mark] = (), playable: Iterable[Tile] = ()) -> Show:
+    """`playable` are the tiles in hand that answer the next question when touched."""
+    table = table_of(talk)
+    game = table.game
+    grid, hand = game.view.after(table.turn)
+    fresh = [each.cell for each in table.turn.laid] or table.fresh
+    players = [
+        {
+            "id": player.id,
+            "away": player.away,
+            "score": game.scores[seat],
+            "hand": list(hand if seat == game.player else game.hands[seat]),
+            "won": game.over and seat in game.leaders,
+        }
+        for seat, player in enumerate(talk.evening.players)
+    ]
+    return Show(
+        {
+            "game": "malin",
+            "grid": [{"cell": at, "tile": tile, "fresh": at in fresh} for at, tile in grid.items()],
+            "players": players,
+            "turn": None if game.over else game.player,
+            "pile": len(game.pile),
+            "chosen": table.chosen,
+            "playable": list(playable),
+            "marks": [asdict(mark) for mark in marks],
+        }
+    )
