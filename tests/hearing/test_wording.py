@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from tests.hearing.speech import offer, wording
-from voice_game.hearing.wording import answers_in, sounds_unfinished, words_of
+from voice_game.hearing.wording import answers_in, begins_longer_word, sounds_unfinished, words_of
 
 ENGLISH = offer("bear", "fox", "blue", "blue bird", "last night's")
 FRENCH = offer("un", "deux", "ours", language="fr")
@@ -41,6 +41,13 @@ def test_an_offered_word_outranks_the_command_that_sounds_the_same():
 )
 def test_an_opening_is_unfinished(text, unfinished):
     assert sounds_unfinished(words_of(text), ENGLISH) == unfinished
+
+
+@pytest.mark.parametrize(
+    ("text", "begins"), [("un château", True), ("des chats", False), ("le chat du château", False)]
+)
+def test_the_start_of_a_longer_word_is_no_answer(text, begins):
+    assert begins_longer_word(("chat",), words_of(text)) == begins
 
 
 def test_both_languages_have_the_same_lists():

@@ -33,7 +33,7 @@ _SURE = frames_in(0.35)
 _UNSURE = {False: frames_in(1.8), True: frames_in(4)}  # By patience.
 _UNFINISHED = {False: frames_in(3), True: frames_in(7)}
 
-_SHORTEST_WORD = frames_in(0.13)
+_SHORTEST_WORD = frames_in(0.1)
 _MOST_SOUND = frames_in(8)
 _MOST_HUM = frames_in(0.6)
 _LONGEST_TURN = {False: frames_in(16), True: frames_in(30)}

@@ -15,14 +15,14 @@ from voice_game.talk.vocabulary import Verdict, Vocabulary
 VIEWS = (View(0, 0.85, 5, thorough=False), View(1, 1.0, 8, thorough=True))
 # For `features`, after one look and after two. Printed by scripts/fit_hearing.py.
 WEIGHTS = (
-    (5.73, 0.5, 0.5, 0.11, -0.07, -0.29, -1.25, -0.23, 0.19),
-    (6.49, 0.66, 0.54, 0.47, -0.44, -0.49, -1.39, -0.26, 0.29),
+    (5.54, 0.48, 0.48, 0.14, -0.1, -0.28, -1.18, -0.22, 0.25),
+    (6.1, 0.57, 0.59, 0.42, -0.39, -0.6, -1.29, -0.28, 0.47),
 )
 
 # Chances of the best answer, against the others and against "none of these".
 _CLEAR = 0.95
-_SURE = 0.3
-_SURE_IN_A_SENTENCE = 0.8
+_SURE = 0.23
+_SURE_IN_A_SENTENCE = 0.68
 _LIKELY = 0.12
 _HOPELESS = 0.02
 # Log odds. Commands are rarer than answers, and a false one is more of a nuisance.

@@ -176,7 +176,7 @@ class Reading:
                 if (
                     begun
                     and phrase.fits(place.before, after, vocabulary.hints)
-                    and not begins_longer_word(phrase.words, place.onward)
+                    and not begins_longer_word(phrase.words, place.before + place.onward)
                 ):
                     yield from begun
 

@@ -27,11 +27,11 @@ def spellings(text: str, hints: Phrases) -> list[str]:
 
 
 def begins_longer_word(phrase: Words, heard: Words) -> bool:
-    """Whether the phrase is only the start of what was heard, as "chat" is of "château"."""
-    if len(phrase) != 1 or not heard:
+    """Whether the phrase is only the start of a word that was heard, as "chat" is of "château"."""
+    if len(phrase) != 1 or phrase[0] in heard:
         return False
-    word, longer = (re.sub(r"\W", "", unicodedata.normalize("NFD", w[0])) for w in (phrase, heard))
-    return longer.startswith(word) and len(longer) > len(word) + 2
+    word, *others = (re.sub(r"\W", "", unicodedata.normalize("NFD", w)) for w in phrase + heard)
+    return any(other.startswith(word) and len(other) > len(word) + 2 for other in others)
 
 
 def hinted(hints: Phrases, *keys: str) -> list[Words]:
