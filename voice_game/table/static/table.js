@@ -9,7 +9,7 @@ import { listenForSwitch } from "./switch.js";
 import { words } from "./words.js";
 
 // Each has views/NAME.js, which exports `render`, and views/NAME.css.
-const GAMES = ["menu", "dodo", "reading"];
+const GAMES = ["menu", "dodo", "malin", "reading"];
 
 const views = new Map(await Promise.all(GAMES.map(loadView)));
 const notice = document.getElementById("notice");

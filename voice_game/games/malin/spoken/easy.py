@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from voice_game.games.malin.advice import suggest
+from voice_game.games.malin.board import as_grid
 from voice_game.games.malin.spoken.asides import say_why
 from voice_game.games.malin.spoken.counting import finish_turn
 from voice_game.games.malin.spoken.describing import laid_tiles, whole_move
@@ -11,6 +13,7 @@ from voice_game.games.malin.spoken.offering import NUMBERS, framed, numbered
 from voice_game.games.malin.spoken.table import player_of, table_of
 from voice_game.games.malin.spoken.view import Mark, show
 from voice_game.games.malin.state import Move, View
+from voice_game.games.malin.tiles import JOKER
 from voice_game.talk.asking import hear_any, try_to_choose
 from voice_game.talk.question import Question, means
 from voice_game.talk.steps import Flow, say
@@ -34,12 +37,8 @@ def easy_turn(talk: Talk) -> Flow[None]:
 def _pick(talk: Talk, view: View, moves: Sequence[Move]) -> Flow[Move]:
     first, second = (set(laid_tiles(move)) for move in moves)
     by_tile = {tile: moves[tile in second] for tile in sorted(first ^ second)}
-    marks = (
-        Mark(each.cell, NUMBERS[index], each.tile, view.score(move).points, index + 1)
-        for index, move in enumerate(moves)
-        for each in move.laid
-    )
-    yield show(talk, marks, by_tile)
+    marks = (_marks(view, move, NUMBERS[at], at + 1) for at, move in enumerate(moves))
+    yield show(talk, chain(*marks), by_tile, moves=True)
     question = numbered(talk, "move", [(whole_move(view, move, by_tile),) for move in moves])
     advice = (say("malin_help_easy"), say("malin_help"))
     question = replace(question, also=tuple(by_tile), help=advice)
@@ -58,13 +57,19 @@ def _pick(talk: Talk, view: View, moves: Sequence[Move]) -> Flow[Move]:
 
 def _only_move(talk: Talk, view: View, move: Move) -> Flow[Move]:
     """There is nothing to choose, but the move is still the child's to make."""
-    player, points = player_of(talk), view.score(move).points
-    yield show(talk, (Mark(each.cell, "go", each.tile, points) for each in move.laid))
+    player = player_of(talk)
+    yield show(talk, _marks(view, move, "go"), moves=True)
     call = say("malin_turn", player=player.id)
     prompt = (call, whole_move(view, move), say(f"malin_go_{means(player.profile)}"))
     question = Question("move", player, prompt, ("go",), help=(say("malin_help"),))
     yield say("malin_heard_go" if (yield from hear_any(talk, question)) else "malin_for_you")
     return move
+
+
+def _marks(view: View, move: Move, answer: str, number: int | None = None) -> list[Mark]:
+    changed = dict.fromkeys(move.steals, JOKER) | as_grid(move.laid)
+    points = view.score(move).points
+    return [Mark(cell, answer, tile, points, number) for cell, tile in changed.items()]
 
 
 def _hint(view: View, moves: Sequence[Move]) -> Flow[None]:

@@ -21,8 +21,13 @@ class Mark:
     number: int | None = None  # By which the narrator is offering it.
 
 
-def show(talk: Talk, marks: Iterable[Mark] = (), playable: Iterable[Tile] = ()) -> Show:
-    """`playable` are the tiles in hand that answer the next question when touched."""
+def show(
+    talk: Talk, marks: Iterable[Mark] = (), playable: Iterable[Tile] = (), *, moves: bool = False
+) -> Show:
+    """`playable` are the tiles in hand that answer the next question when touched.
+
+    With `moves`, the marks that share an answer are one whole move.
+    """
     table = table_of(talk)
     game = table.game
     grid, hand = game.view.after(table.turn)
@@ -46,6 +51,7 @@ def show(talk: Talk, marks: Iterable[Mark] = (), playable: Iterable[Tile] = ()) 
             "pile": len(game.pile),
             "chosen": table.chosen,
             "playable": list(playable),
+            "whole_moves": moves,
             "marks": [asdict(mark) for mark in marks],
         }
     )
