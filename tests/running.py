@@ -17,12 +17,15 @@ from tests.room import RATE
 from voice_game.audio.samples import Clip
 
 PROGRAM = [sys.executable, "-m", "voice_game"]
+NO_DEVICE = {
+    "ALSA_CONFIG_PATH": str(Path(__file__).with_name("no-devices.conf")),
+    "PULSE_SERVER": "unix:/nowhere",
+}
 needs_room = pytest.mark.skipif(not shutil.which("pulseaudio"), reason="needs PulseAudio")
 
 
 def run(*arguments, typed="", **env):
-    """With ALSA's configuration emptied there is no device, even on a computer that has one."""
-    env = {**os.environ, "ALSA_CONFIG_PATH": os.devnull, "PULSE_SERVER": "unix:/nowhere", **env}
+    env = os.environ | NO_DEVICE | env
     command = [*PROGRAM, *map(str, arguments)]
     return subprocess.run(
         command, input=typed, env=env, capture_output=True, text=True, timeout=600
@@ -38,7 +41,7 @@ def read_trace(path):
 
 
 @contextmanager
-def game_in(room, *arguments, program=PROGRAM, language="en"):
+def game_in(room, *arguments, program=PROGRAM, language="en", show=True):
     with tempfile.TemporaryDirectory() as folder:
         trace, log = Path(folder, "trace"), Path(folder, "log")
         trace.touch()
@@ -59,7 +62,8 @@ def game_in(room, *arguments, program=PROGRAM, language="en"):
                 yield Running(room, process, lines, log, language)
             finally:
                 process.kill()
-                print(log.read_text())
+                if show:
+                    print(log.read_text())
 
 
 class Running:

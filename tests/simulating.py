@@ -12,8 +12,6 @@ from voice_game.cli.household import household_for
 from voice_game.host.inputs import Inputs, Press
 from voice_game.stories.shelf import Shelf
 
-LONGEST_EVENING = 1800
-
 
 class Simulation:
     """`on` hooks see events first. A `listen` that no hook claims gets the obliging answer."""
@@ -25,6 +23,7 @@ class Simulation:
         self.household = replace(household, settings=replace(household.settings, **settings))
         self.seen, self.told = [], []
         self.answer = self.oblige
+        self.longest = 1800
         self._hooks, self._timers = [], []
         self.room.on_block = self._run_timers
 
@@ -92,7 +91,7 @@ class Simulation:
             self.answer(data)
 
     def _run_timers(self):
-        assert self.room.now() < LONGEST_EVENING, "the evening never ended"
+        assert self.room.now() < self.longest, "the evening never ended"
         for timer in [timer for timer in self._timers if timer[0] <= self.room.now()]:
             self._timers.remove(timer)
             timer[1]()

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from tests import installing, models
-from tests.running import PROGRAM, read_trace
+from tests.running import NO_DEVICE, PROGRAM, read_trace
 
 pytestmark = [
     pytest.mark.usefixtures("whisper_models"),
@@ -46,7 +46,7 @@ def test_an_installed_copy_plays_its_demo_with_an_empty_home(tmp_path, kind, nat
     source = installing.source_of(kind, tmp_path)
     program = installing.install(source, tmp_path / "environment", natural=natural)
     env = {"PATH": os.environ["PATH"], "HOME": str(tmp_path / "empty home")}
-    env["VOICE_GAME_MODELS"] = str(models.MODELS)
+    env |= {"VOICE_GAME_MODELS": str(models.MODELS), **NO_DEVICE}
 
     def output(*arguments):
         return subprocess.run(
@@ -80,7 +80,7 @@ def test_with_only_loopback_everything_works_and_nothing_connects_out(tmp_path):
         "-o",
         "calls",
     ]
-    env = {**os.environ, "ALSA_CONFIG_PATH": os.devnull}
+    env = os.environ | NO_DEVICE
     subprocess.run(
         ["unshare", "-rn", *watch, "sh", "-ec", script], cwd=tmp_path, env=env, check=True
     )

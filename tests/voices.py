@@ -43,6 +43,10 @@ def _narrator():
     return narrator
 
 
+def start_voice():
+    _narrator().render(Utterance("Ah.", private=True))
+
+
 @cache
 def spoken(words, language="en"):
     """In a voice that is not quite the narrator's."""
@@ -76,7 +80,7 @@ def story_sentences():
 
 
 def find(needle, haystack):
-    """Where a clip is most like part of another (seconds), and how alike they are there (0 to 1)."""
+    """At what second of one clip another is most like it, and how alike (0 to 1)."""
     rate = 8_000
     small, large = needle.at(rate).astype(float), haystack.at(rate).astype(float)
     large = np.pad(large, len(small))

@@ -103,6 +103,31 @@ def test_claps_play_a_whole_game():
     assert voices.find(clap(), sound)[1] > 0.9
 
 
+def test_two_switches_play_a_whole_game_and_a_voice_nearby_picks_nothing():
+    evening = Simulation(answering="two-switch")
+
+    def answer(question):
+        evening.say("yes")
+        picking = question.get("option") in (None, question["default"])
+        evening.after(1.5, lambda: evening.press("key" if picking else "next"))
+
+    evening.answer = answer
+    evening.on(listening("animal"), lambda _: evening.press("next"))
+    evening.on(listening("animal"), lambda _: evening.press("key"))
+    assert evening.run(players=1) == "finished"
+    assert evening.kept()[0].text.startswith("Bear found")
+
+
+def test_a_communication_devices_voice_is_heard_and_recorded_like_any_other():
+    evening, sentence = Simulation(), voices.espeak(voices.SENTENCES[0], "en-us")
+    evening.on(listening("animal"), lambda _: evening.say(voices.espeak("I want the fox", "en-us")))
+    evening.on(listening("sentence"), lambda _: evening.say(sentence))
+    evening.stop_at({"event": "kept"})
+    evening.run(players=1)
+    assert evening.events("heard")[0]["answer"] == "fox"
+    voices.assert_heard_in_order([sentence], evening.kept()[1])
+
+
 def test_a_game_left_with_a_television_says_good_night_within_ten_minutes():
     evening = Simulation()
     keep_playing(evening, voices.story_sentences(), gap=0.2)

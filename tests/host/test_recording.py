@@ -34,6 +34,14 @@ def test_a_sentence_that_has_barely_begun_gets_more_appended():
     assert not sentence.short
 
 
+def test_no_to_anything_more_stays_out_of_the_story():
+    evening = Simulation()
+    evening.on(listening("more"), lambda _: evening.say("that's all"))
+    sentence, kept = tell(evening, "dragon")
+    assert voices.find(voices.spoken("that's all"), kept)[1] < 0.6
+    assert sentence.short
+
+
 def test_stop_inside_a_sentence_is_a_story():
     evening = Simulation()
     tell(evening, "the dog said stop")
@@ -81,7 +89,7 @@ def test_press_to_finish_waits_for_the_key():
 
 
 def test_unlimited_waiting_does_not_use_up_the_sentence():
-    sentence, kept = tell(Simulation(patience="unlimited"), voices.SENTENCES[0], gap=130)
+    _, kept = tell(Simulation(patience="unlimited"), voices.SENTENCES[0], gap=130)
     assert kept.seconds < 6
     voices.assert_heard_in_order([voices.spoken(voices.SENTENCES[0])], kept)
 

@@ -27,6 +27,9 @@ class SimulatedRoom:
         self._air.add(silence(echo_delay, RATE))
         self._noise = 10 ** (noise_db / 20)
         self._random = np.random.default_rng(0)
+        self._blocks = 0
+        # A benchmark of memory turns this off.
+        self.taping = True
         self._played: list[Samples] = []
         self._spoken: list[Samples] = []
 
@@ -39,13 +42,15 @@ class SimulatedRoom:
         return Clip(played + np.concatenate(self._spoken) if with_voices else played, RATE)
 
     def now(self) -> float:
-        return len(self._played) * BLOCK_SECONDS
+        return self._blocks * BLOCK_SECONDS
 
     def read(self) -> Block:
         self.on_block()
         played, spoken = self.playback.take(_BLOCK), self.voices.take(_BLOCK)
-        self._played.append(played)
-        self._spoken.append(spoken)
+        self._blocks += 1
+        if self.taping:
+            self._played.append(played)
+            self._spoken.append(spoken)
         self._air.add(played)
         noise = self._noise * self._random.standard_normal(_BLOCK, np.float32)
         heard = np.clip(spoken + self._echo * self._air.take(_BLOCK) + noise, -1, 1)

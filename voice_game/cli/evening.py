@@ -43,7 +43,7 @@ class Plan:
     replay: str = ""
     narrated: bool = False
     demo: bool = False  # The family's memory and saved game are neither read nor written.
-    listens: bool = True
+    watched: bool = False  # On the picture table, which needs time to be seen even with no speaker.
 
 
 def run_evening(
@@ -64,8 +64,8 @@ def run_evening(
         events.readers += readers
         effects = household.effects()
         narrator = stack.enter_context(closing(household.narrator()))
-        listens = plan.listens and device.has_microphone
-        ears = stack.enter_context(closing(household.ears())) if listens else None
+        inputs.has_microphone = device.has_microphone
+        ears = stack.enter_context(closing(household.ears())) if device.has_microphone else None
         keeper = None if plan.demo else stack.enter_context(closing(Keeper(household.home)))
         awake = None if device.simulated else stack.enter_context(closing(Wakefulness()))
         stack.enter_context(_catching_signals(inputs))
@@ -73,6 +73,7 @@ def run_evening(
         stage = Stage(device, events, inputs, lambda: bool(awake and awake.was_suspended))
         wording = Wording(household.language, seed)
         speaker = Speaker(stage, narrator, effects, wording, settings.speed, settings.volume)
+        speaker.takes_time |= plan.watched
         desk = StoryDesk(shelf, keeper, household.language, events, ears)
         memory = keeper.memory() if keeper else Memory()
         if plan.seed is not None:  # The same seed must fill the same bag on any evening.

@@ -58,7 +58,7 @@ def export_to(
                 overwrite=overwrite,
             )
         else:
-            clip = _read_aloud(household, narrator, _whole_story(shelf, story, narrated))
+            clip = read_aloud(household, narrator, _whole_story(shelf, story, narrated))
             export_sound(story, clip, out, overwrite)
 
 
@@ -70,7 +70,7 @@ def _whole_story(shelf: Shelf, story: Story, narrated: bool) -> list[Part]:
     return [*parts, say("the_end"), Pause(1.0)]
 
 
-def _read_aloud(household: Household, narrator: Narrator, parts: list[Part]) -> Clip:
+def read_aloud(household: Household, narrator: Narrator, parts: list[Part]) -> Clip:
     wording, effects, sounds = Wording(household.language), household.effects(), []
     for part in parts:
         if isinstance(part, Say | Words):

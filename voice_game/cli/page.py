@@ -74,7 +74,7 @@ class _Storyteller:
         self._turn = threading.Lock()
 
     def read_page(self, stories: Shelf, story: Story, page: int) -> Clip:
-        from voice_game.cli.exporting import _read_aloud
+        from voice_game.cli.exporting import read_aloud
 
         parts: list[Part] = [say("the_end") if page else say("read_title", title=Text(story.title))]
         if 1 <= page <= len(story.sentences):
@@ -85,7 +85,7 @@ class _Storyteller:
             if story.language not in self._voices:
                 household = household_for(story_language=story.language)
                 self._voices[story.language] = household, household.narrator()
-            return _read_aloud(*self._voices[story.language], parts)
+            return read_aloud(*self._voices[story.language], parts)
 
     def close(self) -> None:
         for _, narrator in tuple(self._voices.values()):

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from dataclasses import replace
 
 from voice_game import folders
 from voice_game.audio.sound_card import SoundCard
@@ -83,4 +84,4 @@ def _run(household: Household, card: SoundCard, plan: Plan, *, table: bool) -> N
             if url:
                 events.emit("table", url=url)
 
-        run_evening(household, card, plan, inputs, readers, announce)
+        run_evening(household, card, replace(plan, watched=bool(table)), inputs, readers, announce)

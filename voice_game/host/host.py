@@ -131,8 +131,9 @@ class Host:
         return parts
 
     def _wind_up(self) -> None:
+        self._desk.caption_the_rest()
         self._speaker.play(steps.Pause(_LAST_SOUND_SECONDS))
         deadline = self._stage.device.now() + _LONGEST_CAPTION_WAIT
         while self._desk.captioning and self._stage.device.now() < deadline:
+            self._stage.result(next(iter(self._desk.captioning.values())))
             self._desk.collect_captions()
-            self._stage.tick()

@@ -1,4 +1,4 @@
-"""Answers that do not come by voice: keys, typed lines and touches, in one queue."""
+"""Answers that do not come by voice: keys, typed lines and touches, in order."""
 
 import queue
 import time
@@ -19,32 +19,33 @@ class Press:
 
 class Inputs:
     def __init__(self) -> None:
+        self.has_microphone = True
         self.muted = False
         self.interrupted = False  # Ctrl-C, or a request to terminate.
         # With no microphone, lines typed or piped ahead wait for their questions.
         self.type_ahead = False
-        self._queue: queue.SimpleQueue[Press] = queue.SimpleQueue()
+        self._keys: queue.SimpleQueue[Press] = queue.SimpleQueue()
+        self._touches: queue.SimpleQueue[Press] = queue.SimpleQueue()
 
     def put(self, press: Press) -> None:
         """Safe from any thread."""
-        self._queue.put(press)
+        (self._keys if press.question is None else self._touches).put(press)
 
     def await_room(self) -> None:
         """Hold back a reader whose input is endless, such as a pipe from `yes`."""
-        while self._queue.qsize() > _MOST_WAITING:
+        while self._keys.qsize() > _MOST_WAITING:
             time.sleep(0.1)
 
-    def take(self, question: int | None) -> Press | None:
-        """The next press, skipping those meant for another question."""
-        while not self._queue.empty():
-            press = self._queue.get()
-            if press.question in (None, question):
+    def take(self, question: int | None, *, keys: bool = True) -> Press | None:
+        """The next press. Touches that were meant for another question are dropped."""
+        while not self._touches.empty():
+            if (press := self._touches.get()).question == question:
                 return press
-        return None
+        return self._keys.get() if keys and not self._keys.empty() else None
 
     def drop_early_presses(self) -> None:
         """A key pressed before a question began is no answer to it."""
-        while not self.type_ahead and not self._queue.empty():
-            if (press := self._queue.get()).kind == "end":
-                self._queue.put(press)
+        while not self.type_ahead and not self._keys.empty():
+            if (press := self._keys.get()).kind == "end":
+                self._keys.put(press)
                 return

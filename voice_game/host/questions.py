@@ -21,6 +21,8 @@ from voice_game.talk.vocabulary import Verdict, Vocabulary
 
 _OVERLAP_FRAMES = frames_in(1.0)
 _LEAD_IN_FRAMES = frames_in(0.4)
+_LONGEST_ANSWER_SECONDS = 3.0  # Of voice.
+_MOST_IGNORED = 3
 
 
 class Questions:
@@ -81,8 +83,8 @@ class Questions:
         while (frame := self._stage.tick()).echoing:
             yield frame
 
-    def pressed(self) -> Press | None:
-        press = self._stage.inputs.take(self.current)
+    def pressed(self, *, keys: bool = True) -> Press | None:
+        press = self._stage.inputs.take(self.current, keys=keys)
         if press and press.kind == "end":
             raise Halt("stopped")
         return press
@@ -117,7 +119,7 @@ class Questions:
             _OVERLAP_FRAMES if overlapped else _LEAD_IN_FRAMES, with_voice=overlapped
         )
         listener = self._listener(ears, ask, vocabulary) if ears else None
-        unbroken = Unbroken()
+        unbroken, ignored = Unbroken(), 0
         try:
             for count in itertools.count():
                 if press := self.pressed():
@@ -128,10 +130,14 @@ class Questions:
                     unbroken.add(frame)
                     verdict = verdict or (listener and listener.feed(frame.samples, frame.voice))
                 if verdict and ears:
-                    if verdict.certainty == "sure" or not ask.persistent:
-                        return _answer(verdict, unbroken.so_far)
+                    wordy = bool(listener and listener.voiced_seconds > _LONGEST_ANSWER_SECONDS)
+                    if not ask.persistent or (verdict.certainty == "sure" and not wordy):
+                        buried = wordy or ignored > _MOST_IGNORED
+                        return replace(_answer(verdict, unbroken.so_far), buried=buried)
+                    ignored += 1
                     listener = self._listener(ears, ask, vocabulary)
-                waiting = not (listener and listener.began)
+                # Endless talk never leaves a gap in which a long wait could end.
+                waiting = not (listener and listener.began) or bool(verdict)
                 if waiting and limit is not None and count * FRAME_SECONDS >= limit:
                     break
         finally:

@@ -78,9 +78,8 @@ class Reader:
             self._stage.events.emit("sentence", shown={**shown, "doubtful": doubtful})
 
     def _pressed(self, vocabulary: Vocabulary) -> str | None:
-        if self._stage.inputs.type_ahead:  # Those lines belong to the questions that follow.
-            return None
-        if not (press := self._questions.pressed()):
+        # Lines that were typed ahead belong to the questions that follow.
+        if not (press := self._questions.pressed(keys=not self._stage.inputs.type_ahead)):
             return None
         return whole_phrase(press.value, vocabulary.commands) or "wait"
 

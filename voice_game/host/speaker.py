@@ -31,6 +31,8 @@ class Speaker:
         self.narrator = narrator
         self.wording = wording
         self.sleepy = False
+        # With no speaker and nobody watching, lines are shown all at once.
+        self.takes_time = stage.device.has_speaker
         self._stage = stage
         self._effects = effects
         self._speed = speed
@@ -45,7 +47,7 @@ class Speaker:
                     self.narrator.prepare(utterance, need)
 
     def utterances(self, line: Say | Words, *, sleepy: bool | None = None) -> list[Utterance]:
-        if not self._stage.device.has_speaker:
+        if not self.takes_time:
             return []
         words = self.wording.peek(line) if isinstance(line, Say) else line
         slow = self.sleepy if sleepy is None else sleepy
@@ -101,12 +103,12 @@ class Speaker:
     def _breathe(self) -> Iterator[Frame]:
         """A gap before speech, not after it, so that listening starts as soon as a line ends."""
         device = self._stage.device
-        while device.has_speaker and device.now() < self._ended + _BREATH_SECONDS:
+        while self.takes_time and device.now() < self._ended + _BREATH_SECONDS:
             yield self._stage.tick()
 
     def _sound(self, clip: Clip) -> Iterator[Frame]:
         device = self._stage.device
-        if not device.has_speaker:
+        if not self.takes_time:
             return
         gain = self._volume * (_SLEEPY_GAIN if self.sleepy else 1)
         device.playback.add(np.clip(gain * clip.at(device.speaker_rate), -_CEILING, _CEILING))

@@ -36,6 +36,7 @@ class StoryDesk:
         self._events = events
         self._ears = ears
         self._cues: dict[int, Clip] = {}
+        self._told: set[str] = set()  # Tonight's stories.
         self._unsafe: set[tuple[str, int]] = set()
 
     def begin(self, title: str) -> str:
@@ -55,6 +56,7 @@ class StoryDesk:
         )
         cue = self.cue(slot.index) if slot.tile == UNKNOWN else None
         self.shelf.keep(slot.story, sentence, voice, cue)
+        self._told.add(slot.story)
         self._unsafe.add((slot.story, slot.index))
         self.announce_kept()
 
@@ -111,6 +113,12 @@ class StoryDesk:
             code, hints = self._language.setting("whisper"), self._language.hints
             self.captioning[story.id, sentence] = self._ears.caption(samples, code, hints)
         return self.captioning[story.id, sentence]
+
+    def caption_the_rest(self) -> None:
+        """Tonight's sentences that no read-back has captioned."""
+        for story in filter(None, map(self.story, self._told)):
+            for sentence in story.sentences:
+                self.caption(story, sentence)
 
     def collect_captions(self) -> dict[int, Sentence]:
         """Store the captions that are ready, and return their sentences by index."""

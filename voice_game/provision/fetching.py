@@ -31,30 +31,20 @@ def find_in(folder: Path, model: Model, file: ModelFile) -> Path:
 def download(model: Model, file: ModelFile, folder: Path) -> Path:
     """Shows a progress bar. What is finished stays in `folder` for the next try."""
     from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import (
-        EntryNotFoundError,
-        RepositoryNotFoundError,
-        RevisionNotFoundError,
-    )
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     path = folder / file.path
     if is_intact(path, file):
         return path
-    cause = "the hub does not offer it here"
     for revision in dict.fromkeys((model.revision, "main")):
         try:
             hf_hub_download(
                 model.repository, file.path, revision=revision, local_dir=folder, token=False
             )
-        except (RevisionNotFoundError, RepositoryNotFoundError):
-            continue
         except (
             Exception
         ) as error:  # The client raises its HTTP library's errors as well as its own.
-            if isinstance(error, EntryNotFoundError) and not isinstance(error, FileNotFoundError):
-                continue
-            cause = getattr(error, "strerror", None) or "the hub could not be reached"
+            cause = _cause_of(error)
             continue
         if is_intact(path, file):
             return path
@@ -62,5 +52,12 @@ def download(model: Model, file: ModelFile, folder: Path) -> Path:
         cause = "it arrived damaged"
     raise GameError(
         f"{file.name} for {model.name} could not be downloaded ({cause}); "
-        "check the connection and the free space, then run `voice-game setup`."
+        "`voice-game setup` tries again."
     )
+
+
+def _cause_of(error: BaseException) -> str:
+    for each in (error, error.__cause__):
+        if getattr(getattr(each, "response", None), "status_code", None) in (401, 403, 404):
+            return "the hub does not offer it here"
+    return getattr(error, "strerror", None) or "the hub could not be reached: check the connection"

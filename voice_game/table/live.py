@@ -32,8 +32,7 @@ class Live:
     @property
     def state(self) -> dict[str, Any]:
         state, inputs = self._state, self.inputs
-        # Lines are typed ahead only where there is no microphone.
-        microphone = bool(inputs and not inputs.type_ahead and not state["ended"])
+        microphone = bool(inputs and inputs.has_microphone and not state["ended"])
         return {**state, "microphone": microphone, "muted": bool(inputs and inputs.muted)}
 
     def read(self, event: Event) -> None:

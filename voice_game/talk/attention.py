@@ -18,7 +18,7 @@ def note_question_over(talk: Talk, *, silent: bool) -> None:
     attention = talk.evening.attention
     if silent:
         talk.notice(silent_questions=attention.silent_questions + 1)
-    elif attention.proven_at < attention.seconds:
+    elif attention.proven_at < attention.seconds:  # Not answered by a key or a known word.
         talk.notice(unproven_questions=attention.unproven_questions + 1)
 
 
@@ -45,7 +45,8 @@ def _says_the_word(talk: Talk, player: Player | None) -> Flow[bool]:
         prompt = (say("awake_again" if attempt else "awake", word="banana"),)
         question = Question("awake", player, prompt, ("banana",))
         answer = yield from put(talk, question, "choice", commands=())
-        if "banana" in (answer.value, answer.likely) or answer.by != "voice":
+        said = "banana" in (answer.value, answer.likely) and not answer.buried
+        if said or answer.by != "voice":
             return True
     return False
 

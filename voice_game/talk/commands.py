@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from voice_game.talk.evening import Player
-from voice_game.talk.question import Question, means, put
+from voice_game.talk.question import Question, means, note_someone_is_there, put
 from voice_game.talk.scanning import scan
 from voice_game.talk.steps import ANY_SOUND, Flow, Say, say
 from voice_game.talk.talk import Ended, Restart, Talk
 
 # Long enough for the toilet, and short enough that a television cannot hold the game open.
-WAIT_SECONDS = 360.0
+WAIT_SECONDS = 300.0
 _DAYTIME_WAIT_SECONDS = 1800.0
 
 
@@ -46,6 +46,8 @@ def wait(
     )
     if answer.value is None:
         raise Ended("asleep")
+    if not answer.buried:
+        note_someone_is_there(talk)
     if answer.value == "stop":
         yield from confirm_stop(talk, player)
     else:

@@ -11,6 +11,7 @@ from voice_game.talk.talk import Talk
 
 COMMANDS = ("again", "help", "need", "wait", "oops", "stop")
 YES_NO = ("yes", "no")
+_QUESTIONS_PER_WORD, _SECONDS_PER_WORD = 4, 60.0
 _SILENCE_SECONDS = {"normal": 8.0, "more": 16.0, "unlimited": None}
 
 
@@ -26,6 +27,7 @@ class Question:
     describe: Mapping[str, tuple[Sound, ...]] = field(default_factory=dict)
     also: tuple[str, ...] = ()  # Answers that are understood without being offered.
     touch: tuple[str, ...] = ()  # Answers that have no word, such as a place on the page.
+    brief: tuple[Sound, ...] = ()  # For asking again, where the options' names would not do.
     silence_answers: bool = False  # Saying nothing is a fair way to give the default.
 
     @property
@@ -73,9 +75,20 @@ def put(
     talk.notice(seconds=answer.at, unbroken_sounds=unbroken)
     if answer.value is not None:
         talk.notice(silent_questions=0)
-    if answer.by != "voice" or answer.value not in (None, ANY_SOUND):
+    if answer.by != "voice":
         note_someone_is_there(talk)
+    elif answer.value not in (None, ANY_SOUND) and not answer.buried:
+        note_known_word(talk)
     return answer
+
+
+def note_known_word(talk: Talk) -> None:
+    """A television hits on a word now and then, so one word is only some of the proof."""
+    attention = talk.evening.attention
+    talk.notice(
+        unproven_questions=max(0, attention.unproven_questions - _QUESTIONS_PER_WORD),
+        proven_at=min(attention.seconds, attention.proven_at + _SECONDS_PER_WORD),
+    )
 
 
 def note_someone_is_there(talk: Talk) -> None:

@@ -102,7 +102,8 @@ class Answer:
     by: Literal["voice", "key", "next-key"] = "voice"
     likely: str | None = None
     overlapped: bool = False  # Said over the narrator, so perhaps damaged.
-    unbroken: bool = False  # The sound had not ended when listening did.
+    unbroken: bool = False  # Part of a long, unbroken sound.
+    buried: bool = False  # Picked out of much other talk, so no sign that a child is there.
     at: float = 0.0  # Seconds into the evening.
 
 

@@ -80,7 +80,9 @@ def _bedtime_tiles(table: Table, tiles: list[Tile], roll: float) -> list[Tile]:
     present = [seat for seat in range(len(table.boards)) if seat not in table.away]
     to_win = min(len(missing(table, seat)) for seat in present if seat != table.narrator)
     gains_left = (to_win - 1) * len(present)
-    if roll * (max(owed, 0) + gains_left) < owed or not gains:
+    # A narrator who raced ahead would have nothing but duplicates left to draw.
+    racing = table.turn == table.narrator and len(lacking) < to_win
+    if roll * (max(owed, 0) + gains_left) < owed or racing or not gains:
         if not table.path and pictures:  # The first tile gives the story its name.
             return pictures
         if treats:

@@ -1,11 +1,9 @@
 """Helping one child to one tile's sentence, however shy they are and however they answer."""
 
-from dataclasses import replace
-
 from voice_game.games.dodo.tiles import UNKNOWN
 from voice_game.talk.asking import agrees, choose, try_to_choose
 from voice_game.talk.attention import check_attention
-from voice_game.talk.commands import obey
+from voice_game.talk.commands import confirm_stop, obey
 from voice_game.talk.question import Question, note_someone_is_there, silence_seconds
 from voice_game.talk.steps import Cue, Flow, Narrate, Record, Slot, Sound, Told, say
 from voice_game.talk.talk import Talk
@@ -58,14 +56,17 @@ def _record(talk: Talk, slot: Slot, prompt: tuple[Sound, ...], *, lead: bool = F
     if told.outcome == "brief" or told.outcome == "long":
         more = (say("tell_more" if told.outcome == "brief" else "tell_finish"),)
         patience = _MORE_SECONDS if slot.teller.profile.patience == "normal" else 2 * _MORE_SECONDS
-        yield from _take(talk, replace(step, topic="more", prompt=more, seconds=patience, lead=()))
+        # "No" and "that's all" answer the question, and are not more of the story.
+        step = Record("more", slot, more, (*_COMMANDS, "no-more"), patience)
+        if (yield from _take(talk, step)).command == "stop":
+            yield from confirm_stop(talk, slot.teller)
     return told
 
 
 def _take(talk: Talk, step: Record) -> Flow[Told]:
     told: Told = yield step
     talk.notice(seconds=told.at)
-    if told.outcome == "command" or told.by == "key":
+    if told.by == "key":
         note_someone_is_there(talk)
     elif told.outcome != "silence":
         talk.notice(silent_questions=0)

@@ -1,0 +1,47 @@
+"""One recording while it is being made."""
+
+import numpy as np
+
+from voice_game.audio.samples import HEARING_RATE, Clip
+from voice_game.hearing.sentence import SentenceListener
+from voice_game.hearing.voice import FRAME_SECONDS
+from voice_game.host.microphone import Frame
+
+_ONE_WORD_SECONDS = 0.8  # Of voice.
+_NO_VOICE = 0.3
+
+
+class Take:
+    def __init__(self, *, patient: bool, press_to_finish: bool, wanted: bool) -> None:
+        self.wanted = wanted  # Keep it all though no voice is found: a clap, a hum, a whisper.
+        self._patient, self._press_to_finish = patient, press_to_finish
+        self.restart([])
+
+    def restart(self, earlier: list[Frame]) -> None:
+        self.listener = SentenceListener(
+            patient=self._patient, press_to_finish=self._press_to_finish
+        )
+        self.quiet_frames = 0
+        self._frames: list[Clip] = []
+        for frame in earlier:
+            self.add(frame)
+
+    @property
+    def is_one_word(self) -> bool:
+        return self.listener.voiced_seconds < _ONE_WORD_SECONDS
+
+    def add(self, frame: Frame) -> bool:
+        """True once the sentence is finished."""
+        # While the chime rings, only the cleaned sound is free of it.
+        self._frames.append(Clip(frame.samples, HEARING_RATE) if frame.echoing else frame.raw)
+        self.quiet_frames = self.quiet_frames + 1 if frame.voice < _NO_VOICE else 0
+        return self.listener.feed(frame.samples, frame.voice)
+
+    def clip(self) -> Clip | None:
+        if not self._frames or not (self.listener.began or self.wanted):
+            return None
+        start, end = (round(moment / FRAME_SECONDS) for moment in self.listener.span())
+        rate = max(frame.rate for frame in self._frames)
+        frames = self._frames if self.wanted else self._frames[start:end]
+        samples = np.concatenate([frame.at(rate) for frame in frames])
+        return Clip(samples, rate) if samples.any() else None
