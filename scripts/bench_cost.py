@@ -14,7 +14,7 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from tests import models, simulating, voices
+from tests import models, simulating
 from tests.room import Room
 from tests.running import game_in
 
@@ -61,16 +61,13 @@ def one_evening() -> None:
 
 
 def ten_games() -> None:
-    """In one process, on the simulated clock."""
+    """On the simulated clock, in this process: the sizes include the pretend children."""
     evening, sizes = simulating.Simulation(), list[float]()
     evening.room.taping, evening.longest = False, GAMES * 900
-    voices.start_voice()
-    not_the_game = family_of(os.getpid())[1:]  # The pretend children's own voice.
 
     def between_games(_: Any) -> None:
         evening.seen.clear()
-        ours = [p for p in family_of(os.getpid()) if p not in not_the_game]
-        sizes.append(megabytes(ours))
+        sizes.append(megabytes(family_of(os.getpid())))
         evening.press("option", "more" if len(sizes) < GAMES else "goodnight")
 
     evening.on(simulating.listening("after"), between_games, times=GAMES)

@@ -1,6 +1,5 @@
 """Speech for pretend children: real recordings where ../shared has them, else synthetic."""
 
-import atexit
 import csv
 import io
 import subprocess
@@ -13,13 +12,11 @@ from scipy.signal import fftconvolve
 
 from tests import models
 from voice_game.audio.files import read_sound
+from voice_game.audio.loudness import evened
 from voice_game.audio.samples import Clip
-from voice_game.provision.installed import language_folder
-from voice_game.speaking.cache import SpeechCache
-from voice_game.speaking.narrator import Narrator, Utterance
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "audio"
-PITCH = 1.15
+PITCH = 1.12
 SENTENCES = (
     "A big green dragon lived under the stairs",
     "My grandmother baked seven purple cakes",
@@ -35,25 +32,25 @@ SENTENCES = (
 
 
 @cache
-def _narrator():
+def _piper():
+    import piper
+
     models.fetch()
-    piper = language_folder(models.MODELS, "piper", "en")
-    narrator = Narrator(piper, ("en-us",), SpeechCache(models.MODELS / "speech"))
-    atexit.register(narrator.close)
-    return narrator
-
-
-def start_voice():
-    _narrator().render(Utterance("Ah.", private=True))
+    return piper, piper.PiperVoice.load(next((models.MODELS / "piper-en").glob("*.onnx")))
 
 
 @cache
 def spoken(words, language="en"):
-    """In a voice that is not quite the narrator's."""
+    """In a voice that is not quite the narrator's, and the same on every run."""
     if language != "en":
         return espeak(words, language)
-    clip = _narrator().render(Utterance(f"{words.capitalize()}.", 0.95 / PITCH))
-    return Clip(clip.samples * 1.5, round(clip.rate * PITCH))
+    piper, voice = _piper()
+    steady = piper.SynthesisConfig(length_scale=PITCH, noise_scale=0, noise_w_scale=0)
+    chunks = [
+        chunk.audio_float_array for chunk in voice.synthesize(f"{words.capitalize()}.", steady)
+    ]
+    clip = evened(Clip(np.concatenate(chunks), voice.config.sample_rate))
+    return Clip(clip.samples * 1.3, round(clip.rate * PITCH))
 
 
 def espeak(words, voice):

@@ -96,7 +96,8 @@ def test_with_no_microphone_typed_lines_play_and_a_seed_gives_the_same_tiles(tmp
 
     typed = "I want the BEAR\r\n2\n" + "A secret at the end.\n" * 6 + "listen\n"
     first = tiles(tmp_path / "first")
-    assert "bear fox" in " ".join(str(e.get("answer")) for e in read_trace(tmp_path / "first"))
+    heard = [e["answer"] for e in read_trace(tmp_path / "first") if e["event"] == "heard"]
+    assert heard[:2] == ["bear", "fox"]
     typed = typed.replace("I want the BEAR\r\n2\n", "yes\n")
     assert tiles(tmp_path / "second") == first
 
@@ -121,7 +122,7 @@ def test_a_familys_own_tile_comes_out_of_the_bag_in_plain_french(home):
 
 
 def test_hear_prints_a_line_for_each_file(tmp_path):
-    clips = {word: voices.spoken(word) for word in ("bear", "stop", "banana")}
+    clips = {word: voices.spoken(word) for word in ("bear", "stop", "dinosaur")}
     clips["silence"] = Clip(silence(1, 8_000), 8_000)
     for name, clip in clips.items():
         write_sound(tmp_path / f"{name}.wav", clip)

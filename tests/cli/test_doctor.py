@@ -18,7 +18,7 @@ def findings(room, word=None):
 
 
 def test_a_healthy_room_has_no_fault_and_its_echo_is_measured():
-    found = findings(SimulatedRoom(echo=0.3, echo_delay=0.25), "banana")
+    found = findings(SimulatedRoom(echo=0.3, echo_delay=0.25), "elephant")
     assert not [finding for finding in found.values() if finding.fault]
     assert "250 ms late, gain 0.3" in found["echo"].text
     assert "understood" in found["hearing"].text
@@ -30,7 +30,7 @@ def test_a_healthy_room_has_no_fault_and_its_echo_is_measured():
         (-1000, None, "microphone", "unmute"),
         (-25, None, "microphone", "turn off"),
         (-65, None, "hearing", "come closer"),
-        (-65, "elephant", "hearing", "not the word"),
+        (-65, "cucumber", "hearing", "not the word"),
     ],
 )
 def test_each_fault_has_its_cure(noise_db, word, part, cure):

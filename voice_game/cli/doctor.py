@@ -27,6 +27,7 @@ from voice_game.stories.shelf import Shelf
 from voice_game.talk.profile import Profile
 from voice_game.talk.steps import Ask, Effect, Pause, say
 
+_WORD = "elephant"
 _NOISY_DB = -38.0
 _FAINT = 0.3  # On the level meter.
 _PERMISSION = {
@@ -135,10 +136,10 @@ def _room(
     if device.has_speaker:
         yield _echo(stage)
     if ears:
-        prompt = (say("doctor_word", word="banana"),)
-        ask = Ask("choice", "doctor", None, Profile(), prompt, ("banana",), "banana", (), 10.0)
+        prompt = (say("doctor_word", word=_WORD),)
+        ask = Ask("choice", "doctor", None, Profile(), prompt, (_WORD,), _WORD, (), 10.0)
         answer = Questions(stage, speaker, ears, talk_over=False).ask(ask, prompt)
-        if "banana" in (answer.value, answer.likely):
+        if _WORD in (answer.value, answer.likely):
             yield Finding("hearing", "the word was understood.")
         elif answer.value is None or max(levels) < _FAINT:
             yield Finding(

@@ -30,7 +30,7 @@ def find_in(folder: Path, model: Model, file: ModelFile) -> Path:
 
 def download(model: Model, file: ModelFile, folder: Path) -> Path:
     """Shows a progress bar. What is finished stays in `folder` for the next try."""
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     path = folder / file.path
@@ -38,6 +38,9 @@ def download(model: Model, file: ModelFile, folder: Path) -> Path:
         return path
     for revision in dict.fromkeys((model.revision, "main")):
         try:
+            # Unlike the download, this does not keep retrying for minutes with no connection.
+            url = hf_hub_url(model.repository, file.path, revision=revision)
+            get_hf_file_metadata(url, token=False, timeout=constants.HF_HUB_ETAG_TIMEOUT)
             hf_hub_download(
                 model.repository, file.path, revision=revision, local_dir=folder, token=False
             )

@@ -12,6 +12,7 @@ _UNPROVEN_SECONDS = 240.0
 _UNBROKEN_SOUNDS = 2
 _UPSET_WAIT_SECONDS = 180.0
 _TRIES = 3
+_WORD = "elephant"  # Long, known to every child, and much the same in any accent.
 
 
 def note_question_over(talk: Talk, *, silent: bool) -> None:
@@ -42,10 +43,10 @@ def check_attention(talk: Talk, player: Player | None) -> Flow[None]:
 
 def _says_the_word(talk: Talk, player: Player | None) -> Flow[bool]:
     for attempt in range(_TRIES):
-        prompt = (say("awake_again" if attempt else "awake", word="banana"),)
-        question = Question("awake", player, prompt, ("banana",))
+        prompt = (say("awake_again" if attempt else "awake", word=_WORD),)
+        question = Question("awake", player, prompt, (_WORD,))
         answer = yield from put(talk, question, "choice", commands=())
-        said = "banana" in (answer.value, answer.likely) and not answer.buried
+        said = _WORD in (answer.value, answer.likely) and not answer.buried
         if said or answer.by != "voice":
             return True
     return False
