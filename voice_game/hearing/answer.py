@@ -29,7 +29,9 @@ _SCORE_AFTER_VOSK = frames_in(0.06)
 _CLEAR = frames_in(0.16)  # Longer than the closure inside "toothbrush".
 _ANY_SOUND = frames_in(0.13)
 _ANY_VOICE = frames_in(0.3)
-_SURE = frames_in(0.35)
+_SURE = frames_in(0.29)
+_LIKELY = frames_in(0.7)  # For one word. "Did you say…?" still takes any of the answers.
+_ONE_WORD = frames_in(0.9)
 _UNSURE = {False: frames_in(1.8), True: frames_in(4)}  # By patience.
 _UNFINISHED = {False: frames_in(3), True: frames_in(7)}
 
@@ -169,7 +171,12 @@ class AnswerListener:
             return _CLEAR if opinion.clear else _SURE
         if self._any:
             return _CLEAR if self._energy else _ANY_VOICE
-        return (_UNFINISHED if opinion.unfinished else _UNSURE)[self._patient]
+        if opinion.unfinished:
+            return _UNFINISHED[self._patient]
+        one_word = len(self._stretches()) == 1 and self._voice.voiced <= _ONE_WORD
+        if opinion.verdict.certainty == "likely" and one_word and not self._patient:
+            return _LIKELY
+        return _UNSURE[self._patient]
 
 
 def hear_clip(ears: Ears, vocabulary: Vocabulary, samples: Samples) -> Verdict:

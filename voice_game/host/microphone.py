@@ -4,10 +4,10 @@ from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
-import soxr
 
 from voice_game.audio.device import Device
 from voice_game.audio.echo import EchoGuard
+from voice_game.audio.live_resampler import LiveResampler
 from voice_game.audio.samples import HEARING_RATE, Clip, Samples
 from voice_game.hearing.voice import FRAME, VoiceDetector, frames_in
 
@@ -61,7 +61,7 @@ class Microphone:
 
     def _restart(self) -> None:
         self._rates = (self._device.microphone_rate, self._device.speaker_rate)
-        self._resamplers = [soxr.ResampleStream(rate, HEARING_RATE, 1) for rate in self._rates]
+        self._resamplers = [LiveResampler(rate, HEARING_RATE) for rate in self._rates]
         self._raw = self._heard = self._played = np.zeros(0, np.float32)
         self._frames = self._raw_taken = 0
 
@@ -71,5 +71,5 @@ class Microphone:
             self._restart()  # Another device has been plugged in.
         heard, played = self._resamplers
         self._raw = np.concatenate([self._raw, block.microphone])
-        self._heard = np.concatenate([self._heard, heard.resample_chunk(block.microphone)])
-        self._played = np.concatenate([self._played, played.resample_chunk(block.played)])
+        self._heard = np.concatenate([self._heard, heard.add(block.microphone)])
+        self._played = np.concatenate([self._played, played.add(block.played)])
