@@ -81,6 +81,16 @@ class Talk:
     def forbid_oops(self) -> None:
         self.undo = None
 
+    def offer_change(self, command: str, change: Callable[["Talk"], Flow[None]]) -> None:
+        """Add a command that changes who plays or how, after which the turn starts afresh."""
+
+        def obey() -> Flow[None]:
+            self.asides = {}
+            yield from change(self)
+            raise Restart
+
+        self.asides[command] = obey
+
     def is_new(self, rule: str, times: int = 1) -> bool:
         """Whether a rule still needs explaining. Asking counts as explaining it once."""
         taught = self.evening.memory.taught

@@ -1,7 +1,5 @@
 """Tous au dodo and "just a story", as the menu runs them."""
 
-from collections.abc import Callable
-
 from voice_game.games.dodo import bag, rules, story
 from voice_game.games.dodo.drawing import LEVEL_WORDS, level_of
 from voice_game.games.dodo.rules import Table
@@ -12,7 +10,7 @@ from voice_game.talk.chance import Chance
 from voice_game.talk.evening import Player
 from voice_game.talk.joining import add_narrator, ask_level, let_child_join, let_child_leave
 from voice_game.talk.steps import Effect, Flow, say
-from voice_game.talk.talk import Game, Restart, Talk
+from voice_game.talk.talk import Game, Talk
 
 
 def _lay_table(talk: Talk) -> Flow[Table]:
@@ -68,13 +66,11 @@ def _turn(talk: Talk) -> Flow[None]:
     elif not (player.is_narrator or talk.house.real_box or level_of(talk, player)):
         yield from _ask_level(talk, player)
     else:
-        talk.asides = {
-            "need": lambda: _say_needs(talk, table, player),
-            "join": lambda: _between_turns(talk, let_child_join),
-            "leave": lambda: _between_turns(talk, let_child_leave),
-        }
+        talk.asides["need"] = lambda: _say_needs(talk, table, player)
+        talk.offer_change("join", _join)
+        talk.offer_change("leave", _leave)
         if not (talk.house.real_box or player.profile.draw_level):
-            talk.asides["level"] = lambda: _between_turns(talk, lambda t: _ask_level(t, player))
+            talk.offer_change("level", lambda _: _ask_level(talk, player))
         yield from take_turn(talk, table)
 
 
@@ -83,11 +79,14 @@ def _ask_level(talk: Talk, player: Player) -> Flow[None]:
     yield from ask_level(talk, player, say("level_ask", player=player.id, options=levels), levels)
 
 
-def _between_turns(talk: Talk, change: Callable[[Talk], Flow[None]]) -> Flow[None]:
-    talk.asides = {}
-    yield from change(talk)
+def _join(talk: Talk) -> Flow[None]:
+    yield from let_child_join(talk)
     _seat_players(talk)
-    raise Restart
+
+
+def _leave(talk: Talk) -> Flow[None]:
+    yield from let_child_leave(talk)
+    _seat_players(talk)
 
 
 def _seat_players(talk: Talk) -> None:

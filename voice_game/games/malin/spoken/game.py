@@ -1,7 +1,6 @@
 """Malin ma ligne, as the menu runs it."""
 
-from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from voice_game.games.malin import opponents, rules
 from voice_game.games.malin.spoken.asides import asides
@@ -26,7 +25,7 @@ from voice_game.talk.joining import (
 )
 from voice_game.talk.question import Question
 from voice_game.talk.steps import Effect, Flow, say
-from voice_game.talk.talk import Game, Restart, Talk
+from voice_game.talk.talk import Game, Talk
 
 # What a child says for each level.
 _LEVEL_WORDS = {"easy": "guided", "full": "expert"}
@@ -82,10 +81,10 @@ def _turn(talk: Talk) -> Flow[None]:
 
 def _begin_turn(talk: Talk, level: str) -> Flow[None]:
     game, player = table_of(talk).game, player_of(talk)
-    changes: dict[str, Callable[[Talk], Flow[None]]] = {"join": _join, "leave": _leave}
+    talk.offer_change("join", _join)
+    talk.offer_change("leave", _leave)
     if not player.profile.malin_level:
-        changes["level"] = _ask_level
-    talk.asides |= {name: partial(_start_afresh, talk, each) for name, each in changes.items()}
+        talk.offer_change("level", _ask_level)
     # One new thing a turn, and none before the child has played.
     if game.player not in table_of(talk).best:
         return
@@ -103,12 +102,6 @@ def _level(talk: Talk) -> str | None:
 def _ask_level(talk: Talk) -> Flow[None]:
     player, levels = player_of(talk), tuple(_LEVEL_WORDS.values())
     yield from ask_level(talk, player, say("malin_level", player=player.id, options=levels), levels)
-
-
-def _start_afresh(talk: Talk, change: Callable[[Talk], Flow[None]]) -> Flow[None]:
-    talk.asides = {}
-    yield from change(talk)
-    raise Restart
 
 
 def _join(talk: Talk) -> Flow[None]:
