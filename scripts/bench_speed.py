@@ -2,7 +2,7 @@
 
 bench_speed.py [--answers N] [--questions questions.tsv]
 
-With --questions, the four shapes are renamed "one" to "four", and recorded children name them.
+With --questions, the four animals are renamed "one" to "four", and recorded children name them.
 """
 
 import argparse
@@ -13,8 +13,6 @@ import random
 import subprocess
 import sys
 import tempfile
-import time
-from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +24,7 @@ from tests.room import Room
 from tests.running import game_in
 from voice_game.audio.files import read_sound
 from voice_game.audio.samples import Clip
-from voice_game.games.dodo.tiles import SHAPES
+from voice_game.talk.profile import ANIMALS
 
 KOREAN_WORDS = ("고양이", "사자", "엄마", "다섯", "사과", "아니요")
 NUMBERS = ("one", "two", "three", "four")
@@ -68,50 +66,39 @@ def textbook(count: int) -> list[float]:
     return times
 
 
-def ours(
-    count: int, clips: dict[str, list[Clip]], names: tuple[str, ...]
-) -> list[tuple[float, bool]]:
-    """Each first try at naming a shape: its reply time, and whether it was understood at once."""
-    dice, results = random.Random(1), list[tuple[float, bool]]()
-    while len(results) < count:
-        with tempfile.TemporaryDirectory() as home:
-            os.environ["VOICE_GAME_HOME"] = home
-            set_up_family(Path(home), names)
-            arguments = ("play", "dodo", "--players", "4", "--seed", str(len(results)))
-            with (
-                Room(echo=0.3, noise_db=-60) as room,
-                game_in(room, *arguments, show=False) as game,
-            ):
+def ours(count: int, clips: dict[str, list[Clip]]) -> list[tuple[float, bool]]:
+    """For each answer, its reply time and whether it was understood at once."""
+    dice, results, retrying = random.Random(1), list[tuple[float, bool]](), False
+    with (
+        Room(echo=0.3, noise_db=-60) as room,
+        game_in(room, "play", "dodo", "--players", "2", show=False) as game,
+    ):
+        while len(results) < count:
+            question = game.play_until({"event": "listen"})
+            if question["choices"] == list(clips) and not retrying:
+                word = dice.choice(question["choices"])
+                seconds = reply_time(room, dice.choice(clips[word]))
+                answer = game.play_until({"event": "heard"})["answer"]
+                results.append((seconds, answer == word))
+                retrying = answer is None
+            else:  # A typed "oops" brings the first child's question round again.
+                second_child = question["topic"] == "animal" and not retrying
+                game.press("oops\n" if second_child else "\n")
                 retrying = False
-                while len(results) < count:
-                    question = game.play_until({"event": "listen"})
-                    if question["kind"] == "story":
-                        break
-                    time.sleep(0.3)
-                    if question["topic"] != "draw" or retrying:
-                        game.press(f"{question['default']}\n")
-                        retrying = False
-                        continue
-                    word = dice.choice(question["choices"])
-                    seconds = reply_time(room, dice.choice(clips[word]))
-                    answer = game.play_until({"event": "heard"})["answer"]
-                    results.append((seconds, answer == word))
-                    retrying = answer is None
     return results
 
 
-def set_up_family(home: Path, names: tuple[str, ...]) -> None:
-    children = (f"[child {name}]\ndraw_level = name\n" for name in ("Ana", "Bo", "Cy", "Di"))
-    (home / "settings.ini").write_text("[game]\nlanguage = en\n" + "".join(children))
+def rename_animals(home: Path, names: tuple[str, ...]) -> None:
+    """The lines around the question are cut short too, which saves minutes."""
+    pairs = zip(ANIMALS, names, strict=False)
+    nouns = "".join(f'{animal} = {{ name = "{name}" }}\n' for animal, name in pairs)
+    lines = 'animal_first = "Who are you?"\nanimal_next = "And you?"\noops = "Oops!"\n'
     (home / "languages" / "en").mkdir(parents=True)
-    nouns = (
-        f'{shape} = {{ name = "{name}" }}\n' for shape, name in zip(SHAPES, names, strict=True)
-    )
-    (home / "languages" / "en" / "shapes.toml").write_text("[nouns]\n" + "".join(nouns))
+    (home / "languages" / "en" / "short.toml").write_text(f"[nouns]\n{nouns}[lines]\n{lines}")
 
 
 def childrens_numbers(questions: Path) -> dict[str, list[Clip]]:
-    clips = defaultdict(list)
+    clips: dict[str, list[Clip]] = {number: [] for number in NUMBERS}
     with questions.open(encoding="utf-8") as file:
         for row in csv.DictReader(file, delimiter="\t"):
             if row["group"] == "child-answer" and row["answer"] in NUMBERS:
@@ -126,10 +113,14 @@ def main() -> None:
     arguments = parser.parse_args()
     models.fetch()
     if arguments.questions:
-        results = ours(arguments.answers, childrens_numbers(arguments.questions), NUMBERS)
+        clips = childrens_numbers(arguments.questions)
     else:
-        results = ours(arguments.answers, {s: [voices.spoken(s)] for s in SHAPES}, SHAPES)
-    baseline = textbook(arguments.answers)
+        clips = {animal: [voices.spoken(animal)] for animal in ANIMALS[:4]}
+    with tempfile.TemporaryDirectory() as home:
+        os.environ |= {"VOICE_GAME_HOME": home, "LANGUAGE": "en"}
+        rename_animals(Path(home), tuple(clips))
+        results = ours(arguments.answers, clips)
+    baseline = textbook(2 * len(KOREAN_WORDS))
     usual = float(np.median(baseline))
     for name, times in {
         "textbook loop": baseline,

@@ -32,6 +32,12 @@ class Microphone:
         self._detector = VoiceDetector()
         self._restart()
 
+    def _restart(self) -> None:
+        self._rates = (self._device.microphone_rate, self._device.speaker_rate)
+        self._resamplers = [LiveResampler(rate, HEARING_RATE) for rate in self._rates]
+        self._raw = self._heard = self._played = np.zeros(0, np.float32)
+        self._frames = self._raw_taken = 0
+
     def next_frame(self, *, muted: bool = False) -> Frame:
         while min(len(self._heard), len(self._played)) < FRAME:
             self._read_block()
@@ -58,12 +64,6 @@ class Microphone:
             )
         self.recent.append(frame)
         return frame
-
-    def _restart(self) -> None:
-        self._rates = (self._device.microphone_rate, self._device.speaker_rate)
-        self._resamplers = [LiveResampler(rate, HEARING_RATE) for rate in self._rates]
-        self._raw = self._heard = self._played = np.zeros(0, np.float32)
-        self._frames = self._raw_taken = 0
 
     def _read_block(self) -> None:
         block = self._device.read()
