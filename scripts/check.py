@@ -16,7 +16,8 @@ from scripts import environment, system_packages
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--full", action="store_true", help="add the long and real-time tests")
-    also = "" if parser.parse_args().full else " and not full"
+    full = parser.parse_args().full
+    also = "" if full else " and not full"
     system_packages.ensure(system_packages.TO_CHECK, environment.REFUSALS)
     environment.ensure(for_checks=True)
     for step in (
@@ -24,9 +25,9 @@ def main() -> int:
         ["ruff", "format", "--check"],
         ["mypy"],
         ["tests.models"],
-        ["pytest", "-ra", "--numprocesses=2", "--dist=loadfile", "-m", f"not realtime{also}"],
-        # These play by the wall clock, so they run when nothing else does.
-        ["pytest", "-ra", "-m", f"realtime{also}"],
+        ["pytest", "-ra", "--numprocesses=2", "--dist=worksteal", "-m", f"not realtime{also}"],
+        # These play by the wall clock, so nothing heavy runs beside them. They mostly wait.
+        ["pytest", "-ra", f"--numprocesses={3 if full else 0}", "-m", f"realtime{also}"],
     ):
         print(f"== {' '.join(step)}", flush=True)
         command = [str(environment.PYTHON), "-m", *step]

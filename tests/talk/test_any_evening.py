@@ -1,5 +1,6 @@
 """No sequence of answers, silences and commands crashes or traps the conversation."""
 
+import json
 import random
 
 import msgspec
@@ -7,6 +8,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.paper import play, silent, willing
+from voice_game.family.memory import evening_from
 from voice_game.games.catalogue import GAMES
 from voice_game.talk.chance import Chance
 from voice_game.talk.conversation import Conversation
@@ -70,8 +72,7 @@ def test_every_evening_ends_and_every_checkpoint_can_be_saved(house, seed, turns
     assert not any(mark in played.text for mark in "{}")
     for evening in played.evenings[::7]:
         if evening.stage == "play":
-            kind = Evening[GAMES[evening.game].table_type]
-            assert msgspec.json.decode(msgspec.json.encode(evening), type=kind) == evening
+            assert evening_from(json.loads(msgspec.json.encode(evening)), GAMES) == evening
 
 
 @settings(max_examples=15)

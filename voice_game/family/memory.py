@@ -19,6 +19,12 @@ from voice_game.talk.talk import Game
 _MEMORY, _GAME, _CUES = "memory.json", "saved-game.json", "saved-game-cues"
 
 
+def evening_from(data: dict[str, Any], games: Mapping[str, Game]) -> Evening[Any]:
+    """The game's name says what its table is. JSON has made every key a string."""
+    table_type = games[data["game"]].table_type
+    return msgspec.convert(data, Evening[table_type], str_keys=True)  # type: ignore[valid-type]
+
+
 class Keeper:
     """Writes happen in order on a thread of their own, so that no reply waits for the disk."""
 
@@ -41,8 +47,7 @@ class Keeper:
         if not (data := self._load(_GAME)):
             return None
         with suppress(msgspec.ValidationError, KeyError, TypeError):
-            table_type = games[data["game"]].table_type
-            evening: Evening[Any] = msgspec.convert(data, Evening[table_type])  # type: ignore[valid-type]
+            evening = evening_from(data, games)
             if evening.table is not None and evening.players:
                 return evening
         self._set_aside(_GAME)

@@ -10,7 +10,7 @@ from voice_game.talk.steps import say
 
 MICROPHONE_WAIT_SECONDS = 600.0
 _LOOK_EVERY_SECONDS = 2.0
-_DEAD_FRAMES = frames_in(6)
+_DEAD_FRAMES = frames_in(4)
 
 
 class Troubles:
