@@ -36,6 +36,7 @@ _UNSURE = {False: frames_in(1.8), True: frames_in(4)}  # By patience.
 _UNFINISHED = {False: frames_in(3), True: frames_in(7)}
 
 _SHORTEST_WORD = frames_in(0.1)
+_FALSE_START = frames_in(0.22)
 _MOST_SOUND = frames_in(8)
 _MOST_HUM = frames_in(0.6)
 _LONGEST_TURN = {False: frames_in(16), True: frames_in(30)}
@@ -168,7 +169,10 @@ class AnswerListener:
         if opinion.verdict.certainty == "sure":
             if opinion.unfinished:
                 return _UNSURE[self._patient]
-            return _CLEAR if opinion.clear else _SURE
+            if opinion.clear:
+                return _CLEAR
+            # A breath or a false start can pass for a word, and the real one is about to come.
+            return _SURE if self._any or self._voice.voiced >= _FALSE_START else _LIKELY
         if self._any:
             return _CLEAR if self._energy else _ANY_VOICE
         if opinion.unfinished:

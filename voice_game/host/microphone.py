@@ -12,6 +12,8 @@ from voice_game.audio.samples import HEARING_RATE, Clip, Samples
 from voice_game.hearing.voice import FRAME, VoiceDetector, frames_in
 
 _REMEMBERED_SECONDS = 2.0
+_NO_VOICE = 0.1
+_SETTLED_FRAMES, _STALE_FRAMES = 1, frames_in(3)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,7 @@ class Microphone:
         self.dead_frames = 0  # In a row, with nothing but exact zeros.
         self._device = device
         self._detector = VoiceDetector()
+        self._voiceless = 0
         self._restart()
 
     def _restart(self) -> None:
@@ -58,12 +61,22 @@ class Microphone:
             frame = Frame(
                 samples,
                 Clip(np.zeros_like(raw) if muted else raw, rate),
-                self._detector.probability(samples),
+                self._voice_in(samples, cleaned.echoing),
                 cleaned.echoing,
                 cleaned.interrupted and not muted,
             )
         self.recent.append(frame)
         return frame
+
+    def _voice_in(self, samples: Samples, echoing: bool) -> float:
+        """Left running on echo and silence, Silero grows deaf to a short word, so it is reset."""
+        echo_over = bool(self.recent) and self.recent[-1].echoing and not echoing
+        if self._voiceless >= (_SETTLED_FRAMES if echo_over else _STALE_FRAMES):
+            self._detector.reset()
+            self._voiceless = 0
+        probability = self._detector.probability(samples)
+        self._voiceless = self._voiceless + 1 if probability < _NO_VOICE else 0
+        return probability
 
     def _read_block(self) -> None:
         block = self._device.read()
