@@ -8,7 +8,7 @@ from tests import models
 from voice_game.audio.effects import Effects
 from voice_game.audio.samples import BEDTIME_DB, Clip, decibels
 from voice_game.speaking.cache import SpeechCache
-from voice_game.speaking.narrator import Narrator, Utterance
+from voice_game.speaking.narrator import Narrator, Need, Utterance
 
 LINE = Utterance("Bear, reach into the bag. Then say draw. And then we shall see.")
 
@@ -26,6 +26,13 @@ def test_each_voice_speaks_at_bedtime_loudness_and_the_speed_asked(
         assert not voice.notices
     assert 2 < usual.seconds < slow.seconds / 1.2
     assert abs(decibels(usual.samples) - BEDTIME_DB) < 4
+
+
+def test_line_after_line_each_keeps_its_own_speed(tmp_path):
+    with narrator(tmp_path) as voice:
+        lines = [Utterance(LINE.text, 1 + n / 1e4 - n % 2 * 0.4, private=True) for n in range(40)]
+        seconds = [job.result().seconds for job in [voice.prepare(u, Need.SOON) for u in lines]]
+    assert max(seconds[::2]) < min(seconds[1::2]) / 1.3
 
 
 def test_if_piper_fails_the_system_voice_carries_on(tmp_path):

@@ -114,7 +114,7 @@ def test_an_adult_changes_the_settings(visit, home):
         tab.get_by_label("Prénom").fill("<b>Zoé")
         button(tab, "Ajouter cet enfant").click()
         child = tab.get_by_role("group", name="<b>Zoé")
-        with tab.expect_response("**/setting"):
+        with tab.expect_response(lambda response: "fox" in (response.request.post_data or "")):
             child.get_by_label("Animal").select_option(label="Renard")
         settings = load_settings(home)
         assert settings.volume == 0.4

@@ -4,6 +4,7 @@ import re
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from voice_game.audio.samples import Clip
 
 _WORDS_PER_MINUTE = 155
 _LONGEST_WAIT = 20.0
+_ESPEAK = "pyttsx3.drivers._espeak"
 # Each system's voice takes some of these as the start of markup.
 _MARKUP = re.compile(r"[<>\[\]\x00-\x1f]")
 
@@ -23,6 +25,9 @@ class SystemVoice:
         import pyttsx3
 
         self._engine = pyttsx3.init()
+        if _ESPEAK in sys.modules:
+            # Every runAndWait calls this, which can cancel the speed or voice just set.
+            self._engine.proxy._driver.stop = lambda: None
         self._finished = threading.Event()
         # runAndWait can return before the file is written.
         self._engine.connect("finished-utterance", lambda **_: self._finished.set())
@@ -41,7 +46,15 @@ class SystemVoice:
             self._engine.save_to_file(_MARKUP.sub(" ", text), str(path))
             self._engine.runAndWait()
             self._finished.wait(_LONGEST_WAIT)
+            _await_espeak()
             return evened(read_sound(path))
+
+
+def _await_espeak() -> None:
+    """espeak's thread goes on using the engine after it has announced the end of a line."""
+    espeak = sys.modules.get(_ESPEAK)
+    while espeak and espeak.IsPlaying():
+        time.sleep(0.002)
 
 
 def _speaks(voice: Any, tag: str, exact: bool) -> bool:

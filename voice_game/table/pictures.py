@@ -20,6 +20,7 @@ _STAND_INS = {
     "guided": "gentle",
     "hello": "happy",
     "last-night": "story",
+    "no-more": "done",
     "level": "score",
     "listen": "ear",
     "more": "again",
