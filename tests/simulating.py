@@ -3,8 +3,11 @@
 from argparse import Namespace
 from dataclasses import replace
 
+import numpy as np
+
 from tests import voices
 from voice_game import folders
+from voice_game.audio.device import Playback
 from voice_game.audio.samples import Clip
 from voice_game.audio.simulated import RATE, SimulatedRoom
 from voice_game.cli.evening import Plan, run_evening
@@ -46,6 +49,19 @@ class Simulation:
     def say(self, what, after=0.3):
         language = self.household.language.code
         self.room.say(voices.spoken(what, language) if isinstance(what, str) else what, after)
+
+    def play_in_the_background(self, clips, gain):
+        """Round and round, under whatever the children say."""
+        sound = np.concatenate([clip.at(RATE) for clip in clips]) * gain
+        loop, read = Playback(), self.room.read
+
+        def read_with_it():
+            if not loop.busy:
+                loop.add(sound)
+            block = read()
+            return replace(block, microphone=block.microphone + loop.take(len(block.microphone)))
+
+        self.room.read = read_with_it
 
     def oblige(self, question):
         if question["topic"] == "sentence":

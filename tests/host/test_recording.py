@@ -112,6 +112,14 @@ def test_what_was_said_before_a_cut_is_kept(cut):
     assert cut == "interrupt" or 600 < evening.room.now() < 700
 
 
+def test_a_television_in_the_background_does_not_keep_a_sentence_open():
+    evening = Simulation()
+    evening.play_in_the_background([voices.spoken(words) for words in voices.SENTENCES[1:]], 0.1)
+    _, kept = tell(evening, voices.SENTENCES[0])
+    assert kept.seconds < 20
+    voices.assert_heard_in_order([voices.spoken(voices.SENTENCES[0])], kept)
+
+
 def test_a_muted_microphone_records_nothing(home):
     evening = Simulation()
     evening.on(

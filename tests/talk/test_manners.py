@@ -91,6 +91,19 @@ def test_a_wait_that_nobody_ends_saves_the_game():
     assert (played.reason, played.keys[-2:]) == ("asleep", ["saved", "goodnight"])
 
 
+def test_a_child_who_has_wandered_off_is_coaxed_once_and_can_come_back():
+    turns = iter(range(99))
+
+    def child(request):
+        player = request.slot.teller if isinstance(request, Record) else request.player
+        away = player and player.id == "bear" and next(turns) < 6
+        return silent(request) if away else willing(request)
+
+    played = dodo(child)
+    assert sum(key.startswith("nudge") for key in played.keys) == 1
+    assert (played.reason, played.evenings[-1].attention.wandered) == ("finished", ())
+
+
 def test_a_television_is_asked_for_a_word_that_it_cannot_give():
     played = dodo(television)
     assert (played.reason, len(played.asked("awake"))) == ("asleep", 3)

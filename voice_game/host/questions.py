@@ -8,6 +8,7 @@ from typing import Any
 from voice_game.hearing.answer import AnswerListener
 from voice_game.hearing.ears import Ears
 from voice_game.hearing.voice import FRAME_SECONDS, frames_in
+from voice_game.host.background import BackgroundTalk
 from voice_game.host.inputs import Press
 from voice_game.host.microphone import Frame
 from voice_game.host.speaker import Speaker
@@ -30,6 +31,7 @@ class Questions:
         self.ears = ears
         self.talk_over = talk_over
         self.current: int | None = None
+        self.background = BackgroundTalk()
         self._stage = stage
         self._speaker = speaker
         self._language = speaker.wording.language
@@ -42,7 +44,7 @@ class Questions:
         self.open(ask.kind, ask.topic, ask.player, ask.options, ask.commands, ask.focus)
         press, overlapped = None, False
         for frame in self.prompting(prompt):
-            overlapped = by_voice and self.talk_over and frame.interrupted
+            overlapped = by_voice and self.talk_over and self.background.is_a_child(frame)
             if overlapped or (press := self.pressed()):
                 self._speaker.hush()
                 break
@@ -120,11 +122,13 @@ class Questions:
         )
         listener = self._listener(ears, ask, vocabulary) if ears else None
         unbroken, ignored = Unbroken(), 0
+        self.background.begin_turn()
         try:
             for count in itertools.count():
                 if press := self.pressed():
                     return press
-                frames, backlog = [*backlog, stage.listen(needs_microphone=by_voice)], []
+                latest = self.background.during_answer(stage.listen(needs_microphone=by_voice))
+                frames, backlog = [*backlog, latest], []
                 verdict = None
                 for frame in frames:
                     unbroken.add(frame)

@@ -88,8 +88,10 @@ class Recorder:
         longest = _LONGEST.get(step.topic, LONGEST_SECONDS)
         if step.topic == "more" and (earlier := self._desk.sentence(step.slot)):
             longest = max(_LEAST_ENDING_SECONDS, longest - earlier.seconds)
+        background = self._questions.background
+        background.begin_turn(someone_near=step.topic == "more")
         while not (press := self._questions.pressed()):
-            finished = take.add(self._stage.listen())
+            finished = take.add(background.during_sentence(self._stage.listen()))
             seconds, waiting = take.listener.seconds, not (take.listener.began or take.wanted)
             if finished or seconds >= longest:
                 return None

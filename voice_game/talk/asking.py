@@ -2,7 +2,12 @@
 
 from dataclasses import replace
 
-from voice_game.talk.attention import check_attention, note_question_over
+from voice_game.talk.attention import (
+    check_attention,
+    has_wandered_off,
+    note_question_over,
+    note_wandered_off,
+)
 from voice_game.talk.commands import obey
 from voice_game.talk.evening import Player
 from voice_game.talk.question import YES_NO, Question, means, put
@@ -17,14 +22,14 @@ _MOST_NAMED_OPTIONS = 5
 def hear_any(talk: Talk, question: Question) -> Flow[bool]:
     """Any voice or key answers. False means that the narrator should do it for the child."""
     yield from check_attention(talk, question.player)
-    prompt, nudged = question.prompt, question.silence_answers
+    prompt, nudged = question.prompt, _needs_no_nudge(talk, question)
     while True:
         answer = yield from put(talk, question, "any", prompt=prompt)
         if answer.value is None and not nudged:
             how = means(talk.profile(question.player))
             prompt, nudged = (say(f"nudge_{how}", word=question.fallback),), True
         elif answer.value in (None, ANY_SOUND) or question.accepts(answer.value):
-            note_question_over(talk, silent=answer.value is None)
+            _note_over(talk, question, silent=answer.value is None)
             return answer.value is not None
         else:
             yield from obey(talk, question, answer.value or "")
@@ -48,7 +53,7 @@ def try_to_choose(talk: Talk, question: Question, *, scanning: bool = False) -> 
     """Ask, ask again more briefly, then scan. None when the child gives no answer."""
     yield from check_attention(talk, question.player)
     scanning = scanning or talk.profile(question.player).answering != "voice"
-    prompt, misses, nudged, repeated = question.prompt, 0, question.silence_answers, False
+    prompt, misses, nudged, repeated = question.prompt, 0, _needs_no_nudge(talk, question), False
     while True:
         if scanning:
             answer = yield from _scan_after(talk, question, prompt)
@@ -56,7 +61,7 @@ def try_to_choose(talk: Talk, question: Question, *, scanning: bool = False) -> 
             answer = yield from put(talk, question, "choice", prompt=prompt)
             answer = yield from confirm_guess(talk, question, answer)
         if question.accepts(answer.value) or (answer.value is None and (scanning or nudged)):
-            note_question_over(talk, silent=answer.value is None and not misses)
+            _note_over(talk, question, silent=answer.value is None and not misses)
             return answer.value
         if answer.value is None:
             prompt, nudged = (say("nudge_choice"), *_briefly(question)), True
@@ -87,6 +92,16 @@ def confirm_guess(talk: Talk, question: Question, answer: Answer) -> Flow[Answer
     if reply.value in ("yes", ANY_SOUND, None):
         return replace(answer, value=guess)
     return reply
+
+
+def _needs_no_nudge(talk: Talk, question: Question) -> bool:
+    return question.silence_answers or has_wandered_off(talk, question.player)
+
+
+def _note_over(talk: Talk, question: Question, *, silent: bool) -> None:
+    note_question_over(talk, silent=silent)
+    if silent and not question.silence_answers:
+        note_wandered_off(talk, question.player)
 
 
 def _scan_after(talk: Talk, question: Question, prompt: tuple[Sound, ...]) -> Flow[Answer]:

@@ -23,6 +23,16 @@ def note_question_over(talk: Talk, *, silent: bool) -> None:
         talk.notice(unproven_questions=attention.unproven_questions + 1)
 
 
+def note_wandered_off(talk: Talk, player: Player | None) -> None:
+    """They are still asked on their turn, but the others no longer wait while they are coaxed."""
+    if player and len(talk.children) > 1 and not has_wandered_off(talk, player):
+        talk.notice(wandered=(*talk.evening.attention.wandered, player.id))
+
+
+def has_wandered_off(talk: Talk, player: Player | None) -> bool:
+    return player is not None and player.id in talk.evening.attention.wandered
+
+
 def check_attention(talk: Talk, player: Player | None) -> Flow[None]:
     """Call before each question. Ends the evening when nobody is playing any more."""
     attention = talk.evening.attention

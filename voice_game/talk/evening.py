@@ -45,6 +45,7 @@ class Attention:
     unproven_questions: int = 0  # Answered by some sound, but by no known word or key.
     proven_at: float = 0.0
     unbroken_sounds: int = 0
+    wandered: tuple[str, ...] = ()  # Players who stayed silent even after being coaxed.
 
 
 @dataclass(frozen=True)

@@ -74,12 +74,17 @@ def put(
     unbroken = talk.evening.attention.unbroken_sounds + 1 if answer.unbroken else 0
     talk.notice(seconds=answer.at, unbroken_sounds=unbroken)
     if answer.value is not None:
-        talk.notice(silent_questions=0)
+        note_sound_from(talk, question.player)
     if answer.by != "voice":
         note_someone_is_there(talk)
     elif answer.value not in (None, ANY_SOUND) and not answer.buried:
         note_known_word(talk)
     return answer
+
+
+def note_sound_from(talk: Talk, player: Player | None) -> None:
+    others = (each for each in talk.evening.attention.wandered if not player or each != player.id)
+    talk.notice(silent_questions=0, wandered=tuple(others))
 
 
 def note_known_word(talk: Talk) -> None:

@@ -2,9 +2,19 @@
 
 from voice_game.games.dodo.tiles import UNKNOWN
 from voice_game.talk.asking import agrees, choose, try_to_choose
-from voice_game.talk.attention import check_attention
+from voice_game.talk.attention import (
+    check_attention,
+    has_wandered_off,
+    note_question_over,
+    note_wandered_off,
+)
 from voice_game.talk.commands import confirm_stop, obey
-from voice_game.talk.question import Question, note_someone_is_there, silence_seconds
+from voice_game.talk.question import (
+    Question,
+    note_someone_is_there,
+    note_sound_from,
+    silence_seconds,
+)
 from voice_game.talk.steps import Cue, Flow, Narrate, Record, Slot, Sound, Told, say
 from voice_game.talk.talk import Talk
 
@@ -30,6 +40,9 @@ def tell(talk: Talk, slot: Slot, *, last: bool) -> Flow[None]:
     told = yield from _record(talk, slot, _invitation(talk, slot, last=last))
     if told.outcome == "skipped":
         yield from _compose(talk, slot)
+    elif told.outcome == "silence" and has_wandered_off(talk, slot.teller):
+        note_question_over(talk, silent=True)
+        yield from _tell_for_them(slot)
     elif told.outcome in _NOTHING_TOLD:
         yield from _coax(talk, slot)
 
@@ -69,7 +82,7 @@ def _take(talk: Talk, step: Record) -> Flow[Told]:
     if told.by == "key":
         note_someone_is_there(talk)
     elif told.outcome != "silence":
-        talk.notice(silent_questions=0)
+        note_sound_from(talk, step.slot.teller)
     return told
 
 
@@ -100,8 +113,8 @@ def _coax(talk: Talk, slot: Slot) -> Flow[None]:
     if deed:
         yield Narrate(slot, (say("made_deed", who=who, tile=slot.tile, deed=deed),))
     else:
-        yield say("tell_for_you")
-        yield _narrators_own(slot)
+        note_wandered_off(talk, slot.teller)
+        yield from _tell_for_them(slot)
 
 
 def _compose(talk: Talk, slot: Slot, *, retake: bool = False) -> Flow[None]:
@@ -115,8 +128,7 @@ def _compose(talk: Talk, slot: Slot, *, retake: bool = False) -> Flow[None]:
         yield say("retell_kept")
         return
     if who is None:
-        yield say("tell_for_you")
-        yield _narrators_own(slot)
+        yield from _tell_for_them(slot)
         return
     prompt_deed = (say("compose_deed", who=who),)
     deed = yield from choose(talk, Question("deed", player, prompt_deed, _DEEDS))
@@ -131,6 +143,11 @@ def _compose(talk: Talk, slot: Slot, *, retake: bool = False) -> Flow[None]:
     if offer and (yield from agrees(talk, "own-sound", player, say("compose_sound"), "no")):
         step = Record("sound", slot, (say("compose_sound_now"),), (), 8.0)
         yield from _take(talk, step)
+
+
+def _tell_for_them(slot: Slot) -> Flow[None]:
+    yield say("tell_for_you")
+    yield _narrators_own(slot)
 
 
 def _narrators_own(slot: Slot) -> Narrate:
