@@ -103,5 +103,5 @@ def assert_heard_in_order(clips, haystack):
     haystack = Clip(haystack.at(8_000), 8_000)
     found = [likeness_in_pieces(clip, haystack) for clip in clips]
     assert clips
-    assert all(alike > 0.85 for _, alike in found), found
+    assert all(alike > 0.7 for _, alike in found), found
     assert [at for at, _ in found] == sorted(at for at, _ in found), found

@@ -1,6 +1,7 @@
 """The real speaker and microphone, through sounddevice."""
 
 import queue
+import sys
 import time
 from collections import deque
 from contextlib import suppress
@@ -37,6 +38,8 @@ class SoundCard:
         self._unpaired: Samples | None = None
         self._owed = 0.0
         self._started = self._last_heard = self._last_played = time.monotonic()
+        # The callbacks must get Python's lock well within one block, or the sound clicks.
+        sys.setswitchinterval(0.001)
         self._library = self._import_library()
         try:
             self._open()
