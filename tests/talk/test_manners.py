@@ -142,7 +142,7 @@ def test_by_day_nobody_is_sent_to_sleep():
 def test_a_time_limit_steers_to_the_story_and_refuses_more():
     played = play(scripted(after=["more"]), players=4, time_limit=240)
     assert {"late", "the_end", "after_too_late"} <= set(played.keys)
-    assert played.seconds < 330 < play(players=4).seconds
+    assert played.seconds < 300 < play(players=4).seconds
     assert len(played.stories) == 1
 
 

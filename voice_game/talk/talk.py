@@ -122,7 +122,6 @@ class Talk:
             return False
         return self.evening.attention.seconds >= max(limit / 2, limit - _ENDING_SECONDS)
 
-    @property
-    def is_overdue(self) -> bool:
+    def has_time_for(self, seconds: float) -> bool:
         limit = self.house.time_limit
-        return limit is not None and self.evening.attention.seconds >= limit
+        return limit is None or self.evening.attention.seconds + seconds < limit

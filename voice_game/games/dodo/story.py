@@ -14,6 +14,7 @@ from voice_game.talk.steps import BeginStory, FinishStory, Flow, Slot, WindDown,
 from voice_game.talk.talk import Talk
 
 _REMEMBERED_PICTURES = 15
+_TELLING_AND_GOODNIGHT_SECONDS, _READING_SECONDS = 60.0, 8.0
 
 
 def begin(talk: Talk, table: Table, first_teller: int, length: int = 0) -> Flow[None]:
@@ -43,7 +44,7 @@ def go_on(talk: Talk, table: Table) -> Flow[None]:
         return
     slots = _slots(talk, table)
     everyone_has_told = index >= len(talk.children)
-    last = index == len(slots) - 1 or (talk.is_overdue and everyone_has_told)
+    last = index == len(slots) - 1 or (everyone_has_told and not _has_time_after(talk, index + 2))
     yield show(talk, turn=talk.evening.players.index(slots[index].teller))
     earlier = [slot for slot in slots[:index] if not slot.teller.is_narrator]
     if earlier:
@@ -53,6 +54,11 @@ def go_on(talk: Talk, table: Table) -> Flow[None]:
         kept, untold = table.path[: index + 1], table.path[index + 1 :]
         talk.update(table=replace(table, path=kept, bag=table.bag + untold))
     talk.update(told=index + 1, shelved=True)
+
+
+def _has_time_after(talk: Talk, tiles: int) -> bool:
+    """Whether one more sentence still leaves time to hear this many, and to say good night."""
+    return talk.has_time_for(_TELLING_AND_GOODNIGHT_SECONDS + tiles * _READING_SECONDS)
 
 
 def _slots(talk: Talk, table: Table) -> list[Slot]:
@@ -75,7 +81,7 @@ def _offer_retake(talk: Talk, slot: Slot) -> Flow[None]:
 def _finish(talk: Talk, table: Table) -> Flow[None]:
     yield FinishStory(talk.evening.story)
     yield show(talk, turn=None)
-    if not talk.is_overdue and (yield from _changed_a_part(talk, table)):
+    if _has_time_after(talk, len(table.path)) and (yield from _changed_a_part(talk, table)):
         return
     yield WindDown(not talk.house.daytime)
     yield say("read_intro")
