@@ -70,7 +70,7 @@ def test_with_only_loopback_everything_works_and_nothing_connects_out(tmp_path):
         {game} hear --choices yes,no "$(ls "$VOICE_GAME_HOME"/stories/*/*.flac | head -1)"
         for kind in mp3 html zip; do {game} export last --out story.$kind; done
         {game} import story.zip
-        yes '' | BROWSER=true {game} play dodo --table"""
+        BROWSER=true timeout --preserve-status 10 {game} play dodo --table </dev/null"""
     watch = [
         "strace",
         "-f",

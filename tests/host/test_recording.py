@@ -58,7 +58,7 @@ def test_i_dont_know_brings_an_opening_that_is_kept_with_the_ending():
 
 def test_a_retake_erases_the_sentence_that_it_replaces(home):
     evening = Simulation()
-    evening.on(SECOND_TILE, lambda _: evening.say("whoops"))
+    evening.on(SECOND_TILE, lambda _: evening.say(voices.espeak("oops", "en-us")))
     evening.on(listening("retell"), lambda _: evening.say("yes"))
     evening.stop_at(SECOND_TILE)
     evening.run()
