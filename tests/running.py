@@ -105,12 +105,8 @@ class Running:
         return reason
 
     def speak(self, question):
-        if question["topic"] == "sentence":
-            sentences = voices.story_sentences()
-            self.told.append(sentences[len(self.told) % len(sentences)])
-            self.say(self.told[-1])
-        elif question["kind"] != "story" and question.get("option") in (None, question["default"]):
-            self.say(voices.spoken(question["default"], self.language))
+        if clip := voices.obliging_answer(question, self.told, self.language):
+            self.say(clip)
 
     def say(self, clip):
         return self.room.say(clip.samples, clip.rate)

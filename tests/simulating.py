@@ -64,12 +64,8 @@ class Simulation:
         self.room.read = read_with_it
 
     def oblige(self, question):
-        if question["topic"] == "sentence":
-            sentences = voices.story_sentences()
-            self.told.append(sentences[len(self.told) % len(sentences)])
-            self.say(self.told[-1])
-        elif question["kind"] != "story" and question.get("option") in (None, question["default"]):
-            self.say(question["default"])
+        if clip := voices.obliging_answer(question, self.told, self.household.language.code):
+            self.say(clip)
 
     def run(self, game="tell", **plan):
         plan = Plan(game, **{"players": 2, "seed": 1, **plan})

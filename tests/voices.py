@@ -76,6 +76,17 @@ def story_sentences():
     return [read_sound(SHARED / row["path"]) for row in by_child.values()]
 
 
+def obliging_answer(question, told, language):
+    """What moves the game on, or None to stay quiet. A story sentence is also added to `told`."""
+    if question["topic"] == "sentence":
+        sentences = story_sentences()
+        told.append(sentences[len(told) % len(sentences)])
+        return told[-1]
+    if question["kind"] != "story" and question.get("option") in (None, question["default"]):
+        return spoken(question["default"], language)
+    return None
+
+
 def find(needle, haystack):
     """At what second of one clip another is most like it, and how alike (0 to 1)."""
     rate = 8_000
@@ -99,9 +110,9 @@ def likeness_in_pieces(needle, haystack, seconds=0.5):
     )
 
 
-def assert_heard_in_order(clips, haystack):
+def assert_heard_in_order(clips, haystack, least=0.85):
     haystack = Clip(haystack.at(8_000), 8_000)
     found = [likeness_in_pieces(clip, haystack) for clip in clips]
     assert clips
-    assert all(alike > 0.7 for _, alike in found), found
+    assert all(alike > least for _, alike in found), found
     assert [at for at, _ in found] == sorted(at for at, _ in found), found
