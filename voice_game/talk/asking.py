@@ -116,7 +116,6 @@ def _scan_after(talk: Talk, question: Question, prompt: tuple[Sound, ...]) -> Fl
 def _briefly(question: Question) -> tuple[Sound, ...]:
     if question.brief:
         return question.brief
-    # Bare names are no help where they only stand for longer descriptions.
-    if question.describe or len(question.options) > _MOST_NAMED_OPTIONS:
+    if len(question.options) > _MOST_NAMED_OPTIONS:
         return question.prompt
     return (say("options", options=question.options),)

@@ -207,3 +207,11 @@ def test_every_child_is_named_kindly_at_the_end(daytime):
     ending = played.text[played.text.index("And that's the game!") :]
     assert all(name in ending for name in ("Rabbit", "Bear", "Fox", "Mouse"))
     assert played.of(WindDown)[0].sleepy != daytime
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_tile_is_said_to_make_a_line_of_another_colour_or_picture(seed):
+    claims = re.findall(r"^The (.*) makes? an? (\w+) line", malin(seed=seed).text, re.MULTILINE)
+    assert claims
+    for tiles, sort in claims:
+        assert sort == "mixed" or all(sort in tile for tile in tiles.split(" and the "))

@@ -10,9 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.games.malin import obvious
+from tests.games.malin.listing import legal_moves
 from voice_game.games.malin import turn
 from voice_game.games.malin.board import as_grid
-from voice_game.games.malin.moves import is_legal, layings, legal_moves, open_slots, steal_choices
+from voice_game.games.malin.moves import is_legal, layings, open_slots, steal_choices
 from voice_game.games.malin.rules import new_game, play
 from voice_game.games.malin.search import best_move
 from voice_game.games.malin.state import Game, Move

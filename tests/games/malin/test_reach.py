@@ -4,11 +4,11 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from tests.games.malin.listing import legal_moves
 from tests.games.malin.players import child, positions
 from tests.games.malin.spoken import HOUSE, evening_at, outcome
 from tests.games.malin.tables import SQUARE, position
 from voice_game.games.malin import rules
-from voice_game.games.malin.moves import legal_moves
 from voice_game.talk.conversation import Conversation
 from voice_game.talk.steps import Answer, Checkpoint
 

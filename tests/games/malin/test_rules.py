@@ -2,10 +2,11 @@ from dataclasses import replace
 
 import pytest
 
+from tests.games.malin.listing import legal_moves, stands_for
 from tests.games.malin.tables import SQUARE, lay, placed, position, tiles
 from voice_game.errors import GameError
-from voice_game.games.malin.board import as_grid, stands_for
-from voice_game.games.malin.moves import is_legal, legal_moves
+from voice_game.games.malin.board import as_grid
+from voice_game.games.malin.moves import is_legal
 from voice_game.games.malin.rules import SHORT_GAME, new_game, play
 from voice_game.games.malin.state import Move
 from voice_game.games.malin.tiles import kind_of, longest_lines

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from voice_game.games.malin.tiles import FACES, JOKER, Tile, additions
+from voice_game.games.malin.tiles import JOKER, Tile, additions
 
 Cell = tuple[int, int]  # Column and row; rows count downwards.
 Grid = Mapping[Cell, Tile]
@@ -50,9 +50,3 @@ def jokers_agree(grid: Grid) -> bool:
         return all(fitting(grid, cell) for cell in jokers)
     first, second = jokers
     return any(fitting({**grid, first: face}, second) for face in fitting(grid, first))
-
-
-def stands_for(grid: Grid, joker: Cell) -> tuple[Tile, ...]:
-    """Every tile that the joker in this cell could still be."""
-    suitable = fitting(grid, joker)
-    return tuple(face for face in FACES if face in suitable and jokers_agree({**grid, joker: face}))

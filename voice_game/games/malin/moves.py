@@ -1,4 +1,4 @@
-"""Whole moves: every legal one, lazily, since two jokers can allow 200,000."""
+"""Whole moves, found lazily, since two jokers can allow 200,000."""
 
 from collections.abc import Iterable, Iterator
 from itertools import combinations
@@ -40,16 +40,6 @@ def ways_out(view: View) -> list[Move]:
     sizes = range(1, min(len(view.hand), view.pile_size) + 1)
     choices = {tiles for size in sizes for tiles in combinations(sorted(view.hand), size)}
     return [Move(exchanged=tiles) for tiles in sorted(choices)] or [Move()]
-
-
-def legal_moves(view: View) -> Iterator[Move]:
-    """Each legal move once, with its parts in sorted order; those without steals come first."""
-    if is_stuck(view):
-        yield from ways_out(view)
-    among = open_slots(view)
-    for count in range(view.hand.count(JOKER) + 1):
-        for steals in steal_choices(view, count):
-            yield from layings(view, among, steals)
 
 
 def is_legal(view: View, move: Move) -> bool:

@@ -45,6 +45,10 @@ def whole_move(view: View, move: Move, telling: Container[Tile] = ()) -> Say:
     made = {**line_values(score.lines[0]), "points": score.points}
     if move.steals:
         return say("malin_move_steal", tiles=stolen_tiles(view, move), **made)
+    if outside := tuple(each.tile for each in move.laid if each.cell not in score.lines[0].cells):
+        # The longest line crosses the move's own, so only one of the tiles is in it.
+        tile = next(each.tile for each in move.laid if each.cell in score.lines[0].cells)
+        return say("malin_move_crossing", tile=tile, others=outside, **made)
     if len(tiles) > _MOST_NAMED_TILES:
         named = max(tiles, key=lambda tile: tile in telling)
         return say("malin_move_many", tile=named, more=len(tiles) - 1, **made)

@@ -36,8 +36,9 @@ def framed(talk: Talk, question: Question, *opening: Say) -> Question:
     """A scan names each choice itself, so a child who scans hears only the opening."""
     if talk.profile(question.player).answering != "voice":
         return replace(question, prompt=opening)
-    closing = say("options", options=question.options)
-    return replace(question, prompt=(*opening, *question.prompt, closing))
+    prompt = (*opening, *question.prompt, say("options", options=question.options))
+    # Bare numbers would be no help when asking again.
+    return replace(question, prompt=prompt, brief=prompt if question.describe else ())
 
 
 def pick_by_number(
