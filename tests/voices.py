@@ -110,9 +110,9 @@ def likeness_in_pieces(needle, haystack, seconds=0.5):
     )
 
 
-def assert_heard_in_order(clips, haystack, least=0.85):
+def assert_heard_in_order(clips, haystack):
     haystack = Clip(haystack.at(8_000), 8_000)
     found = [likeness_in_pieces(clip, haystack) for clip in clips]
     assert clips
-    assert all(alike > least for _, alike in found), found
+    assert all(alike > 0.85 for _, alike in found), found
     assert [at for at, _ in found] == sorted(at for at, _ in found), found

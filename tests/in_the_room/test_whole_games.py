@@ -8,16 +8,13 @@ from tests.voices import assert_heard_in_order
 
 pytestmark = [pytest.mark.realtime, needs_room, pytest.mark.usefixtures("whisper_models")]
 
-# A busy computer drops blocks, which lowers the likeness of a sentence that was played.
-WITH_UNDERRUNS = 0.7
-
 
 def test_two_children_play_tell_a_story_and_hear_it_tonight_and_tomorrow():
     with Room(echo=0.3, noise_db=-60) as room:
         with game_in(room, "play", "dodo", "--players", "2", "--seed", "1") as game:
             assert game.finish() == "finished"
             last_kept = game.events("kept")[-1]["seen_at"]
-            assert_heard_in_order(game.told, game.played_since(last_kept), WITH_UNDERRUNS)
+            assert_heard_in_order(game.told, game.played_since(last_kept))
         listened, heard = game.events("listen"), game.events("heard")
         assert [each["id"] for each in listened] == [each["id"] for each in heard]
         assert game.seen[-1]["t"] < 600
@@ -27,9 +24,7 @@ def test_two_children_play_tell_a_story_and_hear_it_tonight_and_tomorrow():
 
         with game_in(room, "replay", "last") as tomorrow:
             assert tomorrow.finish() == "read"
-            assert_heard_in_order(
-                game.told, tomorrow.played_since(tomorrow.started), WITH_UNDERRUNS
-            )
+            assert_heard_in_order(game.told, tomorrow.played_since(tomorrow.started))
 
 
 @pytest.mark.full
