@@ -9,17 +9,17 @@ from tests.hearing.speech import RECORDINGS, needs_recordings, read_table
 
 pytestmark = needs_recordings
 
-# In percent: the least right, and the most wrong. They sit a clip or more under the measured
-# figures, because int8 arithmetic differs a little from one processor to another.
+# In percent: the least right, and the most wrong. Chatter and French answers are allowed one clip
+# under their targets, because int8 arithmetic differs a little from one processor to another.
 FLOORS = {
-    "child-answer": (90, 2),
+    "child-answer": (92, 2),
     "child-phrase": (80, 5),
     "child-other": (94, 6),
     "child-chatter": (95, 5),
-    "adult-answer": (97, 1),
-    "adult-other": (93, 7),
-    "french-answer": (87, 3),
-    "french-other": (91, 9),
+    "adult-answer": (98, 1),
+    "adult-other": (95, 5),
+    "french-answer": (89, 3),
+    "french-other": (94, 6),
     "noise": (97, 3),
 }
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from tests import voices
 from tests.hearing.speech import (
     RECORDINGS,
     load,
@@ -16,6 +17,7 @@ from tests.hearing.speech import (
     television,
     vacuum_cleaner,
 )
+from voice_game.audio.samples import HEARING_RATE
 from voice_game.hearing.answer import AnswerListener, hear_clip
 from voice_game.talk.vocabulary import Verdict
 
@@ -65,6 +67,12 @@ def test_commands(ears, text, answer):
 )
 def test_other_talk_is_never_taken_for_an_answer(ears, text):
     assert listen(ears, say(text))[0].certainty != "sure"
+
+
+@pytest.mark.parametrize("text", ["not the rabbit", "I don't want the fox"])
+def test_a_refusal_is_no_answer(ears, text):
+    """In the natural voice, since Whisper does not catch espeak's "not"."""
+    assert listen(ears, voices.spoken(text).at(HEARING_RATE))[0] == Verdict()
 
 
 def test_talk_that_matches_nothing_gives_an_empty_verdict(ears):

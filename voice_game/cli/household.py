@@ -10,6 +10,7 @@ from voice_game.cli.output import tell_adult
 from voice_game.family.own_tiles import LONGEST_SOUND_SECONDS, OwnTile, load_own_tiles
 from voice_game.family.settings import Settings, load_settings
 from voice_game.hearing.ears import Ears
+from voice_game.hearing.phones.pronouncing import read_rules
 from voice_game.languages.language import Language, available, load_language
 from voice_game.languages.system import system_language
 from voice_game.provision.catalogue import Model
@@ -53,6 +54,7 @@ class Household:
         models, choice = folders.models(), self.settings.ears
         whisper = whisper_folders(models) if choice != "vosk" else []
         vosk = language_folder(models, "vosk", self.language.code) if choice != "whisper" else None
+        read_rules(self.language.hints.get("phones", ()))  # In a worker, a fault would be unseen.
         return Ears(whisper, vosk)
 
     def narrator(self) -> Narrator:

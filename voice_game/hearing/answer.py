@@ -64,7 +64,7 @@ class AnswerListener:
         self._any = any_voice or any_sound
         self._patient = patient
         self._blocking = blocking
-        self._turn = ears.new_turn(vocabulary.language)
+        self._turn = ears.new_turn(vocabulary)
         self._frames: list[Samples] = []
         self._voice = Voicing()
         self._energy = EnergyDetector() if any_sound else None

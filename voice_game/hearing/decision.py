@@ -3,25 +3,18 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from statistics import fmean
 
-import numpy as np
-
-from voice_game.hearing.spotting import Evidence, Look, View
+from voice_game.hearing.spotting import Look, View
+from voice_game.hearing.weighing import WEIGHTS, Weights, log_odds, sentence_like
 from voice_game.hearing.wording import sounds_unfinished
 from voice_game.talk.vocabulary import Verdict, Vocabulary
 
 # The quick look suits a child. The second differs in every way, so that its mistakes differ too.
 VIEWS = (View(0, 0.85, 5, thorough=False), View(1, 1.0, 8, thorough=True))
-# For `features`, after one look and after two. Printed by scripts/fit_hearing.py.
-WEIGHTS = (
-    (5.54, 0.48, 0.48, 0.14, -0.1, -0.28, -1.18, -0.22, 0.25),
-    (6.1, 0.57, 0.59, 0.42, -0.39, -0.6, -1.29, -0.28, 0.47),
-)
 
 # Chances of the best answer, against the others and against "none of these".
 _CLEAR = 0.95
-_SURE = 0.23
+_SURE = 0.32
 _SURE_IN_A_SENTENCE = 0.68
 _LIKELY = 0.12
 _HOPELESS = 0.02
@@ -40,35 +33,14 @@ class Opinion:
     favourite: str | None = None  # The best answer, unless it is hopeless.
 
 
-def features(looks: Sequence[Look], answer: str) -> tuple[float, ...]:
-    """Nothing here names a word, so the weights hold for any vocabulary."""
-    evidence = [look.evidence.get(answer, Evidence()) for look in looks]
-    score = fmean(each.score for each in evidence)
-    rival = fmean(each.rival for each in evidence)
-    sentence = _sentence_like(looks[0])
-    return (
-        1.0,
-        score,
-        max(each.score for each in evidence),
-        fmean(each.later for each in evidence),
-        fmean(each.later_leaning for each in evidence),
-        rival,
-        sentence,
-        sentence * score,
-        sentence * rival,
-    )
-
-
-def decide(
-    looks: Sequence[Look], vocabulary: Vocabulary, weights: Sequence[Sequence[float]] = WEIGHTS
-) -> Opinion:
-    odds = _log_odds(looks, vocabulary, weights[len(looks) - 1])
+def decide(looks: Sequence[Look], vocabulary: Vocabulary, weights: Weights = WEIGHTS) -> Opinion:
+    odds = _log_odds(looks, vocabulary, weights)
     best = max(odds, key=odds.__getitem__, default=None)
     chance, verdict = 0.0, Verdict()
     if best is not None:
         chance = math.exp(odds[best]) / (1 + sum(map(math.exp, odds.values())))
         second = max((odds[other] for other in odds if other != best), default=-math.inf)
-        needed = _SURE + (_SURE_IN_A_SENTENCE - _SURE) * _sentence_like(looks[0])
+        needed = _SURE + (_SURE_IN_A_SENTENCE - _SURE) * sentence_like(looks[0])
         if chance >= needed and second < min(odds[best] - _LEAD, _ALSO_SAID):
             verdict = Verdict(best, "sure")
         elif chance >= _LIKELY:
@@ -90,19 +62,12 @@ def with_vosk(whisper: Opinion, vosk: Opinion) -> Opinion:
     return whisper
 
 
-def _log_odds(
-    looks: Sequence[Look], vocabulary: Vocabulary, weights: Sequence[float]
-) -> dict[str, float]:
-    """Of each answer for which there is any evidence, against "none of these"."""
+def _log_odds(looks: Sequence[Look], vocabulary: Vocabulary, weights: Weights) -> dict[str, float]:
+    """Of each answer for which Whisper has any evidence, against "none of these"."""
     crowding = math.log(max(1, len(vocabulary.options) / _USUAL_OPTIONS))
     return {
-        answer: float(np.dot(weights, features(looks, answer)))
+        answer: log_odds(looks, answer, weights)
         - (crowding if answer in vocabulary.options else _COMMAND_HANDICAP)
         for look in looks
         for answer in look.evidence
     }
-
-
-def _sentence_like(look: Look) -> float:
-    """From 0 for one word to 1 for a sentence, which has more places for a chance likeness."""
-    return min(max((look.seconds - 1.2) / 0.8, 0), 1)

@@ -54,10 +54,10 @@ class Ears:
         for worker in self._workers:
             worker.close()
 
-    def new_turn(self, language: str) -> int:
+    def new_turn(self, vocabulary: Vocabulary) -> int:
         """A number for `follow` and `consider`. Whisper gets ready while the child thinks."""
         if self._whisper:
-            self._whisper.call("prepare", language)
+            self._whisper.call("prepare", vocabulary)
         return next(self._turns)
 
     def follow(self, turn: int, samples: Samples, vocabulary: Vocabulary) -> Future[bool] | None:
@@ -106,7 +106,7 @@ class Ears:
         parts = yield from self._speech(samples, _ANSWER)
         if len(parts) != 1 or len(parts[0]) > _LONGEST_JUDGED:
             return Verdict()
-        turn = self.new_turn(vocabulary.language)
+        turn = self.new_turn(vocabulary)
         self.follow(turn, parts[0], vocabulary)
         opinion = yield from self._consider(turn, parts[0], vocabulary, whole=True, hasty=False)
         return opinion.verdict

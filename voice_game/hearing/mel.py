@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from voice_game.audio.samples import HEARING_RATE, Samples
 
@@ -23,15 +24,20 @@ def log_mel(samples: Samples, columns: int) -> Samples:
     return np.asarray((np.maximum(level, level.max() - 8) + 4) / 4, np.float32)
 
 
+def triangles(edges: NDArray[np.float64], window: int) -> Samples:
+    """Overlapping filters of equal area between edges in hertz, for the spectrum of a window."""
+    hertz = np.fft.rfftfreq(window, 1 / HEARING_RATE)
+    filters = [
+        np.interp(hertz, edges[band : band + 3], (0, 2 / (edges[band + 2] - edges[band]), 0))
+        for band in range(len(edges) - 2)
+    ]
+    return np.array(filters, np.float32)
+
+
 @cache
 def _filters() -> Samples:
-    """Triangles of equal area on Slaney's scale: linear up to 1 kHz (15 mel), then logarithmic."""
+    """On Slaney's scale: linear up to 1 kHz (15 mel), then logarithmic."""
     step = np.log(6.4) / 27
     mels = np.linspace(0, 15 + np.log(HEARING_RATE / 2000) / step, _BANDS + 2)
     edges = np.where(mels < 15, mels * 1000 / 15, 1000 * np.exp((mels - 15) * step))
-    hertz = np.fft.rfftfreq(_WINDOW, 1 / HEARING_RATE)
-    triangles = [
-        np.interp(hertz, edges[band : band + 3], (0, 2 / (edges[band + 2] - edges[band]), 0))
-        for band in range(_BANDS)
-    ]
-    return np.array(triangles, np.float32)
+    return triangles(edges, _WINDOW)

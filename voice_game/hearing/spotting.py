@@ -13,16 +13,21 @@ from functools import cache
 import numpy as np
 
 from voice_game.audio.samples import HEARING_RATE, Clip, Samples
+from voice_game.hearing.phones.likeness import Likeness
+from voice_game.hearing.pitch import childlike
 from voice_game.hearing.voice import FRAME_SECONDS
 from voice_game.hearing.voicing import LEAD_IN, TAIL
 from voice_game.hearing.whisper import Tokens, Transcript, Whisper
 from voice_game.hearing.wording import (
     Phrase,
     Words,
+    answers_in,
     begins_longer_word,
+    hinted,
     phrases_of,
     places,
     spellings,
+    spelt_out,
     words_of,
 )
 from voice_game.talk.vocabulary import Phrases, Vocabulary
@@ -45,7 +50,7 @@ class View:
     """One way of looking. Slowing a child's voice lowers its pitch and formants to an adult's."""
 
     model: int  # A place in the list of models, smallest first.
-    speed: float
+    speed: float  # For a child's voice. A man's is left as it is.
     window_seconds: float
     thorough: bool
 
@@ -63,8 +68,11 @@ class Evidence:
 @dataclass(frozen=True)
 class Look:
     heard: Words
+    written: frozenset[str]  # The answers that those words hold.
     seconds: float
+    childlike: float
     evidence: dict[str, Evidence]  # By answer.
+    likeness: Likeness | None = None
 
 
 @dataclass(frozen=True)
@@ -105,8 +113,10 @@ class Reading:
     ) -> None:
         self._whisper, self._view, self._language = whisper, view, language
         self._seconds = len(samples) / HEARING_RATE
-        slowed = Clip(samples, round(HEARING_RATE * view.speed)).at(HEARING_RATE)
-        encoded = whisper.encode(slowed, max(view.window_seconds, self._seconds / view.speed + 1.5))
+        self._childlike = childlike(samples)
+        speed = 1 + (view.speed - 1) * self._childlike
+        slowed = Clip(samples, round(HEARING_RATE * speed)).at(HEARING_RATE)
+        encoded = whisper.encode(slowed, max(view.window_seconds, self._seconds / speed + 1.5))
         self._chances = cache(lambda tokens: whisper.chances(encoded, language, tokens))
         self._boosts = -_LEANING * whisper.first_leanings(language)
         # A short window makes Whisper repeat itself, so it is stopped soon after a fast talker.
@@ -130,7 +140,13 @@ class Reading:
                 evidence[best.phrase.answer] = Evidence(
                     score, best.later, best.later_leaning, rival
                 )
-        return Look(self._heard, self._seconds, evidence)
+        heard = spelt_out(self._heard, vocabulary.hints)
+        written = frozenset(answers_in(heard, vocabulary, whole))
+        # The phones of "not the bear" fit "bear" well, and would carry any faint evidence for it.
+        for phrase in phrases_of(vocabulary, whole):
+            if phrase.answer not in written and places(phrase.words, heard):
+                evidence.pop(phrase.answer, None)
+        return Look(heard, written, self._seconds, self._childlike, evidence)
 
     def _places_in(self, transcript: Transcript) -> Iterator[_Place]:
         boosts = np.exp(self._boosts)
@@ -166,6 +182,9 @@ class Reading:
     def _candidates(self, vocabulary: Vocabulary, whole: bool) -> Iterator[_Candidate]:
         for phrase in phrases_of(vocabulary, whole):
             forms = spellings(phrase.text, vocabulary.hints)
+            if phrase.words in hinted(vocabulary.hints, "articles"):
+                # Whisper would begin almost anything with "un", so it has to end there too.
+                forms = [f"{form}." if form.isalpha() else form for form in forms]
             for place in self._places:
                 # After an elided article, as in "l'ours", a word has no space before it.
                 written = self._whisper.text(place.transcript.tokens[: place.at])

@@ -3,10 +3,14 @@
 import ctypes
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
 
 from voice_game.audio.samples import Samples
 from voice_game.hearing.captions import Caption, whisper_caption
+from voice_game.hearing.phones.likeness import Sounding, installed_phone_ear
 from voice_game.hearing.speech_finder import SpeechFinder
 from voice_game.hearing.spotting import Look, Reading, View
 from voice_game.hearing.whisper import Whisper
@@ -16,20 +20,31 @@ from voice_game.talk.vocabulary import Vocabulary
 class WhisperEar(SpeechFinder):
     def __init__(self, folders: Sequence[Path]) -> None:
         self._models = [Whisper(folder) for folder in folders]
+        self._phones = installed_phone_ear()
+        self._sounded: tuple[Samples, Sounding] | None = None  # Kept for the second look.
         _return_free_memory()
 
     def ready(self) -> None:
         """Returns once the models are loaded."""
 
-    def prepare(self, language: str) -> None:
-        """Work that the first answer in a language would otherwise wait for."""
+    def prepare(self, vocabulary: Vocabulary) -> None:
+        """Work that the answer would otherwise wait for."""
+        self._sounded = None
         for model in self._models:
-            model.first_leanings(language)
+            model.first_leanings(vocabulary.language)
+        if self._phones:
+            self._phones.prepare(vocabulary)
 
     def look(self, view: View, samples: Samples, vocabulary: Vocabulary, whole: bool) -> Look:
         model = self._models[min(view.model, len(self._models) - 1)]
         reading = Reading(model, view, samples, vocabulary.language, vocabulary.hints)
-        return reading.look(vocabulary, whole)
+        look = reading.look(vocabulary, whole)
+        if self._phones is None:
+            return look
+        if self._sounded is None or not np.array_equal(samples, self._sounded[0]):
+            self._sounded = samples, self._phones.sound_out(samples)
+        likeness = self._phones.likeness(self._sounded[1], vocabulary, look.heard)
+        return replace(look, likeness=likeness)
 
     def caption(self, speech: Samples, language: str) -> Caption:
         caption = whisper_caption(self._models[-1], speech, language)

@@ -26,6 +26,12 @@ def spellings(text: str, hints: Phrases) -> list[str]:
     return sorted(forms | {form[:1].upper() + form[1:] for form in forms})
 
 
+def spelt_out(heard: Words, hints: Phrases) -> Words:
+    """With each word in its first spelling, so "three" for "3"."""
+    groups = [group.split("/") for group in hints.get("spellings", ())]
+    return tuple(next((group[0] for group in groups if word in group), word) for word in heard)
+
+
 def begins_longer_word(phrase: Words, heard: Words) -> bool:
     """Whether the phrase is only the start of a word that was heard, as "chat" is of "château"."""
     if len(phrase) != 1 or phrase[0] in heard:

@@ -1,0 +1,118 @@
+import importlib.util
+from argparse import Namespace
+
+import numpy as np
+import pytest
+
+from tests.hearing.speech import offer, say, scene, wording
+from voice_game.cli.household import household_for
+from voice_game.errors import GameError
+from voice_game.hearing.decision import VIEWS, decide
+from voice_game.hearing.phones.likeness import installed_phone_ear
+from voice_game.hearing.phones.pronouncing import Dictionary, by_rules, read_rules
+from voice_game.hearing.pitch import childlike
+from voice_game.hearing.whisper_ear import WhisperEar
+from voice_game.languages.language import load_language
+from voice_game.talk.vocabulary import Verdict, Vocabulary
+
+WORDS = {"en": ("rabbit", "fox", "mouse", "teddy"), "fr": ("lapin", "souris", "chien", "poule")}
+
+
+@pytest.fixture(scope="module")
+def phones():
+    return installed_phone_ear() or pytest.skip("pocketsphinx has no build here")
+
+
+def fits(phones, samples, vocabulary, heard=()):
+    return phones.likeness(phones.sound_out(samples), vocabulary, heard).fits
+
+
+@pytest.mark.parametrize("language", WORDS)
+def test_phones_alone_tell_words_apart(phones, language):
+    vocabulary = offer(*WORDS[language], language=language)
+    for word in WORDS[language]:
+        found = fits(phones, scene(0.3, say(word, language), 0.1), vocabulary)
+        assert max(WORDS[language], key=lambda answer: found[answer].gain) == word
+
+
+def test_an_answer_falls_short_of_a_transcript_that_fits_better(phones):
+    sound = scene(0.3, say("foxglove"), 0.1)
+    assert fits(phones, sound, offer("fox"), ("foxglove",))["fox"].shortfall > 1
+    assert fits(phones, sound, offer("fox"), ("fox", "glove"))["fox"].shortfall == 0
+
+
+@pytest.mark.parametrize("samples", [np.zeros(1), np.zeros(16_000), np.ones(600), scene(0.02)])
+def test_any_sound_gets_a_finite_score(phones, samples):
+    found = fits(phones, samples.astype(np.float32), offer("hedgehog"))
+    assert np.isfinite([found["hedgehog"].gain, found["hedgehog"].shortfall]).all()
+
+
+def test_a_word_with_no_known_phones_is_left_to_whisper(phones):
+    sound = scene(0.3, say("fox"))
+    options = {word: (word,) for word in ("fox", "zorblax", "(.*")}
+    assert fits(phones, sound, Vocabulary("en", options)).keys() == {"fox"}
+    assert fits(phones, sound, Vocabulary("de", {"fox": ("Fuchs",)})) == {}
+
+
+def test_whisper_answers_where_pocketsphinx_is_missing(whisper_models, monkeypatch):
+    find = importlib.util.find_spec
+    monkeypatch.setattr(
+        importlib.util, "find_spec", lambda name: None if name == "pocketsphinx" else find(name)
+    )
+    ear, vocabulary = WhisperEar(whisper_models[:1]), offer(*WORDS["en"])
+    for word, verdict in [("rabbit", Verdict("rabbit", "sure")), ("window", Verdict())]:
+        looks = [ear.look(view, scene(0.3, say(word), 0.1), vocabulary, False) for view in VIEWS]
+        assert looks[0].likeness is None
+        assert decide(looks, vocabulary).verdict == verdict
+
+
+def test_the_dictionary_gives_every_way_of_a_word_and_no_other_words(tmp_path):
+    (tmp_path / "words").write_text("a AH\na(2) EY\nan AE N\nban B AE N\n")
+    dictionary = Dictionary(tmp_path / "words")
+    assert dictionary.ways("a") == [("AH",), ("EY",)]
+    assert dictionary.ways("an") == [("AE", "N")]
+    assert dictionary.ways("b") == dictionary.ways("a.") == []
+
+
+@pytest.mark.parametrize(
+    ("word", "said"),
+    [
+        ("oiseau", "W AA Z OW"),
+        ("chat", "SH AA"),
+        ("grenouille", "G HH UH N UW Y"),
+        ("c'est", "S EH"),
+        ("oui", "W IY"),
+        ("ours", "UW HH S"),
+    ],
+)
+def test_french_rules(word, said):
+    rules = read_rules(tuple(wording("fr")["hearing"]["phones"]))
+    assert by_rules(word, rules) == [tuple(said.split())]
+
+
+@pytest.mark.parametrize("code", WORDS)
+def test_every_noun_of_the_game_has_phones(phones, code):
+    language = load_language(code)
+    vocabulary = language.vocabulary(list(language.table("nouns")), ())
+    assert vocabulary.options.keys() - fits(phones, scene(0.1), vocabulary).keys() == set()
+
+
+@pytest.mark.parametrize(("rule", "cause"), [("( AH", "missing )"), ("a XX", "XX is not one of")])
+def test_a_familys_faulty_rule_is_named(home, rule, cause):
+    (home / "languages" / "fr").mkdir(parents=True)
+    (home / "languages" / "fr" / "own.toml").write_text(f'[hearing]\nphones = ["{rule}"]\n')
+    with pytest.raises(GameError) as refusal:
+        household_for(Namespace(language="fr")).ears()
+    assert rule in str(refusal.value)
+    assert cause in str(refusal.value)
+
+
+@pytest.mark.parametrize(("hertz", "expected"), [(90, 0), (160, 0), (206, 0.5), (280, 1), (480, 1)])
+def test_pitch_tells_a_child_from_a_man(hertz, expected):
+    time = np.arange(8000) / 16_000
+    voice = sum(np.sin(2 * np.pi * hertz * n * time) / n for n in range(1, 12))
+    assert childlike(scene(0.3, 0.1 * voice)) == pytest.approx(expected, abs=0.05)
+
+
+def test_a_whisper_is_taken_for_a_childs():
+    assert childlike(scene(1)) == childlike(np.zeros(0, np.float32)) == 1

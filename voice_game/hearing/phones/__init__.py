@@ -1,0 +1,5 @@
+"""A second opinion by sound alone: how well a phrase's phones fit what was said.
+
+Whisper guesses at meaning, and writes "history" for a clipped "three". The acoustic model that
+ships with pocketsphinx knows no words at all, so the two seldom make the same mistake.
+"""
