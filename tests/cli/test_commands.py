@@ -172,6 +172,7 @@ def test_a_deleted_story_is_gone_and_an_archive_brings_it_back(shelf, home, tmp_
     assert run("export", "all", "--out", tmp_path / "all.zip").returncode == 0
     assert len(zipfile.ZipFile(tmp_path / "all.zip").namelist()) == 3
     assert "Nothing was deleted" in refused("delete", "last")
+    assert "no sentence 9" in refused("correct", "last", "--sentence", 9, "--caption", "x")
     assert "no sentence 9" in refused("delete", "last", "--sentence", 9, "--yes")
     assert run("delete", "last", "--sentence", 1, typed="yes\n").returncode == 0
     assert len(list(home.rglob("*.flac"))) == 1

@@ -132,6 +132,11 @@ def test_any_voice_ends_soon_and_still_hears_commands(ears):
     assert listen(ears, say("stop"), any_voice=True)[0] == sure("stop")
 
 
+@pytest.mark.parametrize(("text", "answer"), [("say it again", "again"), ("I don't know", "help")])
+def test_a_longer_command_is_not_taken_for_any_voice(ears, text, answer):
+    assert listen(ears, say(text, pitch=75), any_voice=True)[0] == sure(answer)
+
+
 def test_a_clap_or_a_hum_counts_only_as_any_sound(ears):
     clap = np.random.default_rng(0).normal(0, 0.3, 1600) * np.exp(-np.arange(1600) / 200)
     hum = 0.05 * np.sin(np.arange(48_000) * 0.07)

@@ -120,6 +120,16 @@ def test_a_television_in_the_background_does_not_keep_a_sentence_open():
     voices.assert_heard_in_order([voices.spoken(voices.SENTENCES[0])], kept)
 
 
+def test_a_television_heard_during_the_questions_is_left_off_the_end_of_a_sentence():
+    evening, sentence = Simulation(), voices.spoken(voices.SENTENCES[0])
+    evening.play_in_the_background([voices.spoken(words) for words in voices.SENTENCES[1:]], 0.1)
+    evening.on(listening("animal"), lambda _: None)
+    _, kept = tell(evening, voices.SENTENCES[0])
+    begins, alike = voices.find(sentence, kept)
+    assert alike > 0.85
+    assert 0 < kept.seconds - begins - sentence.seconds < 1.5
+
+
 def test_a_muted_microphone_records_nothing(home):
     evening = Simulation()
     evening.on(

@@ -98,7 +98,7 @@ def test_correcting_a_tile_with_no_recording_changes_what_the_narrator_says(shel
 
 def test_bad_corrections_change_nothing(shelf):
     story = tell(shelf)
-    with pytest.raises(GameError, match="no sentence 7; choose one of 0, 1, 2"):
+    with pytest.raises(GameError, match="no sentence 8; choose one of 1, 2, 3"):
         shelf.correct(story.id, 7, "x")
     with pytest.raises(GameError, match="cannot be empty"):
         shelf.retitle(story.id, " ")

@@ -191,6 +191,12 @@ class TestChoosingAStory:
     def test_last_nights(self, shelf):
         assert self.heard(shelf, "last-night").story == "story-4"
 
+    def test_a_story_just_told_is_called_tonights(self, shelf):
+        child = scripted(menu=["play", "story"], game=["tell"], after=["more"])
+        played = play(child, stories=shelf)
+        assert "Tonight's, or another one?" in played.text
+        assert played.of(Play)[-1].story == "story-5"
+
     def test_another_one(self, shelf):
         assert self.heard(shelf, "another").story == "story-3"
         assert self.heard(shelf, "another", "another").story == "story-0"

@@ -37,6 +37,7 @@ _UNFINISHED = {False: frames_in(3), True: frames_in(7)}
 
 _SHORTEST_WORD = frames_in(0.1)
 _FALSE_START = frames_in(0.22)
+_MOST_HASTY = frames_in(0.7)
 _MOST_SOUND = frames_in(8)
 _MOST_HUM = frames_in(0.6)
 _LONGEST_TURN = {False: frames_in(16), True: frames_in(30)}
@@ -94,8 +95,10 @@ class AnswerListener:
             self.cancel()
         elif self._opinion is None and self._time_to_score():
             self._follow(1)
+            # A command of several words is often lost on the first look, and a draw is final.
+            hasty = self._any and self._voice.voiced <= _MOST_HASTY
             self._opinion = self._ears.consider(
-                self._turn, self._speech(), self._vocabulary, hasty=self._any
+                self._turn, self._speech(), self._vocabulary, hasty=hasty
             )
         return self._verdict(self._opinion) if self._opinion else None
 

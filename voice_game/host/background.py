@@ -73,4 +73,4 @@ class BackgroundTalk:
 
     def _gated(self, frame: Frame) -> Frame:
         faint = self._level is not None and max(self._envelope) < self._level + _MARGIN_DB
-        return replace(frame, voice=0.0) if faint else frame
+        return replace(frame, voice=0.0, background=True) if faint else frame

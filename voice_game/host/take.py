@@ -35,7 +35,8 @@ class Take:
         # While the chime rings, only the cleaned sound is free of it.
         self._frames.append(Clip(frame.samples, HEARING_RATE) if frame.echoing else frame.raw)
         self.quiet_frames = self.quiet_frames + 1 if frame.voice < _NO_VOICE else 0
-        return self.listener.feed(frame.samples, frame.voice)
+        # Or the television would pass for a missed word, and trail each sentence in the story.
+        return self.listener.feed(frame.samples * (not frame.background), frame.voice)
 
     def clip(self) -> Clip | None:
         if not self._frames or not (self.listener.began or self.wanted):

@@ -260,8 +260,8 @@ def _no_such_story(story_id: str) -> NoSuchStoryError:
 def _sentence_of(story: Story, index: int) -> Sentence:
     if sentence := story.sentence(index):
         return sentence
-    known = ", ".join(str(each.index) for each in story.sentences)
-    raise GameError(f"The story {story.id} has no sentence {index}; choose one of {known}.")
+    known = ", ".join(str(each.index + 1) for each in story.sentences)  # As an adult sees them.
+    raise GameError(f"The story {story.id} has no sentence {index + 1}; choose one of {known}.")
 
 
 def _one_line(text: str, what: str, longest: int) -> str:

@@ -29,6 +29,7 @@ _STAND_INS = {
     "pass": "next",
     "ready": "play",
     "thing": "teddy",
+    "tonight": "story",
 }
 
 

@@ -64,7 +64,7 @@ def try_to_choose(talk: Talk, question: Question, *, scanning: bool = False) -> 
             _note_over(talk, question, silent=answer.value is None and not misses)
             return answer.value
         if answer.value is None:
-            prompt, nudged = (say("nudge_choice"), *_briefly(question)), True
+            prompt, nudged = (say("nudge_choice"), *(question.reminder or _briefly(question))), True
         elif answer.value != ANY_SOUND:
             yield from obey(talk, question, answer.value)
             prompt = question.prompt
@@ -114,8 +114,6 @@ def _scan_after(talk: Talk, question: Question, prompt: tuple[Sound, ...]) -> Fl
 
 
 def _briefly(question: Question) -> tuple[Sound, ...]:
-    if question.brief:
-        return question.brief
     if len(question.options) > _MOST_NAMED_OPTIONS:
         return question.prompt
     return (say("options", options=question.options),)

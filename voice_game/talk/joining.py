@@ -76,9 +76,7 @@ def ask_level(talk: Talk, player: Player, prompt: Say, levels: tuple[str, ...]) 
     explained = tuple(line for (line,) in lines.values())
     is_spoken = talk.profile(player).answering == "voice"
     opening = explained if is_spoken and talk.is_new(f"levels_{talk.evening.game}") else ()
-    question = Question(
-        "level", player, (*opening, prompt), levels, help=explained, describe=lines, brief=(prompt,)
-    )
+    question = Question("level", player, (*opening, prompt), levels, help=explained, describe=lines)
     level = yield from choose(talk, question)
     talk.allow_oops()
     talk.remember(levels={**talk.evening.memory.levels, _level_key(talk, player): level})

@@ -27,7 +27,7 @@ class Question:
     describe: Mapping[str, tuple[Sound, ...]] = field(default_factory=dict)
     also: tuple[str, ...] = ()  # Answers that are understood without being offered.
     touch: tuple[str, ...] = ()  # Answers that have no word, such as a place on the page.
-    brief: tuple[Sound, ...] = ()  # For asking again, where the options' names would not do.
+    reminder: tuple[Sound, ...] = ()  # For a silent child, where the options' names would not do.
     silence_answers: bool = False  # Saying nothing is a fair way to give the default.
 
     @property

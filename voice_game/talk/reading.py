@@ -17,8 +17,9 @@ def pick_and_read(talk: Talk) -> Flow[None]:
         return
     newest_by_tile = {cover.tiles[0]: cover for cover in reversed(covers)}
     narrated, offered = talk.house.narrated, 0
-    options: tuple[str, ...] = ("last-night", "another")
-    prompt = say("shelf_which")
+    newest = "tonight" if talk.evening.shelved else "last-night"
+    options: tuple[str, ...] = (newest, "another")
+    prompt = say("shelf_which", newest=newest)
     while True:
         also = tuple(tile for tile in (*newest_by_tile, "narrator") if tile not in options)
         question = Question("story", None, (prompt,), options, also=also, help=(say("shelf_help"),))

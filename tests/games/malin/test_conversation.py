@@ -15,7 +15,7 @@ from voice_game.host.inputs import Press
 from voice_game.host.typed import answer_to
 from voice_game.talk.conversation import Conversation
 from voice_game.talk.profile import Profile
-from voice_game.talk.steps import Answer, Effect, Show, WindDown
+from voice_game.talk.steps import ANY_SOUND, Answer, Effect, Show, WindDown
 
 EXPERT = Profile(malin_level="full")
 
@@ -215,3 +215,10 @@ def test_no_tile_is_said_to_make_a_line_of_another_colour_or_picture(seed):
     assert claims
     for tiles, sort in claims:
         assert sort == "mixed" or all(sort in tile for tile in tiles.split(" and the "))
+
+
+@pytest.mark.parametrize(("reply", "descriptions"), [(ANY_SOUND, 1), (None, 2)])
+def test_moves_are_described_again_to_a_silent_child_but_not_a_misheard_one(reply, descriptions):
+    played = one_turn(position("bB bL", "bF rB gU yL"), scripted(move=[reply]), level="easy")
+    assert played.text.count("One or two?") == 2
+    assert played.text.count("Number two:") == descriptions

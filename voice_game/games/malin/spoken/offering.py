@@ -37,8 +37,7 @@ def framed(talk: Talk, question: Question, *opening: Say) -> Question:
     if talk.profile(question.player).answering != "voice":
         return replace(question, prompt=opening)
     prompt = (*opening, *question.prompt, say("options", options=question.options))
-    # Bare numbers would be no help when asking again.
-    return replace(question, prompt=prompt, brief=prompt if question.describe else ())
+    return replace(question, prompt=prompt, reminder=prompt if question.describe else ())
 
 
 def pick_by_number(
