@@ -8,6 +8,8 @@ import tomllib
 import venv
 from pathlib import Path
 
+from scripts.set_up_lock import one_at_a_time
+
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
@@ -17,6 +19,16 @@ _PROJECT = ROOT / "pyproject.toml"
 
 
 def ensure(*, for_checks: bool) -> None:
+    if _is_current("play") and (not for_checks or _is_current("check")):
+        return
+    try:
+        with one_at_a_time(ROOT / ".venv.lock"):
+            _set_up(for_checks)
+    except OSError as error:
+        sys.exit(f"Set-up failed ({error}); check that {ROOT} is yours to write in.")
+
+
+def _set_up(for_checks: bool) -> None:
     groups = tomllib.loads(_PROJECT.read_text(encoding="utf-8"))["dependency-groups"]
     if not _is_current("play"):
         print("Setting up, which takes a few minutes the first time…", file=sys.stderr)
