@@ -118,6 +118,13 @@ def test_a_television_fails_the_hush_that_a_child_with_no_words_passes():
     assert played.reason == "finished"
 
 
+def test_a_child_who_claps_into_the_hush_is_told_why_it_is_asked_again():
+    child = scripted(hush=[ANY_SOUND, *[None] * 20])
+    played = dodo(child, usual=Profile(answering="any-sound"))
+    assert played.keys.count("awake_hush_again") == 1
+    assert played.reason == "finished"
+
+
 def test_unbroken_sound_pauses_the_game_and_suggests_a_grown_up():
     crying = [Answer(ANY_SOUND, unbroken=True)] * 2
     played = dodo(scripted(draw=crying, level=["easy", *crying]))

@@ -64,12 +64,14 @@ def _says_the_word(talk: Talk, player: Player | None) -> Flow[bool]:
 
 def _follows_a_hush(talk: Talk, player: Player | None) -> Flow[bool]:
     """A child with no words can still do what a television cannot: be quiet, then not."""
+    heard = False
     for _ in range(_TRIES):
-        hush = Question("hush", player, (say("awake_hush"),), ("ready",))
+        prompt = (say("awake_hush_again" if heard else "awake_hush"),)
+        hush = Question("hush", player, prompt, ("ready",))
         answer = yield from put(talk, hush, "any", commands=(), seconds=4.0)
         if answer.by != "voice":
             return True
-        if answer.value is None:
+        if not (heard := answer.value is not None):
             call = Question("awake", player, (say("awake_sound"),), ("ready",))
             if (yield from put(talk, call, "any", commands=(), seconds=4.0)).value:
                 return True
