@@ -4,6 +4,7 @@ import hashlib
 import io
 import threading
 import zipfile
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -83,6 +84,14 @@ def test_an_optional_model_that_cannot_be_had_is_mentioned_once_and_settled(hub,
     assert "does not offer it" in told[-1]
     assert "system voice" in told[-1]
     assert is_settled(VOICE, tmp_path)
+
+
+@pytest.mark.parametrize(("on_request", "flag"), [(False, ""), (True, " --model piper-en")])
+def test_the_command_given_for_another_try_fetches_that_model(hub, tmp_path, on_request, flag):
+    del hub.served["voice.onnx"]
+    told = []
+    provide([replace(VOICE, on_request=on_request)], tmp_path, told.append)
+    assert f"`voice-game setup{flag}` tries again" in told[-1]
 
 
 def test_a_download_that_fails_its_checksum_installs_nothing(hub, tmp_path):

@@ -53,9 +53,9 @@ def download(model: Model, file: ModelFile, folder: Path) -> Path:
             return path
         path.unlink()
         cause = "it arrived damaged"
+    retry = f"voice-game setup --model {model.name}" if model.on_request else "voice-game setup"
     raise GameError(
-        f"{file.name} for {model.name} could not be downloaded ({cause}); "
-        "`voice-game setup` tries again."
+        f"{file.name} for {model.name} could not be downloaded ({cause}); `{retry}` tries again."
     )
 
 
