@@ -1,5 +1,7 @@
 """How a child who is misheard, silent, or elsewhere is treated."""
 
+import itertools
+
 import pytest
 
 from tests.paper import play, scripted, silent, willing
@@ -108,6 +110,25 @@ def test_a_television_is_asked_for_a_word_that_it_cannot_give():
     played = dodo(television)
     assert (played.reason, len(played.asked("awake"))) == ("asleep", 3)
     assert played.seconds < 600
+
+
+def hitting_after(misses, *, on):
+    """Gives the wanted word after so many misses, to the questions that `on` accepts."""
+    tries = itertools.cycle([television] * misses + [willing])
+    return lambda request: (next(tries) if on(request) else television)(request)
+
+
+def test_a_television_that_often_hits_on_a_word_does_not_play_on():
+    lucky = hitting_after(1, on=lambda request: request.topic != "awake")
+    played = play(lucky, game="malin", players=2)
+    assert played.reason == "asleep"
+    assert played.seconds < 600
+
+
+def test_a_child_who_is_misheard_as_often_is_asked_once_and_plays_on():
+    played = play(hitting_after(1, on=lambda _: True), game="malin", players=2)
+    assert played.reason == "finished"
+    assert played.keys.count("awake") == 1
 
 
 def test_a_television_fails_the_hush_that_a_child_with_no_words_passes():

@@ -1,7 +1,7 @@
 """Noticing that the children are asleep, upset, or only a television."""
 
 from voice_game.talk.commands import wait
-from voice_game.talk.evening import Player
+from voice_game.talk.evening import Attention, Player
 from voice_game.talk.question import Question, note_someone_is_there, put
 from voice_game.talk.steps import Flow, say
 from voice_game.talk.talk import Ended, Talk
@@ -9,6 +9,8 @@ from voice_game.talk.talk import Ended, Talk
 _SILENT_QUESTIONS = 3
 _UNPROVEN_QUESTIONS = 10
 _UNPROVEN_SECONDS = 240.0
+# Lucky words do not undo these: a television can say "one" or "two" often enough to play on.
+_MISSES = 12
 _UNBROKEN_SOUNDS = 2
 _UPSET_WAIT_SECONDS = 180.0
 _TRIES = 3
@@ -36,19 +38,26 @@ def has_wandered_off(talk: Talk, player: Player | None) -> bool:
 def check_attention(talk: Talk, player: Player | None) -> Flow[None]:
     """Call before each question. Ends the evening when nobody is playing any more."""
     attention = talk.evening.attention
-    unproven_for = attention.seconds - attention.proven_at
     if attention.silent_questions >= max(_SILENT_QUESTIONS, len(talk.children) + 1):
         if not talk.house.daytime:
             raise Ended("asleep")
         yield from wait(talk, player, say("wait_for_you"))
     elif attention.unbroken_sounds >= _UNBROKEN_SOUNDS:
         yield from wait(talk, player, say("upset"), _UPSET_WAIT_SECONDS)
-    elif attention.unproven_questions >= _UNPROVEN_QUESTIONS or unproven_for > _UNPROVEN_SECONDS:
+    elif _may_be_a_television(attention):
         by_sound = talk.profile(player).answering == "any-sound"
         if not (yield from (_follows_a_hush if by_sound else _says_the_word)(talk, player)):
             raise Ended("asleep")
         note_someone_is_there(talk)
         yield say("awake_yes")
+
+
+def _may_be_a_television(attention: Attention) -> bool:
+    return (
+        attention.unproven_questions >= _UNPROVEN_QUESTIONS
+        or attention.seconds - attention.proven_at > _UNPROVEN_SECONDS
+        or attention.misses >= _MISSES
+    )
 
 
 def _says_the_word(talk: Talk, player: Player | None) -> Flow[bool]:

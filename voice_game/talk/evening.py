@@ -46,6 +46,7 @@ class Attention:
     proven_at: float = 0.0
     unbroken_sounds: int = 0
     wandered: tuple[str, ...] = ()  # Players who stayed silent even after being coaxed.
+    misses: int = 0  # Choices that got a voice with no known word, since the last full proof.
 
 
 @dataclass(frozen=True)

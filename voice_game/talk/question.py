@@ -79,6 +79,8 @@ def put(
         note_someone_is_there(talk)
     elif answer.value not in (None, ANY_SOUND) and not answer.buried:
         note_known_word(talk)
+    elif answer.value is not None and kind == "choice":
+        talk.notice(misses=talk.evening.attention.misses + 1)
     return answer
 
 
@@ -98,4 +100,4 @@ def note_known_word(talk: Talk) -> None:
 
 def note_someone_is_there(talk: Talk) -> None:
     now = talk.evening.attention.seconds
-    talk.notice(silent_questions=0, unproven_questions=0, proven_at=now)
+    talk.notice(silent_questions=0, unproven_questions=0, proven_at=now, misses=0)
