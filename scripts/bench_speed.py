@@ -24,7 +24,7 @@ from tests.room import Room
 from tests.running import game_in
 from voice_game.audio.files import read_sound
 from voice_game.audio.samples import Clip
-from voice_game.talk.profile import ANIMALS
+from voice_game.conversation.profile import ANIMALS
 
 KOREAN_WORDS = ("고양이", "사자", "엄마", "다섯", "사과", "아니요")
 NUMBERS = ("one", "two", "three", "four")

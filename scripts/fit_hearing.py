@@ -18,7 +18,7 @@ from scipy.special import log_softmax
 from scripts.hearing_trials import CHOICES, questions, recordings
 from tests.hearing.speech import offer, wording
 from voice_game import folders
-from voice_game.hearing.decision import VIEWS, decide
+from voice_game.hearing.decision import LOOK_PLANS, decide
 from voice_game.hearing.phones.likeness import installed_phone_ear
 from voice_game.hearing.spotting import Look, Reading
 from voice_game.hearing.voice import FRAME, VoiceDetector
@@ -59,7 +59,9 @@ def run_trials(manifest: Path) -> Iterator[Trial]:
         if stretches := find_voice(samples, detector).stretches(LEAD_IN, TAIL):
             speech = np.concatenate([samples[a * FRAME : b * FRAME] for a, b in stretches])
             hints, sounding = wording(each.language)["hearing"], phones.sound_out(speech)
-            readings = [Reading(models[v.model], v, speech, each.language, hints) for v in VIEWS]
+            readings = [
+                Reading(models[v.model], v, speech, each.language, hints) for v in LOOK_PLANS
+            ]
         for choices, answer in questions(each, everything, number):
             vocabulary = offer(*choices, language=each.language)
             looks = [
@@ -88,7 +90,7 @@ def fit_after(count: int, trials: Sequence[Trial], prior: Sequence[float] = ()) 
 def fit(trials: Sequence[Trial]) -> Weights:
     weights: dict[str, list[list[float]]] = defaultdict(list)
     by_source = {s: [t for t in trials if t.sources == {s}] for s in ("dictionary", "rules")}
-    for count in range(1, len(VIEWS) + 1):
+    for count in range(1, len(LOOK_PLANS) + 1):
         weights[NO_PHONES].append(fit_after(count, [t.without_phones() for t in trials if t.looks]))
         shared = fit_after(count, [trial for some in by_source.values() for trial in some])
         for source, some in by_source.items():

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, field
 
+from voice_game.conversation import steps
+from voice_game.conversation.chance import Chance
+from voice_game.conversation.context import EveningSetup
+from voice_game.conversation.driver import Conversation
+from voice_game.conversation.evening import Evening
+from voice_game.conversation.steps import ANY_SOUND, Answer, Told
 from voice_game.games.catalogue import GAMES
 from voice_game.languages.language import load_language
 from voice_game.languages.wording import Wording
-from voice_game.talk import steps
-from voice_game.talk.chance import Chance
-from voice_game.talk.conversation import Conversation
-from voice_game.talk.evening import Evening
-from voice_game.talk.steps import ANY_SOUND, Answer, Told
-from voice_game.talk.talk import House
 
 LANGUAGES = {code: load_language(code) for code in ("en", "fr")}
 SECONDS_PER_WORD = 0.4
@@ -76,12 +76,12 @@ class Played:
 
 
 def play(
-    child=willing, *, seed=1, language="en", memory=None, stories=None, listener=None, **house
+    child=willing, *, seed=1, language="en", memory=None, stories=None, listener=None, **setup
 ):
     """`listener` answers each Play step of a read-back. `house` holds the fields of House."""
     evening = Evening(Chance(seed), **({"memory": memory} if memory else {}))
     paper = Paper(child, language, seed, listener, dict(stories or {}))
-    conversation = Conversation(House(GAMES, has_stories=bool(stories), **house), evening)
+    conversation = Conversation(EveningSetup(GAMES, has_stories=bool(stories), **setup), evening)
     reply = None
     for _ in range(20_000):
         passage = conversation.advance(reply)

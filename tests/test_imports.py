@@ -1,6 +1,8 @@
 """Imports go one way, and the conversation touches no device, model, clock or file."""
 
 import ast
+import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -10,9 +12,9 @@ import voice_game
 PACKAGE = Path(voice_game.__file__).parent
 # Each may import only those before it.
 LAYERS = (
-    "errors", "assets", "folders", "durable", "worker", "events", "talk", "games", "languages",
-    "audio", "hearing", "speaking", "provision", "family", "stories", "host", "table", "cli",
-    "__main__",
+    "errors", "assets", "folders", "log", "durable", "worker", "events", "conversation",
+    "games", "languages", "audio", "hearing", "speaking", "provision", "family", "stories",
+    "host", "page", "cli", "__main__",
 )  # fmt: skip
 PURE = {"collections", "dataclasses", "enum", "functools", "hashlib", "heapq", "itertools", "math"}
 PURE |= {"__future__", "operator", "typing"}
@@ -42,10 +44,27 @@ def test_no_module_imports_a_later_layer():
     assert not backwards
 
 
-@pytest.mark.parametrize("layer", ["talk", "games"])
+@pytest.mark.parametrize("layer", ["conversation", "games"])
 def test_the_conversation_is_pure(layer):
     paths = [path for path in MODULES if layer_of(path) == layer]
     names = [name for path in paths for name in imports_of(path)]
     assert {name[0] for name in names} - PURE == {"voice_game"}
-    assert {name[1] for name in names if name[0] == "voice_game"} <= {"talk", "games", "errors"}
+    assert {name[1] for name in names if name[0] == "voice_game"} <= {
+        "conversation",
+        "games",
+        "errors",
+    }
     assert not [path for path in paths if " open(" in path.read_text(encoding="utf-8")]
+
+
+def test_one_type_name_means_one_thing():
+    def type_names(path):
+        for node in ast.parse(path.read_text(encoding="utf-8")).body:
+            target = node.targets[0] if isinstance(node, ast.Assign) else node
+            name = getattr(target, "id", None) or getattr(target, "name", "")
+            if re.fullmatch(r"_?[A-Z]\w*[a-z]\w*", name):
+                yield name.lstrip("_")
+
+    counts = Counter(name for path in MODULES for name in type_names(path))
+    assert len(counts) > 100
+    assert [name for name, count in counts.items() if count > 1] == []

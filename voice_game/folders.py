@@ -29,6 +29,10 @@ def speech_cache() -> Path:
     return models() / "speech"
 
 
+def log_file() -> Path:
+    return home() / "log" / "voice-game.log"
+
+
 def _chosen(variable: str) -> Path | None:
     value = os.environ.get(variable)
     return Path(value).expanduser().absolute() if value else None

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from voice_game.conversation.profile import Profile
 from voice_game.errors import GameError
 from voice_game.family import options
 from voice_game.family.settings import (
@@ -16,7 +17,6 @@ from voice_game.family.settings import (
     load_settings,
     remove_child,
 )
-from voice_game.talk.profile import Profile
 
 CLEAN = """\
 # Notre maison

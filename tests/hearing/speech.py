@@ -13,8 +13,8 @@ import soundfile
 
 from voice_game.assets import LANGUAGES
 from voice_game.audio.samples import HEARING_RATE, Clip, silence
+from voice_game.conversation.vocabulary import Vocabulary
 from voice_game.hearing.voice import FRAME_SECONDS, VoiceDetector, split_frames
-from voice_game.talk.vocabulary import Vocabulary
 
 RECORDINGS = Path(__file__).resolve().parents[3] / "shared" / "audio"
 needs_recordings = pytest.mark.skipif(not RECORDINGS.is_dir(), reason="no ../shared/audio")

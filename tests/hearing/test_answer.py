@@ -18,8 +18,8 @@ from tests.hearing.speech import (
     vacuum_cleaner,
 )
 from voice_game.audio.samples import HEARING_RATE
+from voice_game.conversation.vocabulary import Verdict
 from voice_game.hearing.answer import AnswerListener, hear_clip
-from voice_game.talk.vocabulary import Verdict
 
 ANIMALS = offer("rabbit", "bear", "fox", "mouse")
 THINGS = (

@@ -7,12 +7,12 @@ import psutil
 import pytest
 
 from tests.hearing.speech import offer, play_to, say, scene
+from voice_game.conversation.vocabulary import Verdict, Vocabulary
 from voice_game.errors import GameError
 from voice_game.hearing.answer import AnswerListener, hear_clip
 from voice_game.hearing.decision import Opinion, with_vosk
 from voice_game.hearing.ears import Ears
 from voice_game.hearing.whisper_convert import convert
-from voice_game.talk.vocabulary import Verdict, Vocabulary
 
 KOREAN = Vocabulary(
     "ko",

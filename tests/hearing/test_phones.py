@@ -6,14 +6,14 @@ import pytest
 
 from tests.hearing.speech import offer, say, scene, wording
 from voice_game.cli.household import household_for
+from voice_game.conversation.vocabulary import Verdict, Vocabulary
 from voice_game.errors import GameError
-from voice_game.hearing.decision import VIEWS, decide
+from voice_game.hearing.decision import LOOK_PLANS, decide
 from voice_game.hearing.phones.likeness import installed_phone_ear
 from voice_game.hearing.phones.pronouncing import Dictionary, by_rules, read_rules
 from voice_game.hearing.pitch import childlike
 from voice_game.hearing.whisper_ear import WhisperEar
 from voice_game.languages.language import load_language
-from voice_game.talk.vocabulary import Verdict, Vocabulary
 
 WORDS = {"en": ("rabbit", "fox", "mouse", "teddy"), "fr": ("lapin", "souris", "chien", "poule")}
 
@@ -61,7 +61,9 @@ def test_whisper_answers_where_pocketsphinx_is_missing(whisper_models, monkeypat
     )
     ear, vocabulary = WhisperEar(whisper_models[:1]), offer(*WORDS["en"])
     for word, verdict in [("rabbit", Verdict("rabbit", "sure")), ("window", Verdict())]:
-        looks = [ear.look(view, scene(0.3, say(word), 0.1), vocabulary, False) for view in VIEWS]
+        looks = [
+            ear.look(view, scene(0.3, say(word), 0.1), vocabulary, False) for view in LOOK_PLANS
+        ]
         assert looks[0].likeness is None
         assert decide(looks, vocabulary).verdict == verdict
 

@@ -7,8 +7,8 @@ from tests import voices
 from tests.simulating import Simulation, listening, saying
 from voice_game.audio.samples import Clip
 from voice_game.audio.simulated import RATE, SimulatedRoom
+from voice_game.conversation.profile import Profile
 from voice_game.host.inputs import Press
-from voice_game.talk.profile import Profile
 
 needs_recordings = pytest.mark.skipif(not voices.SHARED.is_dir(), reason="needs real recordings")
 

@@ -4,7 +4,7 @@ import pytest
 from tests import voices
 from tests.simulating import Simulation, listening
 from voice_game.audio.samples import Clip
-from voice_game.talk.profile import Profile
+from voice_game.conversation.profile import Profile
 
 SECOND_TILE = listening("sentence", player="bear")
 

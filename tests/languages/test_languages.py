@@ -8,12 +8,12 @@ import pytest
 import voice_game
 from tests.paper import LANGUAGES
 from voice_game import assets
+from voice_game.conversation.steps import Text, say
 from voice_game.errors import GameError
 from voice_game.games.dodo.tiles import PICTURES
 from voice_game.languages.language import available, load_language
 from voice_game.languages.system import system_language
 from voice_game.languages.wording import Wording
-from voice_game.talk.steps import Text, say
 
 ENGLISH, FRENCH = LANGUAGES["en"], LANGUAGES["fr"]
 OTHERS = [load_language(code) for code in available() if code != "en"]

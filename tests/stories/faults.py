@@ -16,8 +16,8 @@ import pytest
 from tests.stories.making import chirp, contents, same, sentence, tell
 from voice_game.errors import GameError
 from voice_game.stories.export import export_sound
+from voice_game.stories.retrying_shelf import RetryingShelf
 from voice_game.stories.shelf import Shelf
-from voice_game.stories.tonight import TonightShelf
 
 TILES = 3
 
@@ -105,7 +105,7 @@ def two_copies(folder):
 def an_evening_with(fault, folder, cure):
     shelf = Shelf(folder)
     old = tell(shelf)
-    tonight = TonightShelf(shelf)
+    tonight = RetryingShelf(shelf)
     story_id = tonight.begin("Tonight", "en")
     tonight.keep(story_id, sentence(0), chirp(0))
     before = contents(folder)

@@ -70,9 +70,9 @@ def run_demo(
     own = household.settings
     settings = Settings(voice=own.voice, speed=own.speed, ears=own.ears, plain=own.plain)
     household = replace(household, settings=settings)
-    household.fetch_missing_models()
+    household.engines.fetch_missing_models()
     room = SimulatedRoom()
-    with closing(household.narrator()) as voice:
+    with closing(household.engines.narrator()) as voice:
         readers = (
             Terminal(household.language, plain=settings.plain),
             SyntheticPlayers(room, voice, household.language),

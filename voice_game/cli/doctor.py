@@ -13,19 +13,19 @@ from voice_game.audio.device import Device
 from voice_game.audio.samples import decibels
 from voice_game.audio.sound_card import SoundCard
 from voice_game.cli.household import Household, household_for
+from voice_game.conversation.profile import Profile
+from voice_game.conversation.steps import Ask, Effect, Pause, say
 from voice_game.errors import GameError
 from voice_game.events import Event, Events
 from voice_game.hearing.ears import Ears
+from voice_game.host.frame_clock import FrameClock, MicrophoneLost
 from voice_game.host.inputs import Inputs
-from voice_game.host.questions import Questions
-from voice_game.host.speaker import Speaker
-from voice_game.host.stage import MicrophoneLost, Stage
+from voice_game.host.prompt_player import PromptPlayer
+from voice_game.host.questions import QuestionAsker
 from voice_game.languages.wording import Wording
 from voice_game.provision.installing import is_damaged
 from voice_game.speaking.narrator import Narrator, Utterance
 from voice_game.stories.shelf import Shelf
-from voice_game.talk.profile import Profile
-from voice_game.talk.steps import Ask, Effect, Pause, say
 
 _WORD = "elephant"
 _NOISY_DB = -38.0
@@ -61,11 +61,11 @@ def examine(household: Household, device: Device, problem: str = "") -> Iterator
     if Shelf(household.home / "stories").nearly_full():
         yield Finding("disk", f"nearly full; free some space in {household.home}.", True)
     with ExitStack() as stack:
-        narrator = stack.enter_context(closing(household.narrator()))
+        narrator = stack.enter_context(closing(household.engines.narrator()))
         yield _voice(narrator)
         ears = None
         try:
-            ears = stack.enter_context(closing(household.ears()))
+            ears = stack.enter_context(closing(household.engines.ears()))
             ears.warm_up().result()
         except GameError as error:
             ears = None
@@ -84,7 +84,7 @@ def examine(household: Household, device: Device, problem: str = "") -> Iterator
 
 
 def _models(household: Household) -> Iterator[Finding]:
-    for model in household.wanted_models():
+    for model in household.engines.wanted_models():
         folder = folders.models() / model.name
         if not folder.is_dir():
             yield Finding(model.name, "not installed; `voice-game setup` tries to fetch it.")
@@ -114,16 +114,18 @@ def _room(
 
     events = Events(device.now)
     events.readers.append(watch)
-    stage = Stage(device, events, Inputs())
+    clock = FrameClock(device, events, Inputs())
     volume = household.settings.volume
-    speaker = Speaker(stage, narrator, household.effects(), Wording(household.language), 1, volume)
-    speaker.play(Pause(1.0))
-    frames = list(speaker.sounding((Effect("lullaby"), say("doctor_speaker"), Pause(2.0))))
+    prompts = PromptPlayer(
+        clock, narrator, household.effects(), Wording(household.language), 1, volume
+    )
+    prompts.play(Pause(1.0))
+    frames = list(prompts.sounding((Effect("lullaby"), say("doctor_speaker"), Pause(2.0))))
     if device.has_speaker:
         yield Finding("speaker", "a tune and a voice were played. If you heard none, turn it up.")
     if not device.has_microphone:
         return
-    frames += [stage.listen() for _ in range(30)]
+    frames += [clock.listen() for _ in range(30)]
     if not any(frame.raw.samples.any() for frame in frames):
         permission = _PERMISSION.get(sys.platform, "check the input in your sound settings")
         yield Finding("microphone", f"it gives only silence; unmute it, and {permission}.", True)
@@ -134,11 +136,11 @@ def _room(
     else:
         yield Finding("microphone", f"the room is at {floor:.0f} dB.")
     if device.has_speaker:
-        yield _echo(stage)
+        yield _echo(clock)
     if ears:
         prompt = (say("doctor_word", word=_WORD),)
         ask = Ask("choice", "doctor", None, Profile(), prompt, (_WORD,), _WORD, (), 10.0)
-        answer = Questions(stage, speaker, ears, talk_over=False).ask(ask, prompt)
+        answer = QuestionAsker(clock, prompts, ears, talk_over=False).ask(ask, prompt)
         if _WORD in (answer.value, answer.likely):
             yield Finding("hearing", "the word was understood.")
         elif answer.value is None or max(levels) < _FAINT:
@@ -149,8 +151,8 @@ def _room(
             yield Finding("hearing", "a voice, but not the word; try again in a quiet room.", True)
 
 
-def _echo(stage: Stage) -> Finding:
-    guard = stage.microphone.guard
+def _echo(clock: FrameClock) -> Finding:
+    guard = clock.microphone.guard
     echo = (
         f"{guard.delay * 1000:.0f} ms late, gain {guard.gain:.2f}" if guard.delay else "none found"
     )

@@ -12,24 +12,24 @@ from typing import Any
 from voice_game.audio.device import Device
 from voice_game.cli.household import Household
 from voice_game.cli.trace import Trace
+from voice_game.conversation.chance import Chance
+from voice_game.conversation.context import EveningSetup
+from voice_game.conversation.driver import Conversation
+from voice_game.conversation.evening import Evening, Memory
+from voice_game.conversation.profile import Profile
 from voice_game.errors import GameError
 from voice_game.events import Event, Events
-from voice_game.family.memory import Keeper
+from voice_game.family.progress import ProgressStore
 from voice_game.games.catalogue import GAMES
+from voice_game.host.evening_stories import EveningStories
+from voice_game.host.frame_clock import FrameClock
 from voice_game.host.host import Host
 from voice_game.host.inputs import Inputs
-from voice_game.host.speaker import Speaker
-from voice_game.host.stage import Stage
-from voice_game.host.story_desk import StoryDesk
-from voice_game.host.wakefulness import Wakefulness
+from voice_game.host.prompt_player import PromptPlayer
+from voice_game.host.suspend_watcher import SuspendWatcher
 from voice_game.languages.wording import Wording
+from voice_game.stories.retrying_shelf import RetryingShelf
 from voice_game.stories.shelf import Shelf
-from voice_game.stories.tonight import TonightShelf
-from voice_game.talk.chance import Chance
-from voice_game.talk.conversation import Conversation
-from voice_game.talk.evening import Evening, Memory
-from voice_game.talk.profile import Profile
-from voice_game.talk.talk import House
 
 
 @dataclass(frozen=True)
@@ -57,44 +57,50 @@ def run_evening(
     """Return why it ended. `announce` may emit events of its own once every reader is there."""
     settings, events = household.settings, Events(device.now)
     seed = secrets.randbits(32) if plan.seed is None else plan.seed
-    shelf = TonightShelf(Shelf(household.home / "stories"))
+    shelf = RetryingShelf(Shelf(household.home / "stories"))
     with ExitStack() as stack:
         if plan.trace:
             events.readers.append(stack.enter_context(closing(Trace(plan.trace))))
         events.readers += readers
         effects = household.effects()
-        narrator = stack.enter_context(closing(household.narrator()))
+        narrator = stack.enter_context(closing(household.engines.narrator()))
         inputs.has_microphone = device.has_microphone
-        ears = stack.enter_context(closing(household.ears())) if device.has_microphone else None
-        keeper = None if plan.demo else stack.enter_context(closing(Keeper(household.home)))
-        awake = None if device.simulated else stack.enter_context(closing(Wakefulness()))
+        ears = (
+            stack.enter_context(closing(household.engines.ears()))
+            if device.has_microphone
+            else None
+        )
+        progress = (
+            None if plan.demo else stack.enter_context(closing(ProgressStore(household.home)))
+        )
+        watcher = None if device.simulated else stack.enter_context(closing(SuspendWatcher()))
         stack.enter_context(_catching_signals(inputs))
 
-        stage = Stage(device, events, inputs, lambda: bool(awake and awake.was_suspended))
+        clock = FrameClock(device, events, inputs, lambda: bool(watcher and watcher.was_suspended))
         wording = Wording(household.language, seed)
-        speaker = Speaker(stage, narrator, effects, wording, settings.speed, settings.volume)
-        speaker.takes_time |= plan.watched
-        desk = StoryDesk(shelf, keeper, household.language, events, ears)
-        memory = keeper.memory() if keeper else Memory()
+        prompts = PromptPlayer(clock, narrator, effects, wording, settings.speed, settings.volume)
+        prompts.takes_time |= plan.watched
+        stories = EveningStories(shelf, progress, household.language, events, ears)
+        memory = progress.memory() if progress else Memory()
         if plan.seed is not None:  # The same seed must fill the same bag on any evening.
             memory = replace(memory, recent_pictures=())
-        saved = _resumable(keeper, shelf.shelf) if keeper and not plan.replay else None
-        house = _house(household, plan, shelf.shelf, saved, device.has_microphone)
+        saved = _resumable(progress, shelf.shelf) if progress and not plan.replay else None
+        setup = _setup(household, plan, shelf.shelf, saved, device.has_microphone)
         announce(events)
         if shelf.shelf.nearly_full():
             events.notice(f"The disk holding {household.home} is nearly full; free some space.")
-        host = Host(stage, speaker, desk, keeper, ears, talk_over=settings.talk_over)
-        return host.run(Conversation(house, Evening(Chance(seed), memory)))
+        host = Host(clock, prompts, stories, progress, ears, talk_over=settings.talk_over)
+        return host.run(Conversation(setup, Evening(Chance(seed), memory)))
 
 
-def _house(
+def _setup(
     household: Household, plan: Plan, shelf: Shelf, saved: Evening[Any] | None, microphone: bool
-) -> House:
+) -> EveningSetup:
     settings = household.settings
     has_stories = False
     with suppress(GameError):
         has_stories = not plan.game and any(not story.demo for story in shelf.newest_first())
-    return House(
+    return EveningSetup(
         GAMES,
         usual=Profile(answering=settings.answering, pace=settings.pace, patience=settings.patience),
         children=settings.children,
@@ -113,9 +119,9 @@ def _house(
     )
 
 
-def _resumable(keeper: Keeper, shelf: Shelf) -> Evening[Any] | None:
+def _resumable(progress: ProgressStore, shelf: Shelf) -> Evening[Any] | None:
     """The shelf may be ahead of the saved game, and a kept sentence must not be asked for again."""
-    saved = keeper.saved_game(GAMES)
+    saved = progress.saved_game(GAMES)
     if saved is None or not saved.story:
         return saved
     with suppress(GameError):

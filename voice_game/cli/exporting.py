@@ -9,6 +9,7 @@ import numpy as np
 from voice_game.audio.samples import Clip, silence
 from voice_game.cli.household import Household, household_for
 from voice_game.cli.shelf import open_shelf
+from voice_game.conversation.steps import Effect, Pause, Say, Text, say
 from voice_game.errors import GameError
 from voice_game.languages.wording import Wording, Words
 from voice_game.speaking.narrator import Narrator, Utterance
@@ -18,7 +19,6 @@ from voice_game.stories.readback import Part, parts_of
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Story
 from voice_game.stories.storybook import export_storybook
-from voice_game.talk.steps import Effect, Pause, Say, Text, say
 
 SUFFIXES = (".mp3", ".wav", ".html", ".zip")
 _RATE = 44_100
@@ -46,7 +46,7 @@ def export_to(
         export_archive(shelf, shelf.stories() if story_id == "all" else [story], out, overwrite)
         return
     household = household_for(story_language=story.language)
-    with closing(household.narrator()) as narrator:
+    with closing(household.engines.narrator()) as narrator:
         if suffix == ".html":
             export_storybook(
                 shelf,

@@ -8,10 +8,10 @@ from pathlib import Path
 from voice_game.audio.files import read_sound
 from voice_game.audio.samples import HEARING_RATE
 from voice_game.cli.household import household_for
+from voice_game.conversation.question import COMMANDS
 from voice_game.errors import GameError
 from voice_game.hearing.answer import hear_clip
 from voice_game.hearing.sentence import LONGEST_SECONDS
-from voice_game.talk.question import COMMANDS
 
 _MOST_CHOICES, _LONGEST_CHOICE = 50, 60
 
@@ -22,10 +22,10 @@ def hear(arguments: Namespace) -> None:
         if not Path(name).is_file():
             raise GameError(f"There is no file {name}; check its name.")
     household = household_for(arguments)
-    household.fetch_missing_models(voice=False)
+    household.engines.fetch_missing_models(voice=False)
     language = household.language
     vocabulary = language.vocabulary_of(choices or {}, COMMANDS)
-    with closing(household.ears()) as ears:
+    with closing(household.engines.ears()) as ears:
         ears.warm_up().result()
         for name in arguments.files:
             samples = read_sound(Path(name), longest=LONGEST_SECONDS).at(HEARING_RATE)

@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from collections.abc import Sequence
 from voice_game.cli.arguments import build_parser
 from voice_game.cli.output import tell_adult
 from voice_game.errors import GameError
+from voice_game.log import described, start_log
 
 _INTERRUPTED = 130
 
@@ -17,6 +19,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # An old console must not end the game.
             stream.reconfigure(errors="replace")
+    start_log()
     try:
         arguments = build_parser().parse_args(argv)
         module, function = arguments.run.split(".")
@@ -30,6 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # Whoever was reading, such as `head`, has had enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     except Exception as error:
+        logging.getLogger(__name__).error("Unexpected: %s", described(error))
         if os.environ.get("VOICE_GAME_DEBUG"):
             raise
         tell_adult(

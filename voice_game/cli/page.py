@@ -11,24 +11,24 @@ from pathlib import Path
 from voice_game.audio.samples import Clip
 from voice_game.cli.household import Household, household_for
 from voice_game.cli.trace import Trace
+from voice_game.conversation.steps import Text, say
 from voice_game.events import Events
 from voice_game.host.inputs import Inputs
+from voice_game.page.browser import opening_browser
+from voice_game.page.server import PageServer
+from voice_game.page.services import PageServices
+from voice_game.page.state import PageState
 from voice_game.speaking.narrator import Narrator
 from voice_game.stories.readback import Part, parts_of
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Story
-from voice_game.table.browser import opening_browser
-from voice_game.table.family import Family
-from voice_game.table.live import Live
-from voice_game.table.server import TableServer
-from voice_game.talk.steps import Text, say
 
 
 @contextmanager
-def open_page(household: Household, inputs: Inputs | None) -> Iterator[TableServer]:
+def open_page(household: Household, inputs: Inputs | None) -> Iterator[PageServer]:
     """With no `inputs` there is no game, and the page opens on the shelf."""
     with closing(_Storyteller()) as teller:
-        family = Family(
+        services = PageServices(
             household.home,
             household.settings,
             household.language,
@@ -37,7 +37,7 @@ def open_page(household: Household, inputs: Inputs | None) -> Iterator[TableServ
             teller.read_page,
         )
         with (
-            closing(TableServer(family, Live(inputs))) as server,
+            closing(PageServer(services, PageState(inputs))) as server,
             opening_browser(server.url, server.serving),
         ):
             yield server
@@ -84,7 +84,7 @@ class _Storyteller:
         with self._turn:
             if story.language not in self._voices:
                 household = household_for(story_language=story.language)
-                self._voices[story.language] = household, household.narrator()
+                self._voices[story.language] = household, household.engines.narrator()
             return read_aloud(*self._voices[story.language], parts)
 
     def close(self) -> None:

@@ -53,7 +53,7 @@ def replay(arguments: Namespace) -> None:
 
 def _sound_card(household: Household) -> SoundCard:
     # Before the streams open: a microphone is not left running through a long download.
-    household.fetch_missing_models()
+    household.engines.fetch_missing_models()
     return SoundCard(household.settings.microphone, household.settings.speaker)
 
 

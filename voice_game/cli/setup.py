@@ -19,9 +19,14 @@ def setup(arguments: Namespace) -> None:
         raise GameError(f"{source} is not a folder; give the one that holds the model files.")
     household, models = household_for(arguments), folders.models()
     asked = [known[name] for name in arguments.model]
-    provide(list(dict.fromkeys((*household.wanted_models(), *asked))), models, tell_adult, source)
+    provide(
+        list(dict.fromkeys((*household.engines.wanted_models(), *asked))),
+        models,
+        tell_adult,
+        source,
+    )
     if missing := [model.name for model in asked if not (models / model.name).is_dir()]:
         raise GameError(f"{missing[0]} was not installed; see the reason above.")
-    with closing(household.ears()) as ears:
+    with closing(household.engines.ears()) as ears:
         ears.warm_up().result()
     print(f"Ready to play, with no network. The models are in {models}")

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from typing import get_args
 
 from voice_game import assets
+from voice_game.conversation.profile import ANIMALS, Answering, DrawLevel, MalinLevel, Patience
 from voice_game.family.ini import suggestion
-from voice_game.family.values import YES_OR_NO, Choice, Kind, Number, Text
-from voice_game.talk.profile import ANIMALS, Answering, DrawLevel, MalinLevel, Patience
+from voice_game.family.values import YES_OR_NO, Choice, FreeText, Number, ValueKind
 
 
 @dataclass(frozen=True)
 class Option:
-    kind: Kind
+    kind: ValueKind
     help: str
 
 
@@ -42,7 +42,7 @@ _SECONDS = dict.fromkeys(("s", "sec", "second", "seconds", "seconde", "secondes"
 _MINUTES = dict.fromkeys(("m", "mn", "min", "mins", "minute", "minutes"), 1) | dict.fromkeys(
     ("h", "hour", "hours", "heure", "heures"), 60
 )
-_DEVICE = Text("part of a device's name, or nothing for the system's own")
+_DEVICE = FreeText("part of a device's name, or nothing for the system's own")
 
 # A child has the family's value of these unless their own section gives one.
 INHERITED = {

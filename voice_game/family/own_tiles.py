@@ -8,7 +8,6 @@ from pathlib import Path
 from voice_game import assets
 from voice_game.errors import GameError
 from voice_game.family.ini import Entry, IniFile, Section, find, folded, read_ini, suggestion
-from voice_game.games.dodo import tiles
 
 FOLDER, FILE = "tiles", "tiles.ini"
 MOST_TILES = 100
@@ -50,10 +49,7 @@ def _tiles_of(ini: IniFile) -> dict[str, OwnTile]:
     top, *sections = ini.sections
     if top.entries:
         raise ini.error(top.entries[0].line, "this belongs to no tile; put [its name] above it")
-    built_in = {
-        *tiles.PICTURES, *tiles.THINGS, *tiles.SPECIALS, *tiles.SHAPES, tiles.UNKNOWN,
-        *(sound.stem for sound in assets.SOUNDS.glob("*.*")),
-    }  # fmt: skip
+    built_in = set(assets.sounds())  # Every built-in tile has a sound.
     by_id: dict[str, list[Section]] = {}
     for section in sections:
         by_id.setdefault(_id_of(section.name, built_in), []).append(section)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from voice_game.conversation.profile import Answering, Patience, Profile
 from voice_game.durable import make_private_folder, write_durably
 from voice_game.errors import GameError
 from voice_game.family import options
@@ -23,7 +24,6 @@ from voice_game.family.ini import (
 )
 from voice_game.family.options import SettingError
 from voice_game.family.values import Choice
-from voice_game.talk.profile import Answering, Patience, Profile
 
 FILE = "settings.ini"
 MOST_CHILDREN = 5

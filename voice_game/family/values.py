@@ -58,7 +58,7 @@ class Number:
 
 
 @dataclass(frozen=True)
-class Text:
+class FreeText:
     allowed: str
 
     def read(self, text: str) -> object:
@@ -70,7 +70,7 @@ class Text:
         return str(value)
 
 
-Kind = Choice | Number | Text
+ValueKind = Choice | Number | FreeText
 
 YES_OR_NO = Choice(
     {"yes": True, "no": False},

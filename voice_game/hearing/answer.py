@@ -10,6 +10,7 @@ from functools import cache
 import numpy as np
 
 from voice_game.audio.samples import Samples
+from voice_game.conversation.vocabulary import Verdict, Vocabulary
 from voice_game.errors import GameError
 from voice_game.hearing.decision import Opinion
 from voice_game.hearing.ears import Ears
@@ -21,7 +22,6 @@ from voice_game.hearing.voice import (
     split_frames,
 )
 from voice_game.hearing.voicing import LEAD_IN, TAIL, Voicing
-from voice_game.talk.vocabulary import Verdict, Vocabulary
 
 # Frames of silence before each step.
 _SCORE = TAIL

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from voice_game.audio.samples import HEARING_RATE, Samples
+from voice_game.conversation.vocabulary import Phrases
 from voice_game.hearing.whisper import Whisper
-from voice_game.hearing.wording import Words, hinted, made_of, places, words_of
-from voice_game.talk.vocabulary import Phrases
+from voice_game.hearing.wording import WordList, hinted, made_of, places, words_of
 
 _WINDOW_SECONDS = 15  # A shorter one is quicker, but makes free transcription loop.
 _SURE = -0.45  # Mean log chance of a token.
@@ -44,12 +44,12 @@ def join_captions(parts: Sequence[Caption], hints: Phrases) -> Caption:
     return Caption(text, all(part.sure for part in kept))
 
 
-def _holds(text: str, phrases: list[Words]) -> bool:
+def _holds(text: str, phrases: list[WordList]) -> bool:
     words = words_of(text)
     return any(places(phrase, words) for phrase in phrases)
 
 
-def _loops(words: Words) -> bool:
+def _loops(words: WordList) -> bool:
     """Children say "very very very", so it takes five of a word, or three of a longer phrase."""
     return any(
         words[at : at + size] * times == words[at : at + size * times]

@@ -4,13 +4,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from voice_game.hearing.spotting import Look, View
+from voice_game.conversation.vocabulary import Verdict, Vocabulary
+from voice_game.hearing.spotting import Look, LookPlan
 from voice_game.hearing.weighing import WEIGHTS, Weights, log_odds, sentence_like
 from voice_game.hearing.wording import sounds_unfinished
-from voice_game.talk.vocabulary import Verdict, Vocabulary
 
 # The quick look suits a child. The second differs in every way, so that its mistakes differ too.
-VIEWS = (View(0, 0.85, 5, thorough=False), View(1, 1.0, 8, thorough=True))
+LOOK_PLANS = (LookPlan(0, 0.85, 5, thorough=False), LookPlan(1, 1.0, 8, thorough=True))
 
 # Chances of the best answer, against the others and against "none of these".
 _CLEAR = 0.95

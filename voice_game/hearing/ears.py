@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from voice_game.audio.samples import HEARING_RATE, Samples
+from voice_game.conversation.vocabulary import Phrases, Verdict, Vocabulary
 from voice_game.errors import GameError
 from voice_game.hearing.captions import Caption, join_captions
 from voice_game.hearing.chain import Steps, chain
-from voice_game.hearing.decision import VIEWS, Opinion, decide, with_vosk
+from voice_game.hearing.decision import LOOK_PLANS, Opinion, decide, with_vosk
 from voice_game.hearing.sentence import LONGEST_SECONDS
 from voice_game.hearing.vosk_ear import VoskEar
 from voice_game.hearing.whisper import damaged
 from voice_game.hearing.whisper_ear import WhisperEar
-from voice_game.talk.vocabulary import Phrases, Verdict, Vocabulary
 from voice_game.worker import Worker, WorkerError
 
 __all__ = ["Caption", "Ears"]
@@ -89,7 +89,7 @@ class Ears:
         opinion = Opinion()
         if self._whisper:
             looks = []
-            for view in VIEWS:
+            for view in LOOK_PLANS:
                 looking = self._whisper.call("look", view, speech, vocabulary, whole)
                 if (look := (yield from _survive(self._whisper, looking))) is None:
                     return Opinion()

@@ -2,7 +2,7 @@
 
 Whisper transcribes once. At each place in the transcript, every spelling of every answer gets the
 chance that Whisper would have written it there instead, so a child's "fwee" still counts for
-"three" when Whisper preferred "free". Whisper's leaning to common words is then taken out.
+"three" when Whisper preferred "free". Whisper's bias to common words is then taken out.
 """
 
 import math
@@ -13,6 +13,7 @@ from functools import cache
 import numpy as np
 
 from voice_game.audio.samples import HEARING_RATE, Clip, Samples
+from voice_game.conversation.vocabulary import Phrases, Vocabulary
 from voice_game.hearing.phones.likeness import Likeness
 from voice_game.hearing.pitch import childlike
 from voice_game.hearing.voice import FRAME_SECONDS
@@ -20,7 +21,7 @@ from voice_game.hearing.voicing import LEAD_IN, TAIL
 from voice_game.hearing.whisper import Tokens, Transcript, Whisper
 from voice_game.hearing.wording import (
     Phrase,
-    Words,
+    WordList,
     answers_in,
     begins_longer_word,
     hinted,
@@ -30,12 +31,11 @@ from voice_game.hearing.wording import (
     spelt_out,
     words_of,
 )
-from voice_game.talk.vocabulary import Phrases, Vocabulary
 
 NO_EVIDENCE = -12.0
-_LEANING = 0.65  # The share of Whisper's leaning that is taken out.
+_BIAS_REMOVED = 0.65  # The share of Whisper's bias that is taken out.
 _LATER = 0.7  # The weight of a phrase's later tokens, which Whisper often misspells.
-_LEAST_LATER_LEANING = -10.0  # Or a long phrase would score by being long.
+_LEAST_LATER_BIAS = -10.0  # Or a long phrase would score by being long.
 # A phrase that leaves the transcript part-way costs a pass of the decoder to finish.
 _WORTH_FINISHING = -8.0
 _OUT_OF_THE_RACE = 5.0
@@ -46,7 +46,7 @@ _WORTH_FORCING = 0.003
 
 
 @dataclass(frozen=True)
-class View:
+class LookPlan:
     """One way of looking. Slowing a child's voice lowers its pitch and formants to an adult's."""
 
     model: int  # A place in the list of models, smallest first.
@@ -61,13 +61,13 @@ class Evidence:
 
     score: float = NO_EVIDENCE
     later: float = 0.0  # Of the tokens after the first, and of the word ending there.
-    later_leaning: float = 0.0  # Of the same tokens, given no word at all.
+    later_bias: float = 0.0  # Of the same tokens, given no word at all.
     rival: float = 0.0  # Of what Whisper wrote in that place.
 
 
 @dataclass(frozen=True)
 class Look:
-    heard: Words
+    heard: WordList
     written: frozenset[str]  # The answers that those words hold.
     seconds: float
     childlike: float
@@ -76,25 +76,25 @@ class Look:
 
 
 @dataclass(frozen=True)
-class _Place:
+class _StartPoint:
     """A point in a transcript at which a phrase may begin."""
 
     transcript: Transcript
     at: int
-    before: Words
-    onward: Words
-    handicap: float  # Subtracted from a first token's log chance, once that has lost its leaning.
+    before: WordList
+    onward: WordList
+    handicap: float  # Subtracted from a first token's log chance, once that has lost its bias.
 
 
 @dataclass
 class _Candidate:
     phrase: Phrase
     tokens: Tokens
-    place: _Place
+    place: _StartPoint
     first: float
     later: float
     known: int  # Tokens scored so far.
-    later_leaning: float = 0.0
+    later_bias: float = 0.0
 
     @property
     def finished(self) -> bool:
@@ -102,14 +102,14 @@ class _Candidate:
 
     @property
     def score(self) -> float:
-        return self.first + _LATER * (self.later - _LEANING * self.later_leaning)
+        return self.first + _LATER * (self.later - _BIAS_REMOVED * self.later_bias)
 
 
 class Reading:
     """Whisper's work on one utterance, which can be held against any vocabulary."""
 
     def __init__(
-        self, whisper: Whisper, view: View, samples: Samples, language: str, hints: Phrases
+        self, whisper: Whisper, view: LookPlan, samples: Samples, language: str, hints: Phrases
     ) -> None:
         self._whisper, self._view, self._language = whisper, view, language
         self._seconds = len(samples) / HEARING_RATE
@@ -118,7 +118,7 @@ class Reading:
         slowed = Clip(samples, round(HEARING_RATE * speed)).at(HEARING_RATE)
         encoded = whisper.encode(slowed, max(view.window_seconds, self._seconds / speed + 1.5))
         self._chances = cache(lambda tokens: whisper.chances(encoded, language, tokens))
-        self._boosts = -_LEANING * whisper.first_leanings(language)
+        self._boosts = -_BIAS_REMOVED * whisper.first_biases(language)
         # A short window makes Whisper repeat itself, so it is stopped soon after a fast talker.
         most = 3 + math.ceil(3.5 * self._seconds)
         transcript = whisper.transcribe(encoded, language, most)
@@ -137,9 +137,7 @@ class Reading:
                 ]
                 rival = math.log(best.place.transcript.chances[best.place.at].max())
                 score = max(float(np.logaddexp.reduce(alike)), NO_EVIDENCE)
-                evidence[best.phrase.answer] = Evidence(
-                    score, best.later, best.later_leaning, rival
-                )
+                evidence[best.phrase.answer] = Evidence(score, best.later, best.later_bias, rival)
         heard = spelt_out(self._heard, vocabulary.hints)
         written = frozenset(answers_in(heard, vocabulary, whole))
         # The phones of "not the bear" fit "bear" well, and would carry any faint evidence for it.
@@ -148,7 +146,7 @@ class Reading:
                 evidence.pop(phrase.answer, None)
         return Look(heard, written, self._seconds, self._childlike, evidence)
 
-    def _places_in(self, transcript: Transcript) -> Iterator[_Place]:
+    def _places_in(self, transcript: Transcript) -> Iterator[_StartPoint]:
         boosts = np.exp(self._boosts)
         heard = _without_echo(words_of(self._whisper.text(transcript.tokens)))
         for at, chances in enumerate(transcript.chances[: len(transcript.tokens)]):
@@ -157,11 +155,13 @@ class Reading:
             most = min(len(heard) - 1, _WORDS_PER_SECOND * (self._seconds - _MARGIN_SECONDS))
             if at and len(before) > most and not self._whisper.joins_on[transcript.tokens[at]]:
                 return
-            yield _Place(transcript, at, before, heard[len(before) :], math.log(chances @ boosts))
+            yield _StartPoint(
+                transcript, at, before, heard[len(before) :], math.log(chances @ boosts)
+            )
 
     def _after_article(
         self, transcript: Transcript, hints: Phrases, encoded: object
-    ) -> list[_Place]:
+    ) -> list[_StartPoint]:
         """Whisper runs "un chien" together as "Oshim", unless it is made to write the article."""
         articles = [
             tokens[0]
@@ -199,7 +199,7 @@ class Reading:
                 ):
                     yield from begun
 
-    def _begin(self, phrase: Phrase, spelling: str, place: _Place) -> _Candidate:
+    def _begin(self, phrase: Phrase, spelling: str, place: _StartPoint) -> _Candidate:
         """Score a spelling for as far as the transcript goes along with it."""
         tokens = self._whisper.tokens(spelling)
         path, steps = place.transcript.tokens[place.at :], place.transcript.chances[place.at :]
@@ -228,8 +228,8 @@ class Reading:
                 candidate.later += sum(map(_log, chances))
                 candidate.known = len(candidate.tokens)
             if matters:
-                leaning = self._whisper.later_leaning(self._language, candidate.tokens)
-                candidate.later_leaning = max(leaning, _LEAST_LATER_LEANING)
+                bias = self._whisper.later_bias(self._language, candidate.tokens)
+                candidate.later_bias = max(bias, _LEAST_LATER_BIAS)
             done.append(candidate)
         return done
 
@@ -243,7 +243,7 @@ def _hides(longer: _Candidate, shorter: _Candidate) -> bool:
     return inside and heard and longer.phrase.answer != shorter.phrase.answer
 
 
-def _without_echo(words: Words) -> Words:
+def _without_echo(words: WordList) -> WordList:
     """ "Street street street" is one word, and "a cat a cat a" two."""
     for size in range(1, len(words)):
         if len(words) - size >= min(size, 2) and words[size:] == words[: len(words) - size]:

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from voice_game.audio.samples import HEARING_RATE, Samples
+from voice_game.conversation.vocabulary import Verdict, Vocabulary
 from voice_game.hearing.captions import Caption
 from voice_game.hearing.decision import Opinion
 from voice_game.hearing.speech_finder import SpeechFinder
 from voice_game.hearing.whisper import damaged
 from voice_game.hearing.wording import answers_in, phrases_of, sounds_unfinished, words_of
-from voice_game.talk.vocabulary import Verdict, Vocabulary
 
 _UNKNOWN = "[unk]"
 _SURE = 0.85

@@ -67,7 +67,7 @@ def _by_whisper(looks: Sequence[Look], answer: str) -> tuple[float, ...]:
         evidence[-1].score,
         fmean(answer not in look.evidence for look in looks),
         fmean(each.later for each in evidence),
-        fmean(each.later_leaning for each in evidence),
+        fmean(each.later_bias for each in evidence),
         rival,
         float(agreed and answer not in looks[0].written),
         sentence,

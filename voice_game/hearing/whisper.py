@@ -53,8 +53,8 @@ class Whisper:
         # Which tokens go on with a word. "Ġ" stands for a space.
         self.joins_on = np.array([bool(n and n[0].isalnum() and n[0] != "Ġ") for n in names])
         self.tokens = lru_cache(4096)(self._tokens)
-        self.first_leanings = cache(self._first_leanings)
-        self.later_leaning = lru_cache(4096)(self._later_leaning)
+        self.first_biases = cache(self._first_biases)
+        self.later_bias = lru_cache(4096)(self._later_bias)
 
     def text(self, tokens: Sequence[int]) -> str:
         return str(self._tokenizer.decode(list(tokens)))
@@ -97,12 +97,12 @@ class Whisper:
     def _tokens(self, text: str) -> Tokens:
         return tuple(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
-    def _first_leanings(self, language: str) -> Samples:
+    def _first_biases(self, language: str) -> Samples:
         """The log chance of each token as the start of a sound that is no word."""
         firsts = [self.transcribe(encoded, language, 1).chances[0] for encoded in self._babble]
         return np.asarray(np.log(np.add(firsts, 1e-12)).mean(axis=0).clip(_RAREST), np.float32)
 
-    def _later_leaning(self, language: str, tokens: Tokens) -> float:
+    def _later_bias(self, language: str, tokens: Tokens) -> float:
         """The log chance that such a sound, begun with the first token, goes on with the rest."""
         if len(tokens) == 1:
             return 0.0

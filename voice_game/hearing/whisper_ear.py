@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from voice_game.audio.samples import Samples
+from voice_game.conversation.vocabulary import Vocabulary
 from voice_game.hearing.captions import Caption, whisper_caption
 from voice_game.hearing.phones.likeness import Sounding, installed_phone_ear
 from voice_game.hearing.speech_finder import SpeechFinder
-from voice_game.hearing.spotting import Look, Reading, View
+from voice_game.hearing.spotting import Look, LookPlan, Reading
 from voice_game.hearing.whisper import Whisper
-from voice_game.talk.vocabulary import Vocabulary
 
 
 class WhisperEar(SpeechFinder):
@@ -31,11 +31,11 @@ class WhisperEar(SpeechFinder):
         """Work that the answer would otherwise wait for."""
         self._sounded = None
         for model in self._models:
-            model.first_leanings(vocabulary.language)
+            model.first_biases(vocabulary.language)
         if self._phones:
             self._phones.prepare(vocabulary)
 
-    def look(self, view: View, samples: Samples, vocabulary: Vocabulary, whole: bool) -> Look:
+    def look(self, view: LookPlan, samples: Samples, vocabulary: Vocabulary, whole: bool) -> Look:
         model = self._models[min(view.model, len(self._models) - 1)]
         reading = Reading(model, view, samples, vocabulary.language, vocabulary.hints)
         look = reading.look(vocabulary, whole)

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from voice_game.talk.vocabulary import Phrases, Vocabulary
+from voice_game.conversation.vocabulary import Phrases, Vocabulary
 
-Words = tuple[str, ...]
+WordList = tuple[str, ...]
 
 
 @lru_cache(1024)
-def words_of(text: str) -> Words:
+def words_of(text: str) -> WordList:
     """Lower case, split at spaces, hyphens and apostrophes, without punctuation."""
     return tuple(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", text).casefold()))
 
@@ -26,13 +26,13 @@ def spellings(text: str, hints: Phrases) -> list[str]:
     return sorted(forms | {form[:1].upper() + form[1:] for form in forms})
 
 
-def spelt_out(heard: Words, hints: Phrases) -> Words:
+def spelt_out(heard: WordList, hints: Phrases) -> WordList:
     """With each word in its first spelling, so "three" for "3"."""
     groups = [group.split("/") for group in hints.get("spellings", ())]
     return tuple(next((group[0] for group in groups if word in group), word) for word in heard)
 
 
-def begins_longer_word(phrase: Words, heard: Words) -> bool:
+def begins_longer_word(phrase: WordList, heard: WordList) -> bool:
     """Whether the phrase is only the start of a word that was heard, as "chat" is of "château"."""
     if len(phrase) != 1 or phrase[0] in heard:
         return False
@@ -40,19 +40,19 @@ def begins_longer_word(phrase: Words, heard: Words) -> bool:
     return any(other.startswith(word) and len(other) > len(word) + 2 for other in others)
 
 
-def hinted(hints: Phrases, *keys: str) -> list[Words]:
+def hinted(hints: Phrases, *keys: str) -> list[WordList]:
     return [words for key in keys for text in hints.get(key, ()) if (words := words_of(text))]
 
 
-def places(part: Words, whole: Words) -> list[int]:
+def places(part: WordList, whole: WordList) -> list[int]:
     return [at for at in range(len(whole)) if whole[at : at + len(part)] == part]
 
 
-def ends_with(whole: Words, endings: Iterable[Words]) -> bool:
+def ends_with(whole: WordList, endings: Iterable[WordList]) -> bool:
     return any(whole[-len(ending) :] == ending for ending in endings)
 
 
-def made_of(whole: Words, parts: list[Words]) -> bool:
+def made_of(whole: WordList, parts: list[WordList]) -> bool:
     """Whether `whole` is nothing but `parts`, in any order and number."""
     reached = {0}
     for at in range(len(whole)):
@@ -70,10 +70,10 @@ class Phrase:
     alone: bool
 
     @property
-    def words(self) -> Words:
+    def words(self) -> WordList:
         return words_of(self.text)
 
-    def fits(self, before: Words, after: Words, hints: Phrases) -> bool:
+    def fits(self, before: WordList, after: WordList, hints: Phrases) -> bool:
         """Whether the phrase, heard between these words, is meant as the answer."""
         if self.alone:
             padding = [self.words, *hinted(hints, "fillers")]
@@ -96,7 +96,7 @@ def phrases_of(vocabulary: Vocabulary, whole: bool = False) -> Iterator[Phrase]:
                 yield Phrase(answer, text, True)
 
 
-def answers_in(heard: Words, vocabulary: Vocabulary, whole: bool = False) -> list[str]:
+def answers_in(heard: WordList, vocabulary: Vocabulary, whole: bool = False) -> list[str]:
     """The answers that a transcript holds, in the order said. "Blue bird" hides "blue"."""
     found = [
         (at, at + len(phrase.words), phrase.answer)
@@ -111,7 +111,7 @@ def answers_in(heard: Words, vocabulary: Vocabulary, whole: bool = False) -> lis
     ]
 
 
-def sounds_unfinished(heard: Words, vocabulary: Vocabulary, answer: str | None = None) -> bool:
+def sounds_unfinished(heard: WordList, vocabulary: Vocabulary, answer: str | None = None) -> bool:
     """Whether more is due: "I want the", or "blue" when "blue bird" is another answer.
 
     Given an `answer`, a lone "the" or "um" is taken for a poor transcript of it.

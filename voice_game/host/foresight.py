@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable
 
-from voice_game.host.speaker import Speaker
-from voice_game.speaking.narrator import Need
-from voice_game.talk.conversation import Conversation, Passage
-from voice_game.talk.steps import (
+from voice_game.conversation.driver import Conversation, Passage
+from voice_game.conversation.steps import (
     ANY_SOUND,
     Answer,
     Ask,
@@ -16,23 +14,25 @@ from voice_game.talk.steps import (
     Told,
     WindDown,
 )
+from voice_game.host.prompt_player import PromptPlayer
+from voice_game.speaking.narrator import Need
 
 _MOST_OPTIONS = 6
 
 
-def prepare_passage(speaker: Speaker, passage: Passage) -> None:
-    sleepy = speaker.sleepy
+def prepare_passage(prompts: PromptPlayer, passage: Passage) -> None:
+    sleepy = prompts.sleepy
     for step in (*passage.steps, passage.request):
         sleepy = step.sleepy if isinstance(step, WindDown) else sleepy
-        speaker.prepare(_lines(step), Need.SOON, sleepy=sleepy)
+        prompts.prepare(_lines(step), Need.SOON, sleepy=sleepy)
 
 
 def prepare_replies(
-    speaker: Speaker, conversation: Conversation, request: Ask | Record, now: float
+    prompts: PromptPlayer, conversation: Conversation, request: Ask | Record, now: float
 ) -> None:
     """Only each reply's first sentence: the rest is rendered while that one plays."""
     for reply in _likely_replies(request, now):
-        _prepare_opening(speaker, conversation.foresee(reply))
+        _prepare_opening(prompts, conversation.foresee(reply))
 
 
 def _likely_replies(request: Ask | Record, now: float) -> list[Answer] | list[Told]:
@@ -44,13 +44,13 @@ def _likely_replies(request: Ask | Record, now: float) -> list[Answer] | list[To
     return [Answer(value, at=now) for value in (*options, ANY_SOUND, *stock)]
 
 
-def _prepare_opening(speaker: Speaker, steps: Iterable[Step]) -> None:
-    sleepy = speaker.sleepy
+def _prepare_opening(prompts: PromptPlayer, steps: Iterable[Step]) -> None:
+    sleepy = prompts.sleepy
     for step in steps:
         sleepy = step.sleepy if isinstance(step, WindDown) else sleepy
         for line in _lines(step):
-            for utterance in speaker.utterances(line, sleepy=sleepy)[:1]:
-                speaker.narrator.prepare(utterance, Need.PERHAPS)
+            for utterance in prompts.utterances(line, sleepy=sleepy)[:1]:
+                prompts.narrator.prepare(utterance, Need.PERHAPS)
             return
 
 

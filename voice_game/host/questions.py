@@ -5,20 +5,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from voice_game.conversation.evening import Player
+from voice_game.conversation.steps import ANY_SOUND, Answer, Ask
+from voice_game.conversation.vocabulary import Verdict, Vocabulary
 from voice_game.hearing.answer import AnswerListener
 from voice_game.hearing.ears import Ears
 from voice_game.hearing.voice import FRAME_SECONDS, frames_in
 from voice_game.host.background import BackgroundTalk
+from voice_game.host.continuous_sound import ContinuousSoundDetector
+from voice_game.host.frame_clock import FrameClock, Halt
 from voice_game.host.inputs import Press
 from voice_game.host.microphone import Frame
-from voice_game.host.speaker import Speaker
-from voice_game.host.stage import Halt, Stage
+from voice_game.host.prompt_player import PromptPlayer
 from voice_game.host.typed import answer_to
-from voice_game.host.unbroken import Unbroken
 from voice_game.stories.readback import Part
-from voice_game.talk.evening import Player
-from voice_game.talk.steps import ANY_SOUND, Answer, Ask
-from voice_game.talk.vocabulary import Verdict, Vocabulary
 
 _OVERLAP_FRAMES = frames_in(1.0)
 _LEAD_IN_FRAMES = frames_in(0.4)
@@ -26,15 +26,17 @@ _LONGEST_ANSWER_SECONDS = 3.0  # Of voice.
 _MOST_IGNORED = 3
 
 
-class Questions:
-    def __init__(self, stage: Stage, speaker: Speaker, ears: Ears | None, talk_over: bool) -> None:
+class QuestionAsker:
+    def __init__(
+        self, clock: FrameClock, prompts: PromptPlayer, ears: Ears | None, talk_over: bool
+    ) -> None:
         self.ears = ears
         self.talk_over = talk_over
         self.current: int | None = None
         self.background = BackgroundTalk()
-        self._stage = stage
-        self._speaker = speaker
-        self._language = speaker.wording.language
+        self._clock = clock
+        self._prompts = prompts
+        self._language = prompts.wording.language
         self._ids = itertools.count(1)
 
     def ask(self, ask: Ask, prompt: Sequence[Part]) -> Answer:
@@ -46,7 +48,7 @@ class Questions:
         for frame in self.prompting(prompt):
             overlapped = by_voice and self.talk_over and self.background.is_a_child(frame)
             if overlapped or (press := self.pressed()):
-                self._speaker.hush()
+                self._prompts.hush()
                 break
         self.announce_listening(ask.kind, ask.topic, ask.player, **self._choices(ask))
         answer = Answer()
@@ -58,7 +60,7 @@ class Questions:
                 answer = replace(heard, overlapped=overlapped)
         finally:
             self.close(self._traced(ask, answer))
-        return replace(answer, at=self._stage.device.now())
+        return replace(answer, at=self._clock.device.now())
 
     def open(
         self,
@@ -70,39 +72,39 @@ class Questions:
         focus: str = "",
     ) -> None:
         """From here a key or a touch answers, even while the prompt is still being spoken."""
-        self._stage.inputs.drop_early_presses()
+        self._clock.inputs.drop_early_presses()
         self.current = next(self._ids)
         named = [{"id": option, "word": self._language.form(option)} for option in options]
         orders = [{"id": command, "word": self._language.form(command)} for command in commands]
         shown = {"id": self.current, "kind": kind, "topic": topic, "player": _name(player)}
-        self._stage.events.emit(
+        self._clock.events.emit(
             "question", shown={**shown, "options": named, "commands": orders, "focus": focus}
         )
 
     def prompting(self, prompt: Sequence[Part]) -> Iterator[Frame]:
         """The frames of a prompt, and of its echo."""
-        yield from self._speaker.sounding(prompt)
-        while (frame := self._stage.tick()).echoing:
+        yield from self._prompts.sounding(prompt)
+        while (frame := self._clock.tick()).echoing:
             yield frame
 
     def pressed(self, *, keys: bool = True) -> Press | None:
-        press = self._stage.inputs.take(self.current, keys=keys)
+        press = self._clock.inputs.take(self.current, keys=keys)
         if press and press.kind == "end":
             raise Halt("stopped")
         return press
 
     def announce_listening(self, kind: str, topic: str, player: Player | None, **more: Any) -> None:
-        self._stage.events.emit(
+        self._clock.events.emit(
             "listen", id=self.current, player=_name(player), kind=kind, topic=topic, **more
         )
 
     def close(self, answer: str | None) -> None:
-        self._stage.events.emit("heard", id=self.current, answer=answer)
+        self._clock.events.emit("heard", id=self.current, answer=answer)
         self.current = None
 
     def earlier_frames(self, count: int, *, with_voice: bool) -> list[Frame]:
         """What was just heard. Unless a child is known to be in it, none of it counts as voice."""
-        frames = list(self._stage.microphone.recent)[-count:]
+        frames = list(self._clock.microphone.recent)[-count:]
         if with_voice:
             return frames
         return [
@@ -113,21 +115,21 @@ class Questions:
     def _listen(
         self, ask: Ask, vocabulary: Vocabulary, by_voice: bool, overlapped: bool
     ) -> Answer | Press:
-        stage, ears = self._stage, self.ears if by_voice else None
+        clock, ears = self._clock, self.ears if by_voice else None
         # Typing has no time limit; a scan still has to move on.
-        typing = not stage.device.has_microphone and ask.profile.answering == "voice"
+        typing = not clock.device.has_microphone and ask.profile.answering == "voice"
         limit = None if typing and ask.kind != "scan" else ask.seconds
         backlog = self.earlier_frames(
             _OVERLAP_FRAMES if overlapped else _LEAD_IN_FRAMES, with_voice=overlapped
         )
         listener = self._listener(ears, ask, vocabulary) if ears else None
-        unbroken, ignored = Unbroken(), 0
+        unbroken, ignored = ContinuousSoundDetector(), 0
         self.background.begin_turn()
         try:
             for count in itertools.count():
                 if press := self.pressed():
                     return press
-                latest = self.background.during_answer(stage.listen(needs_microphone=by_voice))
+                latest = self.background.during_answer(clock.listen(needs_microphone=by_voice))
                 frames, backlog = [*backlog, latest], []
                 verdict = None
                 for frame in frames:
@@ -160,7 +162,7 @@ class Questions:
             any_voice=ask.kind != "choice",
             any_sound=ask.profile.answering == "any-sound",
             patient=ask.profile.patience != "normal",
-            blocking=self._stage.device.simulated,
+            blocking=self._clock.device.simulated,
         )
 
     def _choices(self, ask: Ask) -> dict[str, Any]:

@@ -6,18 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from voice_game.audio.samples import HEARING_RATE, Clip, silence
+from voice_game.conversation.steps import ANY_SOUND, Effect, Record, Told
+from voice_game.conversation.vocabulary import Vocabulary
 from voice_game.hearing.sentence import LONGEST_SECONDS
 from voice_game.hearing.voice import frames_in
+from voice_game.host.evening_stories import EveningStories
+from voice_game.host.frame_clock import FrameClock, Halt, MicrophoneLost
 from voice_game.host.inputs import Press
-from voice_game.host.questions import Questions
-from voice_game.host.speaker import Speaker
-from voice_game.host.stage import Halt, MicrophoneLost, Stage
-from voice_game.host.story_desk import StoryDesk
+from voice_game.host.prompt_player import PromptPlayer
+from voice_game.host.questions import QuestionAsker
 from voice_game.host.take import Take
 from voice_game.host.typed import whole_phrase
 from voice_game.stories.readback import Part
-from voice_game.talk.steps import ANY_SOUND, Effect, Record, Told
-from voice_game.talk.vocabulary import Vocabulary
 
 _LONGEST = {"sound": 5.0, "cue": 10.0}  # Seconds, where it is not a sentence.
 _LONGEST_COMMAND_SECONDS = 2.5  # Of voice.
@@ -30,21 +30,25 @@ _BREATH_FRAMES = frames_in(0.6)
 _EARLY_FRAMES = frames_in(1.5)
 
 
-class Recorder:
+class SentenceRecorder:
     def __init__(
-        self, stage: Stage, speaker: Speaker, questions: Questions, desk: StoryDesk
+        self,
+        clock: FrameClock,
+        prompts: PromptPlayer,
+        questions: QuestionAsker,
+        stories: EveningStories,
     ) -> None:
-        self._stage = stage
-        self._speaker = speaker
+        self._clock = clock
+        self._prompts = prompts
         self._questions = questions
-        self._desk = desk
+        self._stories = stories
 
     def record(self, step: Record, prompt: Sequence[Part]) -> Told:
         questions, teller = self._questions, step.slot.teller
-        lead = [self._speaker.wording.word(line) for line in step.lead]
+        lead = [self._prompts.wording.word(line) for line in step.lead]
         opening = " ".join(words.text for words in lead)
         # No voice cuts this prompt short: a sibling's giggle would become the sentence.
-        self._speaker.play(*prompt, *lead)
+        self._prompts.play(*prompt, *lead)
         questions.open("story", step.topic, teller, (), step.commands)
         take = Take(
             patient=teller.profile.patience != "normal",
@@ -62,8 +66,8 @@ class Recorder:
             spoke = told.outcome not in ("silence", "skipped")
             questions.close(told.command or (ANY_SOUND if spoke else None))
         if questions.ears:
-            self._speaker.play(Effect("record-end"))
-        return replace(told, at=self._stage.device.now())
+            self._prompts.play(Effect("record-end"))
+        return replace(told, at=self._clock.device.now())
 
     def _listen(self, step: Record, opening: str, take: Take) -> Told:
         try:
@@ -86,12 +90,12 @@ class Recorder:
 
     def _capture(self, step: Record, take: Take) -> Press | None:
         longest = _LONGEST.get(step.topic, LONGEST_SECONDS)
-        if step.topic == "more" and (earlier := self._desk.sentence(step.slot)):
+        if step.topic == "more" and (earlier := self._stories.sentence(step.slot)):
             longest = max(_LEAST_ENDING_SECONDS, longest - earlier.seconds)
         background = self._questions.background
         background.begin_turn(someone_near=step.topic == "more")
         while not (press := self._questions.pressed()):
-            finished = take.add(background.during_sentence(self._stage.listen()))
+            finished = take.add(background.during_sentence(self._clock.listen()))
             seconds, waiting = take.listener.seconds, not (take.listener.began or take.wanted)
             if finished or seconds >= longest:
                 return None
@@ -111,14 +115,14 @@ class Recorder:
 
     def _await_press(self) -> Press:
         while not (press := self._questions.pressed()):
-            self._stage.tick()
+            self._clock.tick()
         return press
 
     def _pressed(self, step: Record, opening: str, take: Take, press: Press) -> Told:
         command = whole_phrase(press.value, self._commands(step).commands)
         typed = press.value.strip() if press.kind == "line" and not command else ""
         if typed and step.topic == "sentence":
-            self._desk.keep(step.slot, f"{opening} {typed}".strip(), take.clip())
+            self._stories.keep(step.slot, f"{opening} {typed}".strip(), take.clip())
             return Told("kept", by="key")
         # A command after some speech does not throw that speech away.
         kept = (take.listener.began or not command) and self._keep(step, opening, take)
@@ -127,29 +131,31 @@ class Recorder:
         return Told("kept" if kept else "skipped", by="key")
 
     def _commands(self, step: Record) -> Vocabulary:
-        return self._speaker.wording.language.vocabulary((), step.commands)
+        return self._prompts.wording.language.vocabulary((), step.commands)
 
     def _spoken_command(self, step: Record, take: Take) -> str | None:
         ears, clip = self._questions.ears, take.clip()
         brief = take.listener.voiced_seconds <= _LONGEST_COMMAND_SECONDS
         if not (ears and clip and brief and step.commands):
             return None
-        verdict = self._stage.result(ears.judge(clip.at(HEARING_RATE), self._commands(step)))
+        verdict = self._clock.result(ears.judge(clip.at(HEARING_RATE), self._commands(step)))
         return verdict.answer if verdict.certainty == "sure" else None
 
     def _keep(self, step: Record, opening: str, take: Take) -> bool:
         clip, slot = take.clip(), step.slot
         if step.topic == "cue":
-            self._desk.keep_cue(slot.index, clip)
+            self._stories.keep_cue(slot.index, clip)
         elif clip and step.topic == "sentence":
-            self._desk.keep(slot, opening, clip, short=take.is_one_word)
+            self._stories.keep(slot, opening, clip, short=take.is_one_word)
         elif clip:
-            earlier = self._desk.sentence(slot)
-            start = earlier and step.topic == "more" and self._desk.shelf.voice(slot.story, earlier)
+            earlier = self._stories.sentence(slot)
+            start = (
+                earlier and step.topic == "more" and self._stories.shelf.voice(slot.story, earlier)
+            )
             if start:
                 parts = (start.at(clip.rate), silence(_JOIN_SECONDS, clip.rate), clip.samples)
                 clip = Clip(np.concatenate(parts), clip.rate)
-            self._desk.keep(slot, earlier.text if earlier else "", clip)
+            self._stories.keep(slot, earlier.text if earlier else "", clip)
         return clip is not None
 
 

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
+from voice_game.conversation.steps import ANY_SOUND, Answer, Ask
+from voice_game.conversation.vocabulary import Phrases, Vocabulary
 from voice_game.host.inputs import Press
-from voice_game.talk.steps import ANY_SOUND, Answer, Ask
-from voice_game.talk.vocabulary import Phrases, Vocabulary
 
 
 def answer_to(ask: Ask, press: Press, vocabulary: Vocabulary) -> Answer:

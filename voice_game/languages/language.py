@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from voice_game import assets
+from voice_game.conversation.vocabulary import Vocabulary
 from voice_game.errors import GameError
-from voice_game.talk.vocabulary import Vocabulary
 
 Tables = dict[str, dict[str, Any]]
 

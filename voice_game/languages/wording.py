@@ -7,8 +7,8 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
+from voice_game.conversation.steps import Say, Text, Value
 from voice_game.languages.language import Language
-from voice_game.talk.steps import Say, Text, Value
 
 _SENTENCE_START = re.compile(r"(^|[.!?]\s+)(\w)")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+(?=\w)")

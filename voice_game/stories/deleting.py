@@ -3,7 +3,7 @@
 from contextlib import closing
 from pathlib import Path
 
-from voice_game.family.memory import Keeper
+from voice_game.family.progress import ProgressStore
 from voice_game.games.catalogue import GAMES
 from voice_game.stories.shelf import Shelf
 
@@ -15,10 +15,10 @@ def delete_for_good(home: Path, shelf: Shelf, story_id: str, index: int | None =
         shelf.delete(story_id)
     else:
         shelf.delete_sentence(story_id, index)
-    with closing(Keeper(home)) as keeper:
-        saved = keeper.saved_game(GAMES)
+    with closing(ProgressStore(home)) as progress:
+        saved = progress.saved_game(GAMES)
         if saved and saved.story == story_id:
             if index is None:
-                keeper.forget_game()
+                progress.forget_game()
             else:
-                keeper.erase_cue(index)
+                progress.erase_cue(index)

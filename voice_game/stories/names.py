@@ -11,7 +11,7 @@ _ID = re.compile(r"([0-9]{8}-[0-9]{6})-[0-9a-f]{4,12}")
 _SOUND = re.compile(r"([0-9]{2,6})-([0-9]{1,6})-[0-9a-f]{4}(-cue)?\.flac")
 
 
-class Take(NamedTuple):
+class SoundName(NamedTuple):
     sentence: int
     number: int
     is_cue: bool
@@ -46,9 +46,9 @@ def id_at(time: datetime, mark: str) -> str:
     return f"{time.year:04}{time:%m%d-%H%M%S}-{mark}"
 
 
-def take_of(file: str) -> Take | None:
+def take_of(file: str) -> SoundName | None:
     match = _SOUND.fullmatch(file)
-    return Take(int(match[1]), int(match[2]), bool(match[3])) if match else None
+    return SoundName(int(match[1]), int(match[2]), bool(match[3])) if match else None
 
 
 def new_sound(index: int, taken: Iterable[str], *, cue: bool = False) -> str:

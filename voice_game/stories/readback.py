@@ -2,9 +2,9 @@
 
 from voice_game.audio.loudness import evened
 from voice_game.audio.samples import Clip
+from voice_game.conversation.steps import Effect, Pause, Say, Text, say
 from voice_game.languages.wording import Words
 from voice_game.stories.story import Sentence
-from voice_game.talk.steps import Effect, Pause, Say, Text, say
 
 Part = Say | Words | Effect | Pause | Clip
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from voice_game.conversation.chance import Chance
 from voice_game.games.dodo import bag, rules
 from voice_game.games.dodo.tiles import CRIES, PICTURES, SHAPES, THINGS, Tile
-from voice_game.talk.chance import Chance
 
 
 def table_for(players, seed=0, narrator=None):

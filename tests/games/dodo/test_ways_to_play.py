@@ -3,9 +3,9 @@
 import pytest
 
 from tests.paper import play, scripted
+from voice_game.conversation.profile import Profile
+from voice_game.conversation.steps import ANY_SOUND, Answer, Ask, Cue, Effect, Narrate, Record, Told
 from voice_game.games.dodo.tiles import SHAPES, THINGS
-from voice_game.talk.profile import Profile
-from voice_game.talk.steps import ANY_SOUND, Answer, Ask, Cue, Effect, Narrate, Record, Told
 
 
 def story_of(played):

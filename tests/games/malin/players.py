@@ -3,10 +3,10 @@
 import math
 from collections import Counter
 
+from voice_game.conversation.chance import Chance
 from voice_game.games.malin.moves import layings, open_slots, steal_choices
 from voice_game.games.malin.rules import FULL_GAME, new_game, play
 from voice_game.games.malin.search import best_move, way_out
-from voice_game.talk.chance import Chance
 
 
 def _single_tiles(view):

@@ -3,21 +3,21 @@
 from dataclasses import replace
 
 from tests.paper import Paper, willing
+from voice_game.conversation.chance import Chance
+from voice_game.conversation.context import EveningSetup
+from voice_game.conversation.driver import Conversation
+from voice_game.conversation.evening import Evening, Player
+from voice_game.conversation.profile import ANIMALS, Profile
 from voice_game.games.catalogue import GAMES
-from voice_game.games.malin.spoken.table import Table
-from voice_game.talk.chance import Chance
-from voice_game.talk.conversation import Conversation
-from voice_game.talk.evening import Evening, Player
-from voice_game.talk.profile import ANIMALS, Profile
-from voice_game.talk.talk import House
+from voice_game.games.malin.spoken.match import Match
 
-HOUSE = House(GAMES, game="malin")
+HOUSE = EveningSetup(GAMES, game="malin")
 
 
 def evening_at(game, level="full", answering="voice"):
     profile = Profile(answering=answering, malin_level=level)
     players = tuple(Player(animal, profile=profile) for animal in ANIMALS[: len(game.hands)])
-    return Evening(Chance(0), stage="play", game="malin", players=players, table=Table(game, 0))
+    return Evening(Chance(0), stage="play", game="malin", players=players, table=Match(game, 0))
 
 
 def one_turn(game, child=willing, language="en", **how):

@@ -1,8 +1,8 @@
 """Positions to test, drawn as text: "bB" is the blue bird, "**" a joker and ".." a gap."""
 
+from voice_game.conversation.chance import Chance
 from voice_game.games.malin.board import Placed
-from voice_game.games.malin.state import Game, Move
-from voice_game.talk.chance import Chance
+from voice_game.games.malin.state import Move, Position
 
 COLOURS = {"b": "blue", "r": "red", "y": "yellow", "g": "green"}
 SYMBOLS = {"B": "bird", "L": "leaf", "F": "flower", "U": "butterfly"}
@@ -26,7 +26,7 @@ def placed(picture):
 
 def position(picture, hand, others=("gU",), pile="yF yF yF yL"):
     hands = (tiles(hand), *map(tiles, others))
-    return Game(hands, (0,) * len(hands), tiles(pile), (), 0, Chance(0), placed(picture))
+    return Position(hands, (0,) * len(hands), tiles(pile), (), 0, Chance(0), placed(picture))
 
 
 def lay(picture, *steals):

@@ -9,19 +9,19 @@ from tests.games.malin.spoken import HOUSE, evening_at, one_turn
 from tests.games.malin.tables import SQUARE, position
 from tests.paper import LANGUAGES, play, scripted, silent, willing
 from tests.transcribing import assert_transcript
+from voice_game.conversation.driver import Conversation
+from voice_game.conversation.profile import Profile
+from voice_game.conversation.steps import ANY_SOUND, Answer, Effect, Show, WindDown
 from voice_game.games.malin.advice import hint
 from voice_game.games.malin.tiles import ALL_TILES
 from voice_game.host.inputs import Press
 from voice_game.host.typed import answer_to
-from voice_game.talk.conversation import Conversation
-from voice_game.talk.profile import Profile
-from voice_game.talk.steps import ANY_SOUND, Answer, Effect, Show, WindDown
 
 EXPERT = Profile(malin_level="full")
 
 
-def malin(child=willing, **house):
-    return play(child, **{"game": "malin", "players": 2, **house})
+def malin(child=willing, **setup):
+    return play(child, **{"game": "malin", "players": 2, **setup})
 
 
 def last_game(played):

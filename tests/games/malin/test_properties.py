@@ -11,14 +11,14 @@ from hypothesis import strategies as st
 
 from tests.games.malin import obvious
 from tests.games.malin.listing import legal_moves
+from voice_game.conversation.chance import Chance
 from voice_game.games.malin import turn
 from voice_game.games.malin.board import as_grid
 from voice_game.games.malin.moves import is_legal, layings, open_slots, steal_choices
 from voice_game.games.malin.rules import new_game, play
 from voice_game.games.malin.search import best_move
-from voice_game.games.malin.state import Game, Move
+from voice_game.games.malin.state import Move, Position
 from voice_game.games.malin.tiles import JOKER
-from voice_game.talk.chance import Chance
 
 SEEDS = st.integers(0, 10**6)
 
@@ -125,7 +125,7 @@ def test_every_game_ends_with_fifty_tiles_and_survives_saving(players, count, se
         assert Counter(everything) == dict.fromkeys(obvious.FACES, 3) | {"joker": 2}
         assert all(len(hand) == 4 for hand in game.hands) or not game.pile
         assert obvious.valid(as_grid(game.board))
-        assert msgspec.json.decode(msgspec.json.encode(game), type=Game) == game
+        assert msgspec.json.decode(msgspec.json.encode(game), type=Position) == game
         if game.over:
             break
     assert game.over

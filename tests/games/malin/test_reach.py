@@ -8,9 +8,9 @@ from tests.games.malin.listing import legal_moves
 from tests.games.malin.players import child, positions
 from tests.games.malin.spoken import HOUSE, evening_at, outcome
 from tests.games.malin.tables import SQUARE, position
+from voice_game.conversation.driver import Conversation
+from voice_game.conversation.steps import Answer, Checkpoint
 from voice_game.games.malin import rules
-from voice_game.talk.conversation import Conversation
-from voice_game.talk.steps import Answer, Checkpoint
 
 MOST_MOVES = 150
 

@@ -4,13 +4,13 @@ import pytest
 
 from tests.games.malin.listing import legal_moves, stands_for
 from tests.games.malin.tables import SQUARE, lay, placed, position, tiles
+from voice_game.conversation.chance import Chance
 from voice_game.errors import GameError
 from voice_game.games.malin.board import as_grid
 from voice_game.games.malin.moves import is_legal
 from voice_game.games.malin.rules import SHORT_GAME, new_game, play
 from voice_game.games.malin.state import Move
 from voice_game.games.malin.tiles import kind_of, longest_lines
-from voice_game.talk.chance import Chance
 
 
 def test_the_rulebooks_twelve_points():

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from voice_game.conversation.chance import Chance
 from voice_game.games.dodo.rules import Table, helpful_shapes, missing, shapes_in_bag, swaps
 from voice_game.games.dodo.tiles import CLOWN, CRIES, KISS, PICTURES, SPECIALS, THINGS, Tile
-from voice_game.talk.chance import Chance
 
 MOST_DRY_DRAWS = 3
 STORY_TILES = 7

@@ -2,63 +2,65 @@
 
 from dataclasses import replace
 
+from voice_game.conversation.asking import hear_any, try_to_choose
+from voice_game.conversation.context import TurnContext
+from voice_game.conversation.evening import Player
+from voice_game.conversation.joining import known_level
+from voice_game.conversation.question import Question, means
+from voice_game.conversation.steps import Effect, Flow, say
 from voice_game.games.dodo import bag, rules
 from voice_game.games.dodo.rules import Table
 from voice_game.games.dodo.tiles import SHAPE_OF, Tile
-from voice_game.talk.asking import hear_any, try_to_choose
-from voice_game.talk.evening import Player
-from voice_game.talk.joining import known_level
-from voice_game.talk.question import Question, means
-from voice_game.talk.steps import Effect, Flow, say
-from voice_game.talk.talk import Talk
 
 # The word that a child says for each level.
 LEVEL_WORDS = {"any": "easy", "name": "shapes", "ear": "music"}
 
 
-def level_of(talk: Talk, player: Player) -> str | None:
+def level_of(context: TurnContext, player: Player) -> str | None:
     level = player.profile.draw_level
-    return known_level(talk, player, LEVEL_WORDS[level] if level else None)
+    return known_level(context, player, LEVEL_WORDS[level] if level else None)
 
 
-def draw_tile(talk: Talk, table: Table, player: Player) -> Flow[tuple[Tile, Table]]:
+def draw_tile(context: TurnContext, table: Table, player: Player) -> Flow[tuple[Tile, Table]]:
     """Return the tile that the player's hand closes on."""
     shape = None
     if player.is_narrator:
         yield say("draw_narrator")
-    elif (level := level_of(talk, player)) == "easy":
-        yield from _any_voice(talk, player)
+    elif (level := level_of(context, player)) == "easy":
+        yield from _any_voice(context, player)
     else:
         ask = _name_the_shape if level == "shapes" else _call_out_the_shape
-        shape = yield from ask(talk, table, player)
+        shape = yield from ask(context, table, player)
         yield say("draw_shape", shape=shape) if shape else say("draw_for_you")
     if shape is None:
         shape, table = bag.feel_for_shape(table)
-        if not talk.house.fair_bag:
+        if not context.setup.fair_bag:
             shape = bag.steer_to_treat(table, shape)
     yield Effect("rustle")
-    return bag.pull(table, shape, fair=talk.house.fair_bag)
+    return bag.pull(table, shape, fair=context.setup.fair_bag)
 
 
-def _any_voice(talk: Talk, player: Player) -> Flow[None]:
+def _any_voice(context: TurnContext, player: Player) -> Flow[None]:
     how = say(f"draw_how_{means(player.profile)}", player=player.id)
-    prompt = how if talk.is_new(f"draw_{player.id}", 2) else say("draw", player=player.id)
-    if not (yield from hear_any(talk, Question("draw", player, (prompt,), ("draw",), help=(how,)))):
+    prompt = how if context.is_new(f"draw_{player.id}", 2) else say("draw", player=player.id)
+    if not (
+        yield from hear_any(context, Question("draw", player, (prompt,), ("draw",), help=(how,)))
+    ):
         yield say("draw_for_you")
 
 
-def _name_the_shape(talk: Talk, table: Table, player: Player) -> Flow[str | None]:
+def _name_the_shape(context: TurnContext, table: Table, player: Player) -> Flow[str | None]:
     question = _shape_question(table, player)
     if question.options == rules.shapes_in_bag(table):
-        taught = talk.is_new(f"shapes_{player.id}", 2)
+        taught = context.is_new(f"shapes_{player.id}", 2)
         hint = (*question.help, say("options", options=question.options)) if taught else ()
         prompt = (say("draw_which_shape", player=player.id), *hint)
     else:
         prompt = (say("draw_try_shapes", player=player.id, options=question.options),)
-    return (yield from try_to_choose(talk, replace(question, prompt=prompt)))
+    return (yield from try_to_choose(context, replace(question, prompt=prompt)))
 
 
-def _call_out_the_shape(talk: Talk, table: Table, player: Player) -> Flow[str | None]:
+def _call_out_the_shape(context: TurnContext, table: Table, player: Player) -> Flow[str | None]:
     question = _shape_question(table, player)
     # A fixed order would be a game of counting, not of listening.
     order, _ = table.chance.shuffle(question.options)
@@ -69,7 +71,7 @@ def _call_out_the_shape(talk: Talk, table: Table, player: Player) -> Flow[str | 
     )
     sounds = {shape: (Effect(shape),) for shape in order}
     question = replace(question, prompt=prompt, options=order, describe=sounds)
-    return (yield from try_to_choose(talk, question, scanning=True))
+    return (yield from try_to_choose(context, question, scanning=True))
 
 
 def _shape_question(table: Table, player: Player) -> Question:

@@ -1,108 +1,110 @@
 """Tous au dodo and "just a story", as the menu runs them."""
 
+from voice_game.conversation.chance import Chance
+from voice_game.conversation.context import Game, TurnContext
+from voice_game.conversation.evening import Player
+from voice_game.conversation.joining import add_narrator, ask_level, let_child_join, let_child_leave
+from voice_game.conversation.steps import Effect, Flow, say
 from voice_game.games.dodo import bag, rules, story
 from voice_game.games.dodo.drawing import LEVEL_WORDS, level_of
 from voice_game.games.dodo.rules import Table
 from voice_game.games.dodo.tiles import MOST_STORY_TILES, SHAPE_OF
 from voice_game.games.dodo.turns import settle_spare, take_turn
 from voice_game.games.dodo.view import show
-from voice_game.talk.chance import Chance
-from voice_game.talk.evening import Player
-from voice_game.talk.joining import add_narrator, ask_level, let_child_join, let_child_leave
-from voice_game.talk.steps import Effect, Flow, say
-from voice_game.talk.talk import Game, Talk
 
 
-def _lay_table(talk: Talk) -> Flow[Table]:
-    if len(talk.evening.players) == 1:
-        yield from add_narrator(talk)
-    evening = talk.evening
+def _lay_table(context: TurnContext) -> Flow[Table]:
+    if len(context.evening.players) == 1:
+        yield from add_narrator(context)
+    evening = context.evening
     pictures, chance = bag.choose_pictures(
-        talk.house.own_pictures, evening.memory.recent_pictures, evening.chance
+        context.setup.own_pictures, evening.memory.recent_pictures, evening.chance
     )
     seed, chance = chance.below(2**32)
     narrator = next((seat for seat, p in enumerate(evening.players) if p.is_narrator), None)
     table = rules.new_table(len(evening.players), pictures, Chance(seed), narrator)
-    talk.update(chance=chance, table=table, stage="play")
-    _seat_players(talk)
-    laid: Table | None = talk.evening.table
+    context.update(chance=chance, table=table, stage="play")
+    _seat_players(context)
+    laid: Table | None = context.evening.table
     assert laid is not None
     return laid
 
 
-def _set_up(talk: Talk) -> Flow[None]:
-    yield from _lay_table(talk)
-    yield show(talk, turn=None)
-    yield say("goal" if talk.is_new("goal", 2) else "goal_short")
+def _set_up(context: TurnContext) -> Flow[None]:
+    yield from _lay_table(context)
+    yield show(context, turn=None)
+    yield say("goal" if context.is_new("goal", 2) else "goal_short")
 
 
-def _set_up_story(talk: Talk) -> Flow[None]:
-    table = yield from _lay_table(talk)
+def _set_up_story(context: TurnContext) -> Flow[None]:
+    table = yield from _lay_table(context)
     yield Effect("rustle")
-    yield from story.begin(talk, table, 0, bag.FEWEST_BEDTIME_TILES)
+    yield from story.begin(context, table, 0, bag.FEWEST_BEDTIME_TILES)
 
 
-def _turn(talk: Talk) -> Flow[None]:
-    table: Table | None = talk.evening.table
+def _turn(context: TurnContext) -> Flow[None]:
+    table: Table | None = context.evening.table
     assert table is not None
-    player = talk.evening.players[table.turn]
-    if talk.evening.story:
-        yield from story.go_on(talk, table)
+    player = context.evening.players[table.turn]
+    if context.evening.story:
+        yield from story.go_on(context, table)
     elif table.winner is not None:
         if not rules.missing(table, table.winner):
             yield Effect("ready")
-            yield say("ready", player=talk.evening.players[table.winner].id)
-        by_chance = talk.house.fair_bag or talk.house.real_box or talk.is_late
+            yield say("ready", player=context.evening.players[table.winner].id)
+        by_chance = context.setup.fair_bag or context.setup.real_box or context.is_late
         yield from story.begin(
-            talk, table, table.winner, 0 if by_chance else bag.FEWEST_BEDTIME_TILES
+            context, table, table.winner, 0 if by_chance else bag.FEWEST_BEDTIME_TILES
         )
     elif table.spare:
-        talk.asides["need"] = lambda: _say_needs(talk, table, player)
-        yield from settle_spare(talk, table)
-    elif talk.is_late or (talk.house.real_box and len(table.path) >= MOST_STORY_TILES):
-        present = [talk.evening.players.index(child) for child in talk.children]
+        context.asides["need"] = lambda: _say_needs(context, table, player)
+        yield from settle_spare(context, table)
+    elif context.is_late or (context.setup.real_box and len(table.path) >= MOST_STORY_TILES):
+        present = [context.evening.players.index(child) for child in context.children]
         yield say("late")
-        yield from story.begin(talk, table, max(present, key=lambda s: len(table.boards[s])))
-    elif not (player.is_narrator or talk.house.real_box or level_of(talk, player)):
-        yield from _ask_level(talk, player)
+        yield from story.begin(context, table, max(present, key=lambda s: len(table.boards[s])))
+    elif not (player.is_narrator or context.setup.real_box or level_of(context, player)):
+        yield from _ask_level(context, player)
     else:
-        talk.asides["need"] = lambda: _say_needs(talk, table, player)
-        talk.offer_change("join", _join)
-        talk.offer_change("leave", _leave)
-        if not (talk.house.real_box or player.profile.draw_level):
-            talk.offer_change("level", lambda _: _ask_level(talk, player))
-        yield from take_turn(talk, table)
+        context.asides["need"] = lambda: _say_needs(context, table, player)
+        context.offer_change("join", _join)
+        context.offer_change("leave", _leave)
+        if not (context.setup.real_box or player.profile.draw_level):
+            context.offer_change("level", lambda _: _ask_level(context, player))
+        yield from take_turn(context, table)
 
 
-def _ask_level(talk: Talk, player: Player) -> Flow[None]:
+def _ask_level(context: TurnContext, player: Player) -> Flow[None]:
     levels = tuple(LEVEL_WORDS.values())
-    yield from ask_level(talk, player, say("level_ask", player=player.id, options=levels), levels)
+    yield from ask_level(
+        context, player, say("level_ask", player=player.id, options=levels), levels
+    )
 
 
-def _join(talk: Talk) -> Flow[None]:
-    yield from let_child_join(talk)
-    _seat_players(talk)
+def _join(context: TurnContext) -> Flow[None]:
+    yield from let_child_join(context)
+    _seat_players(context)
 
 
-def _leave(talk: Talk) -> Flow[None]:
-    yield from let_child_leave(talk)
-    _seat_players(talk)
+def _leave(context: TurnContext) -> Flow[None]:
+    yield from let_child_leave(context)
+    _seat_players(context)
 
 
-def _seat_players(talk: Talk) -> None:
-    table: Table | None = talk.evening.table
+def _seat_players(context: TurnContext) -> None:
+    table: Table | None = context.evening.table
     assert table is not None
-    players = talk.evening.players
+    players = context.evening.players
     # The narrator has no hand to put in a real bag.
-    idle = (p.away or (p.is_narrator and talk.house.real_box) for p in players)
+    idle = (p.away or (p.is_narrator and context.setup.real_box) for p in players)
     away = tuple(seat for seat, is_idle in enumerate(idle) if is_idle)
-    talk.update(table=rules.seat_players(table, len(players), away))
+    context.update(table=rules.seat_players(table, len(players), away))
 
 
-def _say_needs(talk: Talk, table: Table, player: Player) -> Flow[None]:
+def _say_needs(context: TurnContext, table: Table, player: Player) -> Flow[None]:
     lacking = rules.missing(table, table.turn)
     yield say("need_list", player=player.id, things=lacking)
-    if level_of(talk, player) != "easy":
+    if level_of(context, player) != "easy":
         for thing in lacking:
             if thing in SHAPE_OF:
                 yield say("shape_of", thing=thing, shape=SHAPE_OF[thing])

@@ -1,5 +1,12 @@
 """Playing with a family's own bag: the child says what came out."""
 
+from voice_game.conversation.asking import confirm_guess, try_to_choose
+from voice_game.conversation.attention import check_attention, note_question_over
+from voice_game.conversation.commands import obey
+from voice_game.conversation.context import TurnContext
+from voice_game.conversation.evening import Player
+from voice_game.conversation.question import Question, put, silence_seconds
+from voice_game.conversation.steps import ANY_SOUND, Flow, Record, Slot, Told, say
 from voice_game.games.dodo.rules import Table
 from voice_game.games.dodo.tiles import (
     CLOWN,
@@ -12,67 +19,60 @@ from voice_game.games.dodo.tiles import (
     UNKNOWN,
     Tile,
 )
-from voice_game.talk.asking import confirm_guess, try_to_choose
-from voice_game.talk.attention import check_attention, note_question_over
-from voice_game.talk.commands import obey
-from voice_game.talk.evening import Player
-from voice_game.talk.question import Question, put, silence_seconds
-from voice_game.talk.steps import ANY_SOUND, Flow, Record, Slot, Told, say
-from voice_game.talk.talk import Talk
 
 _KINDS = {"thing": THINGS, "animal": CRIES}
 _RUMMAGE_FACTOR = 3  # A hand in a real bag takes longer than a word.
 
 
-def hear_tile(talk: Talk, table: Table, player: Player) -> Flow[Tile | None]:
+def hear_tile(context: TurnContext, table: Table, player: Player) -> Flow[Tile | None]:
     """Return what the child drew, or None if they would not say."""
     name = None
     if player.profile.answering == "voice":
-        name = yield from _by_name(talk, player)
+        name = yield from _by_name(context, player)
     else:
         yield say("box_draw", player=player.id)
-    name = name or (yield from _by_kind(talk, player))
+    name = name or (yield from _by_kind(context, player))
     if name is None:
         return None
     if name == UNKNOWN and player.profile.answering == "voice":
         slot = Slot("", len(table.path), UNKNOWN, player)
         told: Told = yield Record("cue", slot, (say("box_name_it"),), (), 8.0)
-        talk.notice(seconds=told.at)
+        context.notice(seconds=told.at)
     # The shape of a real tile matters only to the hand that feels for it.
     return Tile(name, SHAPE_OF.get(name, SHAPES[0]))
 
 
-def _by_name(talk: Talk, player: Player) -> Flow[str | None]:
-    yield from check_attention(talk, player)
+def _by_name(context: TurnContext, player: Player) -> Flow[str | None]:
+    yield from check_attention(context, player)
     question = Question(
         "tile",
         player,
         (say("box_draw", player=player.id),),
         (*THINGS, UNKNOWN),
         default=UNKNOWN,
-        also=(KISS, CLOWN, *CRIES, *PICTURES, *talk.house.own_pictures),
+        also=(KISS, CLOWN, *CRIES, *PICTURES, *context.setup.own_pictures),
         help=(say("box_help"),),
     )
     seconds = silence_seconds(player.profile)
     while True:
         answer = yield from put(
-            talk, question, "choice", seconds=seconds and seconds * _RUMMAGE_FACTOR
+            context, question, "choice", seconds=seconds and seconds * _RUMMAGE_FACTOR
         )
-        answer = yield from confirm_guess(talk, question, answer)
+        answer = yield from confirm_guess(context, question, answer)
         if answer.value in (None, ANY_SOUND):
             return None
         if question.accepts(answer.value):
-            note_question_over(talk, silent=False)
+            note_question_over(context, silent=False)
             return answer.value
-        yield from obey(talk, question, answer.value or "")
+        yield from obey(context, question, answer.value or "")
 
 
-def _by_kind(talk: Talk, player: Player) -> Flow[str | None]:
+def _by_kind(context: TurnContext, player: Player) -> Flow[str | None]:
     kinds = ("thing", "animal", KISS, CLOWN, UNKNOWN)
     question = Question("tile", player, (say("box_kind", options=kinds),), kinds, UNKNOWN)
-    kind = yield from try_to_choose(talk, question)
+    kind = yield from try_to_choose(context, question)
     if kind not in _KINDS:
         return kind
     names = _KINDS[kind]
     question = Question("tile", player, (say("options", options=names),), names)
-    return (yield from try_to_choose(talk, question))
+    return (yield from try_to_choose(context, question))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from voice_game.conversation.chance import Chance
 from voice_game.games.dodo.tiles import (
     KISS,
     PICTURES_IN_BAG,
@@ -14,7 +15,6 @@ from voice_game.games.dodo.tiles import (
     THINGS,
     Tile,
 )
-from voice_game.talk.chance import Chance
 
 T = TypeVar("T")
 

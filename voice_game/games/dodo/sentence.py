@@ -1,22 +1,22 @@
 """Helping one child to one tile's sentence, however shy they are and however they answer."""
 
-from voice_game.games.dodo.tiles import UNKNOWN
-from voice_game.talk.asking import agrees, choose, try_to_choose
-from voice_game.talk.attention import (
+from voice_game.conversation.asking import agrees, choose, try_to_choose
+from voice_game.conversation.attention import (
     check_attention,
     has_wandered_off,
     note_question_over,
     note_wandered_off,
 )
-from voice_game.talk.commands import confirm_stop, obey
-from voice_game.talk.question import (
+from voice_game.conversation.commands import confirm_stop, obey
+from voice_game.conversation.context import TurnContext
+from voice_game.conversation.question import (
     Question,
     note_someone_is_there,
     note_sound_from,
     silence_seconds,
 )
-from voice_game.talk.steps import Cue, Flow, Narrate, Record, Slot, Sound, Told, say
-from voice_game.talk.talk import Talk
+from voice_game.conversation.steps import Cue, Flow, Narrate, Record, Slot, Sound, Told, say
+from voice_game.games.dodo.tiles import UNKNOWN
 
 _COMMANDS = ("help", "again", "wait", "oops", "stop")
 _DEEDS = ("dance", "sing", "hide", "fly")
@@ -26,63 +26,65 @@ _MORE_SECONDS = 4.0
 _NOTHING_TOLD = ("silence", "skipped", "command")
 
 
-def tell(talk: Talk, slot: Slot, *, last: bool) -> Flow[None]:
+def tell(context: TurnContext, slot: Slot, *, last: bool) -> Flow[None]:
     """See that the tile gets a sentence."""
     if slot.teller.is_narrator:
         yield say("tell_narrator")
         yield _narrators_own(slot)
         return
-    yield from check_attention(talk, slot.teller)
+    yield from check_attention(context, slot.teller)
     if slot.teller.profile.answering != "voice":
         yield from _introduce(slot)
-        yield from _compose(talk, slot)
+        yield from _compose(context, slot)
         return
-    told = yield from _record(talk, slot, _invitation(talk, slot, last=last))
+    told = yield from _record(context, slot, _invitation(context, slot, last=last))
     if told.outcome == "skipped":
-        yield from _compose(talk, slot)
-    elif told.outcome == "silence" and has_wandered_off(talk, slot.teller):
-        note_question_over(talk, silent=True)
+        yield from _compose(context, slot)
+    elif told.outcome == "silence" and has_wandered_off(context, slot.teller):
+        note_question_over(context, silent=True)
         yield from _tell_for_them(slot)
     elif told.outcome in _NOTHING_TOLD:
-        yield from _coax(talk, slot)
+        yield from _coax(context, slot)
 
 
-def tell_again(talk: Talk, slot: Slot) -> Flow[None]:
+def tell_again(context: TurnContext, slot: Slot) -> Flow[None]:
     """A retake replaces the old sentence only if a new one is told."""
     if slot.teller.profile.answering != "voice":
-        yield from _compose(talk, slot, retake=True)
+        yield from _compose(context, slot, retake=True)
         return
     prompt = (say("retell", player=slot.teller.id, tile=slot.tile),)
-    if (yield from _record(talk, slot, prompt)).outcome in _NOTHING_TOLD:
+    if (yield from _record(context, slot, prompt)).outcome in _NOTHING_TOLD:
         yield say("retell_kept")
 
 
-def _record(talk: Talk, slot: Slot, prompt: tuple[Sound, ...], *, lead: bool = False) -> Flow[Told]:
+def _record(
+    context: TurnContext, slot: Slot, prompt: tuple[Sound, ...], *, lead: bool = False
+) -> Flow[Told]:
     """The only command that comes back to the caller is "help"."""
     opening = (say("opening" if slot.index else "opening_first", tile=slot.tile),) if lead else ()
     seconds = silence_seconds(slot.teller.profile)
     step = Record("sentence", slot, prompt, _COMMANDS, seconds, opening)
-    told = yield from _take(talk, step)
+    told = yield from _take(context, step)
     while told.outcome == "command" and told.command != "help":
-        yield from obey(talk, Question("sentence", slot.teller, prompt, ()), told.command)
-        told = yield from _take(talk, step)
+        yield from obey(context, Question("sentence", slot.teller, prompt, ()), told.command)
+        told = yield from _take(context, step)
     if told.outcome == "brief" or told.outcome == "long":
         more = (say("tell_more" if told.outcome == "brief" else "tell_finish"),)
         patience = _MORE_SECONDS if slot.teller.profile.patience == "normal" else 2 * _MORE_SECONDS
         # "No" and "that's all" answer the question, and are not more of the story.
         step = Record("more", slot, more, (*_COMMANDS, "no-more"), patience)
-        if (yield from _take(talk, step)).command == "stop":
-            yield from confirm_stop(talk, slot.teller)
+        if (yield from _take(context, step)).command == "stop":
+            yield from confirm_stop(context, slot.teller)
     return told
 
 
-def _take(talk: Talk, step: Record) -> Flow[Told]:
+def _take(context: TurnContext, step: Record) -> Flow[Told]:
     told: Told = yield step
-    talk.notice(seconds=told.at)
+    context.notice(seconds=told.at)
     if told.by == "key":
-        note_someone_is_there(talk)
+        note_someone_is_there(context)
     elif told.outcome != "silence":
-        note_sound_from(talk, step.slot.teller)
+        note_sound_from(context, step.slot.teller)
     return told
 
 
@@ -92,38 +94,38 @@ def _introduce(slot: Slot) -> tuple[Sound, ...]:
     return (say("tell_tile", player=slot.teller.id, tile=slot.tile),)
 
 
-def _invitation(talk: Talk, slot: Slot, *, last: bool) -> tuple[Sound, ...]:
+def _invitation(context: TurnContext, slot: Slot, *, last: bool) -> tuple[Sound, ...]:
     place = "first" if slot.index == 0 else "last" if last else "next"
     taught: tuple[Sound, ...] = ()
-    if slot.teller.profile.press_to_finish and talk.is_new("tell_press", 2):
+    if slot.teller.profile.press_to_finish and context.is_new("tell_press", 2):
         taught = (say("tell_press"),)
     return (*_introduce(slot), *taught, say(f"tell_{place}"))
 
 
-def _coax(talk: Talk, slot: Slot) -> Flow[None]:
+def _coax(context: TurnContext, slot: Slot) -> Flow[None]:
     """An opening to finish, then an either/or, and only then the narrator."""
-    told = yield from _record(talk, slot, (say("tell_opening"),), lead=True)
+    told = yield from _record(context, slot, (say("tell_opening"),), lead=True)
     if told.outcome not in _NOTHING_TOLD:
         return
     deeds = (_DEEDS[slot.index % 2], _DEEDS[2 + slot.index // 2 % 2])
     who = slot.teller.id
     prompt = (say("tell_either", who=who, tile=slot.tile, options=deeds),)
     question = Question("either", slot.teller, prompt, deeds, silence_answers=True)
-    deed = yield from try_to_choose(talk, question)
+    deed = yield from try_to_choose(context, question)
     if deed:
         yield Narrate(slot, (say("made_deed", who=who, tile=slot.tile, deed=deed),))
     else:
-        note_wandered_off(talk, slot.teller)
+        note_wandered_off(context, slot.teller)
         yield from _tell_for_them(slot)
 
 
-def _compose(talk: Talk, slot: Slot, *, retake: bool = False) -> Flow[None]:
+def _compose(context: TurnContext, slot: Slot, *, retake: bool = False) -> Flow[None]:
     """A child who does not speak is still the author: who, did what, and how it felt."""
     player = slot.teller
     friends = [friend for friend in _FRIENDS if friend != slot.tile]
     cast = (player.id, *(friends[(slot.index + n) % len(friends)] for n in range(2)))
     prompt = (say("compose_who"),)
-    who = yield from try_to_choose(talk, Question("who", player, prompt, cast))
+    who = yield from try_to_choose(context, Question("who", player, prompt, cast))
     if who is None and retake:
         yield say("retell_kept")
         return
@@ -131,18 +133,18 @@ def _compose(talk: Talk, slot: Slot, *, retake: bool = False) -> Flow[None]:
         yield from _tell_for_them(slot)
         return
     prompt_deed = (say("compose_deed", who=who),)
-    deed = yield from choose(talk, Question("deed", player, prompt_deed, _DEEDS))
+    deed = yield from choose(context, Question("deed", player, prompt_deed, _DEEDS))
     prompt_feeling = (say("compose_feeling", who=who, deed=deed),)
-    feeling = yield from choose(talk, Question("feeling", player, prompt_feeling, _FEELINGS))
+    feeling = yield from choose(context, Question("feeling", player, prompt_feeling, _FEELINGS))
     lines = (
         say("made_deed", who=who, tile=slot.tile, deed=deed),
         say(f"made_{feeling}", who=who),
     )
     yield Narrate(slot, lines)
-    offer = talk.house.has_microphone and player.profile.answering != "voice"
-    if offer and (yield from agrees(talk, "own-sound", player, say("compose_sound"), "no")):
+    offer = context.setup.has_microphone and player.profile.answering != "voice"
+    if offer and (yield from agrees(context, "own-sound", player, say("compose_sound"), "no")):
         step = Record("sound", slot, (say("compose_sound_now"),), (), 8.0)
-        yield from _take(talk, step)
+        yield from _take(context, step)
 
 
 def _tell_for_them(slot: Slot) -> Flow[None]:

@@ -2,40 +2,40 @@
 
 from dataclasses import replace
 
+from voice_game.conversation.asking import agrees, choose, hear_any
+from voice_game.conversation.context import TurnContext
+from voice_game.conversation.evening import Player
+from voice_game.conversation.question import Question
+from voice_game.conversation.steps import Effect, Flow, Pause, say
 from voice_game.games.dodo import rules
 from voice_game.games.dodo.drawing import draw_tile
 from voice_game.games.dodo.real_box import hear_tile
 from voice_game.games.dodo.rules import Swap, Table
 from voice_game.games.dodo.tiles import CLOWN, CRIES, KISS, UNKNOWN, Tile
 from voice_game.games.dodo.view import show
-from voice_game.talk.asking import agrees, choose, hear_any
-from voice_game.talk.evening import Player
-from voice_game.talk.question import Question
-from voice_game.talk.steps import Effect, Flow, Pause, say
-from voice_game.talk.talk import Talk
 
 _SILENT_ACT_SECONDS = 1.5  # Time for a kiss or a funny face, which the microphone cannot see.
 
 
-def take_turn(talk: Talk, table: Table) -> Flow[None]:
+def take_turn(context: TurnContext, table: Table) -> Flow[None]:
     seat = table.turn
-    player = talk.evening.players[seat]
-    yield show(talk, turn=seat)
-    if talk.house.real_box:
-        tile = yield from hear_tile(talk, table, player)
+    player = context.evening.players[seat]
+    yield show(context, turn=seat)
+    if context.setup.real_box:
+        tile = yield from hear_tile(context, table, player)
         if tile is None:
             yield say("box_pass")
-            talk.update(table=rules.pass_turn(table))
+            context.update(table=rules.pass_turn(table))
             return
-        talk.allow_oops()  # What was drawn was only said, so it may have been misheard.
+        context.allow_oops()  # What was drawn was only said, so it may have been misheard.
         after = rules.receive(table, tile)
     else:
-        tile, table = yield from draw_tile(talk, table, player)
+        tile, table = yield from draw_tile(context, table, player)
         if not player.is_narrator:
-            talk.forbid_oops()
+            context.forbid_oops()
         after = rules.draw(table, tile)
-    talk.update(table=after)
-    yield show(talk, turn=seat, drawn=tile.name)
+    context.update(table=after)
+    yield show(context, turn=seat, drawn=tile.name)
     if after.spare:
         yield say("spare_narrator" if player.is_narrator else "spare", thing=tile.name)
     elif tile.is_thing:
@@ -43,50 +43,50 @@ def take_turn(talk: Talk, table: Table) -> Flow[None]:
         yield Effect(tile.name)
         yield from _count_what_is_left(after, seat, player)
     else:
-        yield from _story_tile(talk, tile, player)
+        yield from _story_tile(context, tile, player)
 
 
-def settle_spare(talk: Talk, table: Table) -> Flow[None]:
+def settle_spare(context: TurnContext, table: Table) -> Flow[None]:
     """Offer a swap if there is one. Both players are asked; a no or a silence puts it back."""
     assert table.spare is not None
-    seat, players = table.turn, talk.evening.players
-    yield show(talk, turn=seat, drawn=table.spare.name)
-    wanted = yield from _wanted_swap(talk, table)
+    seat, players = table.turn, context.evening.players
+    yield show(context, turn=seat, drawn=table.spare.name)
+    wanted = yield from _wanted_swap(context, table)
     if wanted and not players[wanted.seat].is_narrator:
         other = players[wanted.seat]
         line = say("swap_other", player=other.id, gives=wanted.tile.name, gets=table.spare.name)
-        if not (yield from agrees(talk, "swap", other, line, "no")):
+        if not (yield from agrees(context, "swap", other, line, "no")):
             wanted = None
     if rules.swaps(table):
-        talk.allow_oops()
+        context.allow_oops()
     if wanted is None:
         after = rules.put_back(table)
         # A real tile goes back into the real bag.
-        talk.update(table=replace(after, bag=table.bag) if talk.house.real_box else after)
+        context.update(table=replace(after, bag=table.bag) if context.setup.real_box else after)
         yield say("put_back")
         return
     after = rules.swap(table, wanted)
-    talk.update(table=after)
-    yield show(talk, turn=seat, drawn=wanted.tile.name)
+    context.update(table=after)
+    yield show(context, turn=seat, drawn=wanted.tile.name)
     yield say("swapped", player=players[seat].id, thing=wanted.tile.name)
     yield Effect("swap")
     yield from _count_what_is_left(after, seat, players[seat])
 
 
-def _wanted_swap(talk: Talk, table: Table) -> Flow[Swap | None]:
-    player = talk.evening.players[table.turn]
+def _wanted_swap(context: TurnContext, table: Table) -> Flow[Swap | None]:
+    player = context.evening.players[table.turn]
     by_thing = {swap.tile.name: swap for swap in reversed(rules.swaps(table))}
     if not by_thing:
         return None
     if len(by_thing) == 1:
         ((thing, only),) = by_thing.items()
-        owner = talk.evening.players[only.seat].id
+        owner = context.evening.players[only.seat].id
         line = say("swap_one", player=player.id, other=owner, thing=thing)
-        return only if (yield from agrees(talk, "swap", player, line, "no")) else None
+        return only if (yield from agrees(context, "swap", player, line, "no")) else None
     things = tuple(by_thing)
     prompt = (say("swap_which", player=player.id, things=things),)
     question = Question("swap", player, prompt, (*things, "no"), "no", silence_answers=True)
-    return by_thing.get((yield from choose(talk, question)))
+    return by_thing.get((yield from choose(context, question)))
 
 
 def _count_what_is_left(table: Table, seat: int, player: Player) -> Flow[None]:
@@ -99,7 +99,7 @@ def _count_what_is_left(table: Table, seat: int, player: Player) -> Flow[None]:
         yield say("needs", player=player.id, count=len(lacking))
 
 
-def _story_tile(talk: Talk, tile: Tile, player: Player) -> Flow[None]:
+def _story_tile(context: TurnContext, tile: Tile, player: Player) -> Flow[None]:
     name = tile.name
     if name in (KISS, CLOWN):
         yield say(f"{name}_narrator" if player.is_narrator else name, player=player.id)
@@ -109,18 +109,18 @@ def _story_tile(talk: Talk, tile: Tile, player: Player) -> Flow[None]:
             yield say("kiss_again")
     elif name in CRIES:
         yield say("cry_found", animal=name)
-        yield from _cry(talk, name, talk.children[0] if player.is_narrator else player)
+        yield from _cry(context, name, context.children[0] if player.is_narrator else player)
     else:
         yield say("picture_unknown") if name == UNKNOWN else say("picture", picture=name)
         yield Effect(name)
-        yield from talk.teach(say("teach_path"), times=2)
+        yield from context.teach(say("teach_path"), times=2)
 
 
-def _cry(talk: Talk, animal: str, player: Player) -> Flow[None]:
+def _cry(context: TurnContext, animal: str, player: Player) -> Flow[None]:
     key = "cry_ask" if player.profile.answering in ("voice", "any-sound") else "cry_press"
     prompt = (say(key, player=player.id, animal=animal),)
     hint = (say("cry_says", animal=animal),)
     question = Question("cry", player, prompt, (f"{animal}-cry",), help=hint, silence_answers=True)
-    cried = yield from hear_any(talk, question)
+    cried = yield from hear_any(context, question)
     yield Effect(animal)
     yield say("cry_good" if cried else "cry_says", animal=animal)

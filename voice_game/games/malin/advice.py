@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from voice_game.games.malin.moves import layings, open_slots, steal_choices
 from voice_game.games.malin.search import best_move, way_out
-from voice_game.games.malin.slots import Slot
+from voice_game.games.malin.slots import CellGroup
 from voice_game.games.malin.state import Move, View
-from voice_game.games.malin.tiles import Tile
+from voice_game.games.malin.tiles import TileName
 from voice_game.games.malin.turn import REMEMBERED, Place, Steal, places, steals
 
 # What it costs, in points, to have more to say and to remember.
@@ -15,7 +15,7 @@ TILE_COST = 0.6
 STEAL_COST = 2.5
 
 
-def _tiles(move: Move) -> set[Tile]:
+def _tiles(move: Move) -> set[TileName]:
     return {each.tile for each in move.laid}
 
 
@@ -69,7 +69,7 @@ def best_ending(view: View, turn: Move) -> Move:
     return max(filter(None, endings), key=lambda move: view.score(move).points)
 
 
-def _best_laying(view: View, among: list[Slot], turn: Move) -> Move | None:
+def _best_laying(view: View, among: list[CellGroup], turn: Move) -> Move | None:
     cells = {each.cell for each in turn.laid}
     moves = layings(view, (slot for slot in among if cells.issubset(slot.cells)), turn.steals)
     return next((move for move in moves if set(turn.laid) <= set(move.laid)), None)
@@ -90,7 +90,7 @@ def next_step(view: View, turn: Move) -> Steal | Place | None:
 
 
 @lru_cache(REMEMBERED)
-def ranked_places(view: View, turn: Move, tile: Tile) -> tuple[Place, ...]:
+def ranked_places(view: View, turn: Move, tile: TileName) -> tuple[Place, ...]:
     """Most points first; among equals, the place that leaves the most to be added."""
     among = open_slots(view)
 
@@ -108,5 +108,5 @@ def ranked_steals(view: View, turn: Move) -> tuple[Steal, ...]:
     return tuple(sorted(found, key=lambda steal: -_most_points(view, among, steal.turn)))
 
 
-def _most_points(view: View, among: list[Slot], turn: Move) -> int:
+def _most_points(view: View, among: list[CellGroup], turn: Move) -> int:
     return view.score(_best_laying(view, among, turn) or Move()).points

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from voice_game.games.malin.tiles import JOKER, Tile, additions
+from voice_game.games.malin.tiles import JOKER, TileName, additions
 
 Cell = tuple[int, int]  # Column and row; rows count downwards.
-Grid = Mapping[Cell, Tile]
+Grid = Mapping[Cell, TileName]
 
 ACROSS, DOWN = (1, 0), (0, 1)
 DIRECTIONS = (ACROSS, DOWN)
@@ -15,10 +15,10 @@ DIRECTIONS = (ACROSS, DOWN)
 @dataclass(frozen=True, order=True)
 class Placed:
     cell: Cell
-    tile: Tile
+    tile: TileName
 
 
-def as_grid(placed: Iterable[Placed]) -> dict[Cell, Tile]:
+def as_grid(placed: Iterable[Placed]) -> dict[Cell, TileName]:
     return {each.cell: each.tile for each in placed}
 
 
@@ -34,7 +34,7 @@ def run(grid: Grid, cell: Cell, direction: Cell) -> tuple[Cell, ...]:
     return tuple(cells)
 
 
-def fitting(grid: Grid, cell: Cell) -> frozenset[Tile]:
+def fitting(grid: Grid, cell: Cell) -> frozenset[TileName]:
     """The tiles that suit both lines through a cell, taking any other joker to be anything."""
     row, column = (
         additions(tuple([grid[other] for other in run(grid, cell, direction) if other != cell]))

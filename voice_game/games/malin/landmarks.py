@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from voice_game.games.malin.board import Cell, Grid
-from voice_game.games.malin.tiles import Tile
+from voice_game.games.malin.tiles import TileName
 
 Side = Literal["right", "left", "below", "above"]
 SIDES: dict[Side, Cell] = {"right": (1, 0), "left": (-1, 0), "below": (0, 1), "above": (0, -1)}
@@ -16,7 +16,7 @@ SIDES: dict[Side, Cell] = {"right": (1, 0), "left": (-1, 0), "below": (0, 1), "a
 class Landmark:
     """The cell meant is on this side of this tile."""
 
-    tile: Tile
+    tile: TileName
     side: Side
     # Tiles have copies, so cells can share a description. Those are counted from 1, top first.
     nth: int | None = None

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from voice_game.games.malin.board import Cell, as_grid
-from voice_game.games.malin.slots import Slot, fillings, opening_slot, slots
+from voice_game.games.malin.slots import CellGroup, fillings, opening_slot, slots
 from voice_game.games.malin.state import Move, View
 from voice_game.games.malin.tiles import JOKER, longest_lines
 
 
-def open_slots(view: View) -> list[Slot]:
+def open_slots(view: View) -> list[CellGroup]:
     if view.board:
         return slots(as_grid(view.board))
     return [opening_slot(len(longest_lines(view.hand)[0]))]
@@ -22,7 +22,9 @@ def steal_choices(view: View, count: int) -> Iterable[tuple[Cell, ...]]:
     return combinations(sorted(each.cell for each in view.board if each.tile != JOKER), count)
 
 
-def layings(view: View, among: Iterable[Slot], steals: tuple[Cell, ...] = ()) -> Iterator[Move]:
+def layings(
+    view: View, among: Iterable[CellGroup], steals: tuple[Cell, ...] = ()
+) -> Iterator[Move]:
     """The moves that make these steals and fill one of these slots, in the slots' order."""
     grid, hand = view.after(Move(steals))
     for slot in among:

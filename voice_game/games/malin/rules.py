@@ -2,20 +2,20 @@
 
 from dataclasses import replace
 
+from voice_game.conversation.chance import Chance
 from voice_game.errors import GameError
 from voice_game.games.malin.board import Placed
 from voice_game.games.malin.moves import is_legal
 from voice_game.games.malin.score import Score
-from voice_game.games.malin.state import Game, Move
+from voice_game.games.malin.state import Move, Position
 from voice_game.games.malin.tiles import ALL_TILES, FULL_HAND, longest_lines
-from voice_game.talk.chance import Chance
 
 PLAYERS = range(2, 6)
 FULL_GAME = len(ALL_TILES)
 SHORT_GAME = 24
 
 
-def new_game(players: int, chance: Chance, tiles: int = FULL_GAME) -> Game:
+def new_game(players: int, chance: Chance, tiles: int = FULL_GAME) -> Position:
     """Players are numbered from youngest to oldest; `tiles` counts the hands and the pile."""
     if players not in PLAYERS:
         raise GameError(f"Malin ma ligne cannot have {players} players: choose from 2 to 5.")
@@ -27,7 +27,7 @@ def new_game(players: int, chance: Chance, tiles: int = FULL_GAME) -> Game:
     shuffled, chance = chance.shuffle(ALL_TILES)
     hands = tuple(shuffled[start : start + FULL_HAND] for start in range(0, dealt, FULL_HAND))
     opener = max(range(players), key=lambda who: (len(longest_lines(hands[who])[0]), who))
-    return Game(hands, (0,) * players, shuffled[dealt:tiles], shuffled[tiles:], opener, chance)
+    return Position(hands, (0,) * players, shuffled[dealt:tiles], shuffled[tiles:], opener, chance)
 
 
 def short_game(players: int) -> int:
@@ -35,12 +35,12 @@ def short_game(players: int) -> int:
     return SHORT_GAME + (players - PLAYERS[0]) * FULL_HAND
 
 
-def has_room(game: Game) -> bool:
+def has_room(game: Position) -> bool:
     """Whether there is a hand, and a turn, for one more player."""
     return game.last_turns is None and len(game.boxed + game.pile) >= FULL_HAND
 
 
-def deal_in(game: Game) -> Game:
+def deal_in(game: Position) -> Position:
     """A newcomer takes tiles from the box before the pile, and starts level with the last."""
     boxed, rest = game.boxed[:FULL_HAND], max(0, FULL_HAND - len(game.boxed))
     return replace(
@@ -52,13 +52,13 @@ def deal_in(game: Game) -> Game:
     )
 
 
-def end_with_the_round(game: Game, opener: int) -> Game:
+def end_with_the_round(game: Position, opener: int) -> Position:
     """Leave only the turns that give everyone as many as the opener, who is next or has played."""
     turns = (opener - game.player) % len(game.hands) or len(game.hands)
     return replace(game, last_turns=min(turns, game.last_turns or turns))
 
 
-def play(game: Game, move: Move) -> tuple[Game, Score]:
+def play(game: Position, move: Move) -> tuple[Position, Score]:
     """Make a move, draw, and pass the turn on."""
     view = game.view
     if game.over:

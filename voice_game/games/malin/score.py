@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from voice_game.games.malin.board import DIRECTIONS, Cell, Grid, run
-from voice_game.games.malin.tiles import FULL_HAND, FULL_LINE, Kind, Tile, kind_of
+from voice_game.games.malin.tiles import FULL_HAND, FULL_LINE, Kind, TileName, kind_of
 
 LINE_OF_FOUR = 4  # "Le coup du Malin".
 WHOLE_HAND = 2  # "Malin ma Ligne".
@@ -14,7 +14,7 @@ WHOLE_HAND = 2  # "Malin ma Ligne".
 @dataclass(frozen=True)
 class Line:
     cells: tuple[Cell, ...]
-    tiles: tuple[Tile, ...]
+    tiles: tuple[TileName, ...]
     kind: Kind
     points: int
 

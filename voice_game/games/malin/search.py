@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from voice_game.games.malin.board import Cell
 from voice_game.games.malin.moves import open_slots, steal_choices, ways_out
-from voice_game.games.malin.slots import Slot, fillings
+from voice_game.games.malin.slots import CellGroup, fillings
 from voice_game.games.malin.state import Move, View
 from voice_game.games.malin.tiles import JOKER, longest_lines
 
@@ -24,7 +24,9 @@ def _promising_steals(view: View) -> Iterator[tuple[Cell, ...]]:
     )
 
 
-def improving_moves(view: View, among: list[Slot], work: float = WORK) -> list[tuple[int, Move]]:
+def improving_moves(
+    view: View, among: list[CellGroup], work: float = WORK
+) -> list[tuple[int, Move]]:
     """Moves with their points, each worth more than the last and using no fewer jokers."""
     found: list[tuple[int, Move]] = []
     best = 0

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 
 from voice_game.games.malin.board import ACROSS, DOWN, Cell, Grid, Placed, jokers_agree, run
 from voice_game.games.malin.score import bonuses
-from voice_game.games.malin.tiles import FULL_LINE, JOKER, Tile, additions
+from voice_game.games.malin.tiles import FULL_LINE, JOKER, TileName, additions
 
 
 @dataclass(frozen=True, slots=True)
-class Slot:
+class CellGroup:
     cells: tuple[Cell, ...]
     along: tuple[Cell, ...]  # Tiles already in the move's own line.
     crossing: tuple[tuple[Cell, ...], ...]  # For each cell, those in the line that crosses it.
@@ -22,24 +22,24 @@ class Slot:
 
 def _slot(
     cells: tuple[Cell, ...], along: tuple[Cell, ...], crossing: tuple[tuple[Cell, ...], ...]
-) -> Slot:
+) -> CellGroup:
     lengths = [len(line) + 1 for line in crossing if line]
     if along or len(cells) > 1 or not lengths:
         lengths.append(len(cells) + len(along))
     extra = sum(bonus.points for bonus in bonuses(lengths, len(cells)))
-    return Slot(cells, along, crossing, sum(lengths) + extra)
+    return CellGroup(cells, along, crossing, sum(lengths) + extra)
 
 
-def opening_slot(size: int) -> Slot:
+def opening_slot(size: int) -> CellGroup:
     """An empty table has no up or down, so the opening is always the same row."""
     return _slot(tuple((x, 0) for x in range(size)), (), ((),) * size)
 
 
-def slots(grid: Grid) -> list[Slot]:
+def slots(grid: Grid) -> list[CellGroup]:
     """Every slot that touches the tiles on the table, from the most points to the fewest."""
     around = {c for x, y in grid for c in ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1))}
     edge = sorted(around - grid.keys())
-    found: dict[tuple[Cell, ...], Slot] = {}
+    found: dict[tuple[Cell, ...], CellGroup] = {}
     for (dx, dy), other in ((ACROSS, DOWN), (DOWN, ACROSS)):
         crossed = {cell: tuple(c for c in run(grid, cell, other) if c != cell) for cell in edge}
         starts = {(x - n * dx, y - n * dy) for x, y in edge for n in range(FULL_LINE)}
@@ -63,7 +63,9 @@ def slots(grid: Grid) -> list[Slot]:
     return sorted(found.values(), key=lambda slot: -slot.points)
 
 
-def fillings(grid: Grid, hand: tuple[Tile, ...], slot: Slot) -> Iterator[tuple[Placed, ...]]:
+def fillings(
+    grid: Grid, hand: tuple[TileName, ...], slot: CellGroup
+) -> Iterator[tuple[Placed, ...]]:
     """Each way to fill a slot from a hand, once."""
     if len(slot.cells) > len(hand):
         return

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from voice_game.conversation.chance import Chance
 from voice_game.games.malin.board import Cell, Placed, as_grid
 from voice_game.games.malin.score import Score, score_cells
-from voice_game.games.malin.tiles import JOKER, Tile, without
-from voice_game.talk.chance import Chance
+from voice_game.games.malin.tiles import JOKER, TileName, without
 
 IDLE_ROUNDS = 3
 
@@ -16,7 +16,7 @@ class Move:
 
     steals: tuple[Cell, ...] = ()
     laid: tuple[Placed, ...] = ()
-    exchanged: tuple[Tile, ...] = ()
+    exchanged: tuple[TileName, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -24,17 +24,17 @@ class View:
     """All that the player to move may know. Hands are open; the pile is only a number."""
 
     board: tuple[Placed, ...]
-    hands: tuple[tuple[Tile, ...], ...]
+    hands: tuple[tuple[TileName, ...], ...]
     scores: tuple[int, ...]
     player: int
     pile_size: int
     last_turns: int | None = None
 
     @property
-    def hand(self) -> tuple[Tile, ...]:
+    def hand(self) -> tuple[TileName, ...]:
         return self.hands[self.player]
 
-    def after(self, move: Move) -> tuple[dict[Cell, Tile], tuple[Tile, ...]]:
+    def after(self, move: Move) -> tuple[dict[Cell, TileName], tuple[TileName, ...]]:
         """The table and the hand once a legal move is made, before drawing."""
         grid = as_grid(self.board)
         hand = (*self.hand, *(grid[cell] for cell in move.steals))
@@ -47,11 +47,11 @@ class View:
 
 
 @dataclass(frozen=True)
-class Game:
-    hands: tuple[tuple[Tile, ...], ...]  # From the youngest player to the oldest.
+class Position:
+    hands: tuple[tuple[TileName, ...], ...]  # From the youngest player to the oldest.
     scores: tuple[int, ...]
-    pile: tuple[Tile, ...]
-    boxed: tuple[Tile, ...]  # Left out of a short game.
+    pile: tuple[TileName, ...]
+    boxed: tuple[TileName, ...]  # Left out of a short game.
     player: int
     chance: Chance
     board: tuple[Placed, ...] = ()

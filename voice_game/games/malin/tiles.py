@@ -5,7 +5,7 @@ from functools import cache
 from itertools import combinations
 from typing import Literal
 
-Tile = str
+TileName = str
 # A line is "open" while jokers leave only one of its tiles showing, or none.
 Kind = Literal["colour", "symbol", "different", "open", "single"]
 
@@ -18,22 +18,22 @@ FULL_LINE = 4
 FULL_HAND = 4
 
 
-def colour(tile: Tile) -> str:
+def colour(tile: TileName) -> str:
     return tile.partition("-")[0]
 
 
-def symbol(tile: Tile) -> str:
+def symbol(tile: TileName) -> str:
     return tile.partition("-")[2]
 
 
-def without(tiles: Iterable[Tile], removed: Iterable[Tile]) -> tuple[Tile, ...]:
+def without(tiles: Iterable[TileName], removed: Iterable[TileName]) -> tuple[TileName, ...]:
     rest = list(tiles)
     for tile in removed:
         rest.remove(tile)
     return tuple(rest)
 
 
-def kind_of(line: Sequence[Tile]) -> Kind | None:
+def kind_of(line: Sequence[TileName]) -> Kind | None:
     """What kind of line the tiles showing make, or None if they make none."""
     faces = [tile for tile in line if tile != JOKER]
     if len(line) > FULL_LINE:
@@ -51,12 +51,12 @@ def kind_of(line: Sequence[Tile]) -> Kind | None:
 
 
 @cache  # Lines are short, so there are only a few thousand.
-def additions(line: tuple[Tile, ...]) -> frozenset[Tile]:
+def additions(line: tuple[TileName, ...]) -> frozenset[TileName]:
     """The tiles that could join a line."""
     return frozenset(face for face in FACES if kind_of((*line, face)))
 
 
-def longest_lines(hand: Sequence[Tile]) -> list[tuple[Tile, ...]]:
+def longest_lines(hand: Sequence[TileName]) -> list[tuple[TileName, ...]]:
     """The biggest sets of these tiles that make a line by themselves, jokers aside."""
     faces = [tile for tile in hand if tile != JOKER]
     for size in range(len(faces), 0, -1):

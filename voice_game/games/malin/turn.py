@@ -13,7 +13,7 @@ from voice_game.games.malin.landmarks import Landmark, landmarks
 from voice_game.games.malin.moves import is_legal, is_stuck, layings, open_slots, steal_choices
 from voice_game.games.malin.score import Line, Score, lines_through
 from voice_game.games.malin.state import Move, View
-from voice_game.games.malin.tiles import JOKER, Tile
+from voice_game.games.malin.tiles import JOKER, TileName
 
 # A conversation is replayed for each reply that it foresees, so searches keep their results.
 REMEMBERED = 64
@@ -22,7 +22,7 @@ REMEMBERED = 64
 @dataclass(frozen=True)
 class Steal:
     cell: Cell
-    tile: Tile
+    tile: TileName
     lines: tuple[Line, ...]  # Those that the tile lies in now.
     landmark: Landmark | None  # Tells it from the tile's other copies; None for a lone tile.
     turn: Move
@@ -37,7 +37,7 @@ class Place:
     turn: Move
 
 
-def steals(view: View, turn: Move, tile: Tile | None = None) -> Iterator[Steal]:
+def steals(view: View, turn: Move, tile: TileName | None = None) -> Iterator[Steal]:
     """The steals that can be followed by laying a tile: all of them, or those of one tile."""
     grid, hand = view.after(turn)
     if turn.laid or turn.exchanged or JOKER not in hand:
@@ -74,13 +74,13 @@ def _next_tiles(view: View, turn: Move) -> set[Placed]:
     return {each for laid in moves if so_far < laid for each in laid - so_far}
 
 
-def layable(view: View, turn: Move) -> tuple[Tile, ...]:
+def layable(view: View, turn: Move) -> tuple[TileName, ...]:
     """The tiles in hand that have a place now."""
     return tuple(sorted({each.tile for each in _next_tiles(view, turn)}))
 
 
 @lru_cache(REMEMBERED)
-def places(view: View, turn: Move, tile: Tile) -> tuple[Place, ...]:
+def places(view: View, turn: Move, tile: TileName) -> tuple[Place, ...]:
     """Where a tile can go next, best first."""
     cells = [each.cell for each in _next_tiles(view, turn) if each.tile == tile]
     found = []
@@ -93,7 +93,7 @@ def places(view: View, turn: Move, tile: Tile) -> tuple[Place, ...]:
 
 
 @lru_cache(REMEMBERED)
-def exchanges(view: View, turn: Move) -> dict[Tile, Move]:
+def exchanges(view: View, turn: Move) -> dict[TileName, Move]:
     """The tiles that a stuck player can add to an exchange, and the turn that each leads to."""
     if turn.steals or turn.laid or len(turn.exchanged) >= view.pile_size or not is_stuck(view):
         return {}

@@ -12,10 +12,10 @@ from typing import Literal
 import numpy as np
 
 from voice_game.audio.samples import Samples
+from voice_game.conversation.vocabulary import Vocabulary
 from voice_game.hearing.phones.acoustic_model import AcousticModel, States
 from voice_game.hearing.phones.pronouncing import Dictionary, by_rules, read_rules
-from voice_game.hearing.wording import Words, phrases_of, places
-from voice_game.talk.vocabulary import Vocabulary
+from voice_game.hearing.wording import WordList, phrases_of, places
 
 Source = Literal["dictionary", "rules"]
 
@@ -66,7 +66,7 @@ class PhoneEar:
         speech = (np.log(likelihoods.max(axis=1)) - background).sum() / _UNIT
         return Sounding(likelihoods, background, float(speech))
 
-    def likeness(self, sounding: Sounding, vocabulary: Vocabulary, heard: Words) -> Likeness:
+    def likeness(self, sounding: Sounding, vocabulary: Vocabulary, heard: WordList) -> Likeness:
         """`heard` is what Whisper wrote."""
         rules, phrases = _rules_of(vocabulary), list(phrases_of(vocabulary))
         paths = [

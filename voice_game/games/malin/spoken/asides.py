@@ -3,21 +3,21 @@
 from collections.abc import Callable
 from functools import partial
 
+from voice_game.conversation.context import TurnContext
+from voice_game.conversation.steps import Flow, say
 from voice_game.games.malin.advice import best_ending, next_step
 from voice_game.games.malin.board import Grid, fitting, jokers_agree
 from voice_game.games.malin.score import Line, Score, lines_through
 from voice_game.games.malin.spoken.describing import laid_tiles, line_values, side
-from voice_game.games.malin.spoken.table import player_of, table_of
+from voice_game.games.malin.spoken.match import match_of, player_of
 from voice_game.games.malin.turn import Steal
-from voice_game.talk.steps import Flow, say
-from voice_game.talk.talk import Talk
 
 _MOST_TOLD_LINES = 3
 
 
-def asides(talk: Talk) -> dict[str, Callable[[], Flow[None]]]:
+def asides(context: TurnContext) -> dict[str, Callable[[], Flow[None]]]:
     answers = {"hint": _hint, "hand": _hand, "table": _table, "score": _score, "need": _need}
-    return {command: partial(answer, talk) for command, answer in answers.items()}
+    return {command: partial(answer, context) for command, answer in answers.items()}
 
 
 def say_why(score: Score) -> Flow[None]:
@@ -31,8 +31,8 @@ def say_why(score: Score) -> Flow[None]:
         yield say("malin_why_lines", lines=len(score.lines))
 
 
-def _hint(talk: Talk) -> Flow[None]:
-    table = table_of(talk)
+def _hint(context: TurnContext) -> Flow[None]:
+    table = match_of(context)
     view, turn = table.game.view, table.turn
     move, step = best_ending(view, turn), next_step(view, turn)
     if step is None:
@@ -53,15 +53,15 @@ def _hint(talk: Talk) -> Flow[None]:
     yield from say_why(view.score(move))
 
 
-def _hand(talk: Talk) -> Flow[None]:
-    table = table_of(talk)
+def _hand(context: TurnContext) -> Flow[None]:
+    table = match_of(context)
     yield say("malin_hand")
     yield say("malin_tiles", tiles=table.game.view.after(table.turn)[1])
 
 
-def _table(talk: Talk) -> Flow[None]:
+def _table(context: TurnContext) -> Flow[None]:
     """Only lines that can still grow are of any use, and only a few can be kept in mind."""
-    table = table_of(talk)
+    table = match_of(context)
     grid = table.game.view.after(table.turn)[0]
     if not grid:
         yield say("malin_table_empty")
@@ -85,16 +85,16 @@ def _can_grow(grid: Grid, line: Line) -> bool:
     return any(jokers_agree({**grid, end: tile}) for end in ends for tile in fitting(grid, end))
 
 
-def _score(talk: Talk) -> Flow[None]:
+def _score(context: TurnContext) -> Flow[None]:
     yield say("malin_scores")
-    for player, total in zip(talk.evening.players, table_of(talk).game.scores, strict=True):
+    for player, total in zip(context.evening.players, match_of(context).game.scores, strict=True):
         yield say("malin_score", player=player.id, count=total)
 
 
-def _need(talk: Talk) -> Flow[None]:
-    game = table_of(talk).game
-    yield from _score(talk)
+def _need(context: TurnContext) -> Flow[None]:
+    game = match_of(context).game
+    yield from _score(context)
     if behind := max(game.scores) - game.scores[game.player]:
-        yield say("malin_behind", player=player_of(talk).id, count=behind)
+        yield say("malin_behind", player=player_of(context).id, count=behind)
     else:
-        yield say("malin_ahead", player=player_of(talk).id)
+        yield say("malin_ahead", player=player_of(context).id)

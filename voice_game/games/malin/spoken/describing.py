@@ -2,12 +2,12 @@
 
 from collections.abc import Container
 
+from voice_game.conversation.steps import Say, Value, say
 from voice_game.games.malin.board import as_grid
 from voice_game.games.malin.landmarks import Landmark
 from voice_game.games.malin.score import Line
 from voice_game.games.malin.state import Move, View
-from voice_game.games.malin.tiles import JOKER, Tile, colour, symbol
-from voice_game.talk.steps import Say, Value, say
+from voice_game.games.malin.tiles import JOKER, TileName, colour, symbol
 
 _MOST_NAMED_TILES = 2
 
@@ -28,16 +28,16 @@ def side(landmark: Landmark | None) -> tuple[Say, ...]:
     return (say("malin_side", **where),)
 
 
-def laid_tiles(move: Move) -> tuple[Tile, ...]:
+def laid_tiles(move: Move) -> tuple[TileName, ...]:
     return tuple(each.tile for each in move.laid)
 
 
-def stolen_tiles(view: View, move: Move) -> tuple[Tile, ...]:
+def stolen_tiles(view: View, move: Move) -> tuple[TileName, ...]:
     grid = as_grid(view.board)
     return tuple(grid[cell] for cell in move.steals)
 
 
-def whole_move(view: View, move: Move, telling: Container[Tile] = ()) -> Say:
+def whole_move(view: View, move: Move, telling: Container[TileName] = ()) -> Say:
     """One short sentence. Of many tiles it names one, if possible one of the `telling` ones."""
     score, tiles = view.score(move), laid_tiles(move)
     if len(score.lines[0].tiles) == 1:

@@ -4,47 +4,47 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
+from voice_game.conversation.asking import hear_any, try_to_choose
+from voice_game.conversation.context import TurnContext
+from voice_game.conversation.question import Question, means
+from voice_game.conversation.steps import Flow, say
 from voice_game.games.malin.advice import suggest
 from voice_game.games.malin.board import as_grid
 from voice_game.games.malin.spoken.asides import say_why
 from voice_game.games.malin.spoken.counting import finish_turn
 from voice_game.games.malin.spoken.describing import laid_tiles, whole_move
+from voice_game.games.malin.spoken.match import match_of, player_of
 from voice_game.games.malin.spoken.offering import NUMBERS, framed, numbered
-from voice_game.games.malin.spoken.table import player_of, table_of
 from voice_game.games.malin.spoken.view import Mark, show
 from voice_game.games.malin.state import Move, View
 from voice_game.games.malin.tiles import JOKER
-from voice_game.talk.asking import hear_any, try_to_choose
-from voice_game.talk.question import Question, means
-from voice_game.talk.steps import Flow, say
-from voice_game.talk.talk import Talk
 
 
-def easy_turn(talk: Talk) -> Flow[None]:
-    view = table_of(talk).game.view
+def easy_turn(context: TurnContext) -> Flow[None]:
+    view = match_of(context).game.view
     moves = suggest(view)
-    talk.asides["hint"] = lambda: _hint(view, moves)
+    context.asides["hint"] = lambda: _hint(view, moves)
     if not moves[0].laid:
-        yield say("malin_stuck", player=player_of(talk).id)
+        yield say("malin_stuck", player=player_of(context).id)
         move = moves[0]
     elif len(moves) == 1:
-        move = yield from _only_move(talk, view, moves[0])
+        move = yield from _only_move(context, view, moves[0])
     else:
-        move = yield from _pick(talk, view, moves)
-    yield from finish_turn(talk, move)
+        move = yield from _pick(context, view, moves)
+    yield from finish_turn(context, move)
 
 
-def _pick(talk: Talk, view: View, moves: Sequence[Move]) -> Flow[Move]:
+def _pick(context: TurnContext, view: View, moves: Sequence[Move]) -> Flow[Move]:
     first, second = (set(laid_tiles(move)) for move in moves)
     by_tile = {tile: moves[tile in second] for tile in sorted(first ^ second)}
     marks = (_marks(view, move, NUMBERS[at], at + 1) for at, move in enumerate(moves))
-    yield show(talk, chain(*marks), by_tile, moves=True)
-    question = numbered(talk, "move", [(whole_move(view, move, by_tile),) for move in moves])
+    yield show(context, chain(*marks), by_tile, moves=True)
+    question = numbered(context, "move", [(whole_move(view, move, by_tile),) for move in moves])
     advice = (say("malin_help_easy"), say("malin_help"))
     question = replace(question, also=tuple(by_tile), help=advice)
-    call = say("malin_turn", player=player_of(talk).id)
-    answer = yield from try_to_choose(talk, framed(talk, question, call))
-    talk.allow_oops()
+    call = say("malin_turn", player=player_of(context).id)
+    answer = yield from try_to_choose(context, framed(context, question, call))
+    context.allow_oops()
     if answer is None:
         yield say("malin_for_you")
         return moves[0]
@@ -55,14 +55,14 @@ def _pick(talk: Talk, view: View, moves: Sequence[Move]) -> Flow[Move]:
     return moves[NUMBERS.index(answer)]
 
 
-def _only_move(talk: Talk, view: View, move: Move) -> Flow[Move]:
+def _only_move(context: TurnContext, view: View, move: Move) -> Flow[Move]:
     """There is nothing to choose, but the move is still the child's to make."""
-    player = player_of(talk)
-    yield show(talk, _marks(view, move, "go"), moves=True)
+    player = player_of(context)
+    yield show(context, _marks(view, move, "go"), moves=True)
     call = say("malin_turn", player=player.id)
     prompt = (call, whole_move(view, move), say(f"malin_go_{means(player.profile)}"))
     question = Question("move", player, prompt, ("go",), help=(say("malin_help"),))
-    yield say("malin_heard_go" if (yield from hear_any(talk, question)) else "malin_for_you")
+    yield say("malin_heard_go" if (yield from hear_any(context, question)) else "malin_for_you")
     return move
 
 

@@ -1,17 +1,17 @@
 """The end of a game: a winner, and something for everyone to be proud of."""
 
-from voice_game.games.malin.spoken.table import table_of
+from voice_game.conversation.context import TurnContext
+from voice_game.conversation.steps import Effect, Flow, WindDown, say
+from voice_game.games.malin.spoken.match import match_of
 from voice_game.games.malin.spoken.view import show
-from voice_game.talk.steps import Effect, Flow, WindDown, say
-from voice_game.talk.talk import Talk
 
 
-def end_game(talk: Talk) -> Flow[None]:
-    table, players = table_of(talk), talk.evening.players
+def end_game(context: TurnContext) -> Flow[None]:
+    table, players = match_of(context), context.evening.players
     game = table.game
     winners = [players[seat] for seat in game.leaders]
     names = tuple(winner.id for winner in winners)
-    yield show(talk)
+    yield show(context)
     yield say("malin_over_stuck" if game.stalemate else "malin_over")
     yield Effect("ready")
     if len(winners) == 1 and winners[0].is_narrator:
@@ -19,13 +19,13 @@ def end_game(talk: Talk) -> Flow[None]:
     else:
         yield say("malin_won", players=names, count=len(names), total=max(game.scores))
     for seat, player in enumerate(players):
-        if player in talk.children and player not in winners:
+        if player in context.children and player not in winners:
             total, best = game.scores[seat], table.best.get(seat, 0)
             if 1 < best < total:
                 yield say("malin_praise", player=player.id, total=total, best=best)
             else:
                 yield say("malin_thanks", player=player.id)
-    yield WindDown(not talk.house.daytime)
+    yield WindDown(not context.setup.daytime)
     yield say("malin_together", total=sum(game.scores))
-    talk.forbid_oops()
-    talk.update(stage="after")
+    context.forbid_oops()
+    context.update(stage="after")

@@ -2,6 +2,18 @@
 
 from functools import lru_cache
 
+from voice_game.conversation.asking import choose
+from voice_game.conversation.chance import Chance
+from voice_game.conversation.context import Game, TurnContext
+from voice_game.conversation.joining import (
+    add_narrator,
+    ask_level,
+    known_level,
+    let_child_join,
+    let_child_leave,
+)
+from voice_game.conversation.question import Question
+from voice_game.conversation.steps import Effect, Flow, say
 from voice_game.games.malin import opponents, rules
 from voice_game.games.malin.spoken.asides import asides
 from voice_game.games.malin.spoken.counting import finish_turn
@@ -9,129 +21,119 @@ from voice_game.games.malin.spoken.describing import laid_tiles, stolen_tiles
 from voice_game.games.malin.spoken.easy import easy_turn
 from voice_game.games.malin.spoken.ending import end_game
 from voice_game.games.malin.spoken.full import full_step
-from voice_game.games.malin.spoken.table import Table, change_table, player_of, table_of
+from voice_game.games.malin.spoken.match import Match, change_match, match_of, player_of
 from voice_game.games.malin.spoken.view import show
 from voice_game.games.malin.state import Move, View
 from voice_game.games.malin.tiles import JOKER
 from voice_game.games.malin.turn import REMEMBERED
-from voice_game.talk.asking import choose
-from voice_game.talk.chance import Chance
-from voice_game.talk.joining import (
-    add_narrator,
-    ask_level,
-    known_level,
-    let_child_join,
-    let_child_leave,
-)
-from voice_game.talk.question import Question
-from voice_game.talk.steps import Effect, Flow, say
-from voice_game.talk.talk import Game, Talk
 
 # What a child says for each level.
 _LEVEL_WORDS = {"easy": "guided", "full": "expert"}
 _OPPONENTS = {"gentle": opponents.gentle, "clever": opponents.clever}
 
 
-def _set_up(talk: Talk) -> Flow[None]:
-    if len(talk.evening.players) == 1:
-        yield from add_narrator(talk)
-    players, opponent = talk.evening.players, "gentle"
+def _set_up(context: TurnContext) -> Flow[None]:
+    if len(context.evening.players) == 1:
+        yield from add_narrator(context)
+    players, opponent = context.evening.players, "gentle"
     if any(player.is_narrator for player in players):
-        opponent = yield from _settle(talk, "opponent", tuple(_OPPONENTS))
-    length = yield from _settle(talk, "length", ("short", "long"))
+        opponent = yield from _settle(context, "opponent", tuple(_OPPONENTS))
+    length = yield from _settle(context, "length", ("short", "long"))
     tiles = rules.short_game(len(players)) if length == "short" else rules.FULL_GAME
-    seed, chance = talk.evening.chance.below(2**32)
+    seed, chance = context.evening.chance.below(2**32)
     game = rules.new_game(len(players), Chance(seed), tiles)
-    talk.update(chance=chance, table=Table(game, game.player, opponent), stage="play")
-    yield show(talk)
+    context.update(chance=chance, table=Match(game, game.player, opponent), stage="play")
+    yield show(context)
     yield Effect("rustle")
-    yield say("malin_goal" if talk.is_new("malin_goal", 2) else "malin_goal_short")
+    yield say("malin_goal" if context.is_new("malin_goal", 2) else "malin_goal_short")
     yield say("malin_opener", player=players[game.player].id)
 
 
-def _settle(talk: Talk, topic: str, options: tuple[str, ...]) -> Flow[str]:
+def _settle(context: TurnContext, topic: str, options: tuple[str, ...]) -> Flow[str]:
     prompt, advice = (say(f"malin_{topic}"),), (say(f"malin_{topic}_help"),)
     question = Question(topic, None, prompt, options, help=advice, silence_answers=True)
-    choice = yield from choose(talk, question)
-    talk.allow_oops()
+    choice = yield from choose(context, question)
+    context.allow_oops()
     yield say(f"malin_{choice}")
     return choice
 
 
-def _turn(talk: Talk) -> Flow[None]:
-    table, player = table_of(talk), player_of(talk)
+def _turn(context: TurnContext) -> Flow[None]:
+    table, player = match_of(context), player_of(context)
     beginning = table.turn == Move() and not table.chosen
     if table.game.over:
-        yield from end_game(talk)
-    elif beginning and talk.is_late and not table.late:
-        change_table(talk, game=rules.end_with_the_round(table.game, table.opener), late=True)
-        yield say("malin_late", count=table_of(talk).game.last_turns or 1)
+        yield from end_game(context)
+    elif beginning and context.is_late and not table.late:
+        change_match(context, game=rules.end_with_the_round(table.game, table.opener), late=True)
+        yield say("malin_late", count=match_of(context).game.last_turns or 1)
     elif player.is_narrator or player.away:
-        yield from _narrator_turn(talk)
-    elif not (level := _level(talk)):
-        yield show(talk)
-        yield from _ask_level(talk)
+        yield from _narrator_turn(context)
+    elif not (level := _level(context)):
+        yield show(context)
+        yield from _ask_level(context)
     else:
-        talk.asides = asides(talk)
+        context.asides = asides(context)
         if beginning:
-            yield from _begin_turn(talk, level)
+            yield from _begin_turn(context, level)
         # A parent may have changed the level of a saved game in mid-turn.
-        yield from (easy_turn if level == "guided" and beginning else full_step)(talk)
+        yield from (easy_turn if level == "guided" and beginning else full_step)(context)
 
 
-def _begin_turn(talk: Talk, level: str) -> Flow[None]:
-    game, player = table_of(talk).game, player_of(talk)
-    talk.offer_change("join", _join)
-    talk.offer_change("leave", _leave)
+def _begin_turn(context: TurnContext, level: str) -> Flow[None]:
+    game, player = match_of(context).game, player_of(context)
+    context.offer_change("join", _join)
+    context.offer_change("leave", _leave)
     if not player.profile.malin_level:
-        talk.offer_change("level", _ask_level)
+        context.offer_change("level", _ask_level)
     # One new thing a turn, and none before the child has played.
-    if game.player not in table_of(talk).best:
+    if game.player not in match_of(context).best:
         return
-    if level == "expert" and JOKER in game.view.hand and talk.is_new("malin_joker"):
+    if level == "expert" and JOKER in game.view.hand and context.is_new("malin_joker"):
         yield say("malin_joker", player=player.id)
     elif player.profile.answering == "voice":
-        yield from talk.teach(say("malin_help"))
+        yield from context.teach(say("malin_help"))
 
 
-def _level(talk: Talk) -> str | None:
-    player = player_of(talk)
-    return known_level(talk, player, _LEVEL_WORDS.get(player.profile.malin_level or ""))
+def _level(context: TurnContext) -> str | None:
+    player = player_of(context)
+    return known_level(context, player, _LEVEL_WORDS.get(player.profile.malin_level or ""))
 
 
-def _ask_level(talk: Talk) -> Flow[None]:
-    player, levels = player_of(talk), tuple(_LEVEL_WORDS.values())
-    yield from ask_level(talk, player, say("malin_level", player=player.id, options=levels), levels)
+def _ask_level(context: TurnContext) -> Flow[None]:
+    player, levels = player_of(context), tuple(_LEVEL_WORDS.values())
+    yield from ask_level(
+        context, player, say("malin_level", player=player.id, options=levels), levels
+    )
 
 
-def _join(talk: Talk) -> Flow[None]:
-    game = table_of(talk).game
-    yield from let_child_join(talk, has_room=rules.has_room(game))
-    if len(talk.evening.players) > len(game.hands):
-        change_table(talk, game=rules.deal_in(game))
+def _join(context: TurnContext) -> Flow[None]:
+    game = match_of(context).game
+    yield from let_child_join(context, has_room=rules.has_room(game))
+    if len(context.evening.players) > len(game.hands):
+        change_match(context, game=rules.deal_in(game))
         if min(game.scores):
             yield say("malin_dealt_in", count=min(game.scores))
 
 
-def _leave(talk: Talk) -> Flow[None]:
-    present = len(talk.children)
-    yield from let_child_leave(talk)
-    if len(talk.children) < present:
+def _leave(context: TurnContext) -> Flow[None]:
+    present = len(context.children)
+    yield from let_child_leave(context)
+    if len(context.children) < present:
         yield say("malin_minding")
 
 
-def _narrator_turn(talk: Talk) -> Flow[None]:
+def _narrator_turn(context: TurnContext) -> Flow[None]:
     """The narrator plays its own tiles, and those of a child who has left."""
-    table, player = table_of(talk), player_of(talk)
+    table, player = match_of(context), player_of(context)
     view = table.game.view
-    yield show(talk)
+    yield show(context)
     yield say("malin_my_turn") if player.is_narrator else say("malin_their_turn", player=player.id)
     move = _decide(table.opponent if player.is_narrator else "gentle", view)
     if move.steals:
         yield say("malin_i_steal", tiles=stolen_tiles(view, move), count=len(move.steals))
     if move.laid:
         yield say("malin_i_lay", tiles=laid_tiles(move))
-    yield from finish_turn(talk, move)
+    yield from finish_turn(context, move)
 
 
 @lru_cache(REMEMBERED)
@@ -139,4 +141,4 @@ def _decide(opponent: str, view: View) -> Move:
     return _OPPONENTS[opponent](view)
 
 
-MALIN = Game("malin", rules.PLAYERS[-1], Table, _set_up, _turn)
+MALIN = Game("malin", rules.PLAYERS[-1], Match, _set_up, _turn)

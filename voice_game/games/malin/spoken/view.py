@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
+from voice_game.conversation.context import TurnContext
+from voice_game.conversation.steps import Show
 from voice_game.games.malin.board import Cell
-from voice_game.games.malin.spoken.table import table_of
-from voice_game.games.malin.tiles import Tile
-from voice_game.talk.steps import Show
-from voice_game.talk.talk import Talk
+from voice_game.games.malin.spoken.match import match_of
+from voice_game.games.malin.tiles import TileName
 
 
 @dataclass(frozen=True)
@@ -16,19 +16,23 @@ class Mark:
 
     cell: Cell
     answer: str
-    tile: Tile  # What would lie there.
+    tile: TileName  # What would lie there.
     points: int | None = None
     number: int | None = None  # By which the narrator is offering it.
 
 
 def show(
-    talk: Talk, marks: Iterable[Mark] = (), playable: Iterable[Tile] = (), *, moves: bool = False
+    context: TurnContext,
+    marks: Iterable[Mark] = (),
+    playable: Iterable[TileName] = (),
+    *,
+    moves: bool = False,
 ) -> Show:
     """`playable` are the tiles in hand that answer the next question when touched.
 
     With `moves`, the marks that share an answer are one whole move.
     """
-    table = table_of(talk)
+    table = match_of(context)
     game = table.game
     grid, hand = game.view.after(table.turn)
     fresh = [each.cell for each in table.turn.laid] or table.fresh
@@ -40,7 +44,7 @@ def show(
             "hand": list(hand if seat == game.player else game.hands[seat]),
             "won": game.over and seat in game.leaders,
         }
-        for seat, player in enumerate(talk.evening.players)
+        for seat, player in enumerate(context.evening.players)
     ]
     return Show(
         {

@@ -1,0 +1,243 @@
+"""How a child who is misheard, silent, or elsewhere is treated."""
+
+import itertools
+
+import pytest
+
+from tests.paper import play, scripted, silent, willing
+from voice_game.conversation.profile import Profile
+from voice_game.conversation.steps import ANY_SOUND, Answer, Play, Record, Told, WindDown
+
+
+def dodo(child=willing, **setup):
+    return play(child, **{"game": "dodo", "players": 2, **setup})
+
+
+def animals(played):
+    return [player.id for player in played.evenings[-1].players]
+
+
+def tiles(played):
+    return played.evenings[-1].table.path
+
+
+def television(request):
+    return Told("kept") if isinstance(request, Record) else Answer(ANY_SOUND)
+
+
+def test_two_misses_lead_to_a_scan_where_any_sound_picks():
+    played = dodo(scripted(animal=[ANY_SOUND, ANY_SOUND, None, "no", ANY_SOUND]))
+    assert [ask.kind for ask in played.asked("animal")[:5]] == ["choice"] * 2 + ["scan"] * 3
+    assert animals(played)[0] == "fox"
+
+
+def test_a_scan_goes_round_twice_and_then_the_narrator_chooses():
+    played = dodo(scripted(animal=[ANY_SOUND, ANY_SOUND, *[None] * 8]))
+    assert [ask.focus for ask in played.asked("animal")[2:10]] == [
+        "rabbit",
+        "bear",
+        "fox",
+        "mouse",
+    ] * 2
+    assert "chosen_for_you" in played.keys
+
+
+@pytest.mark.parametrize(
+    ("reply", "animal"), [("yes", "fox"), ("mouse", "mouse"), ("no", "rabbit")]
+)
+def test_a_likely_answer_is_checked(reply, animal):
+    played = dodo(scripted(animal=[Answer(ANY_SOUND, likely="fox")], confirm=[reply]))
+    assert "Did you say Fox?" in played.lines
+    assert animals(played)[0] == animal
+
+
+def test_an_answer_damaged_by_talking_over_is_asked_for_once_more():
+    played = dodo(scripted(animal=[Answer(ANY_SOUND, overlapped=True), "mouse"]))
+    assert "once_more" in played.keys
+    assert "missed" not in played.keys
+
+
+def test_oops_takes_back_a_choice():
+    assert animals(dodo(scripted(animal=["bear", "oops", "fox", "mouse"]))) == ["fox", "mouse"]
+
+
+def test_oops_never_takes_back_a_draw():
+    played = dodo(scripted(draw=["draw", "draw", "draw", "oops"]))
+    assert "oops_nothing" in played.keys
+    assert tiles(played) == tiles(dodo())
+
+
+def test_two_children_can_both_be_bear():
+    assert animals(dodo(scripted(animal=["bear", "bear"]))) == ["little-bear", "big-bear"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "reason"),
+    [("goodnight", "stopped"), ("play", "finished"), (ANY_SOUND, "finished"), (None, "finished")],
+)
+def test_stopping_needs_a_particular_word(reply, reason):
+    played = dodo(scripted(draw=["stop"], stop=[reply, reply]))
+    assert played.asked("stop")[0].options == ("goodnight", "play")
+    assert played.reason == reason
+
+
+@pytest.mark.parametrize("command", ["again", "help", "need", "wait"])
+def test_a_command_costs_no_turn_and_changes_no_tile(command):
+    played, plain = dodo(scripted(draw=[command])), dodo()
+    assert len(played.asked("draw")) == len(plain.asked("draw")) + 1
+    assert tiles(played) == tiles(plain)
+
+
+def test_a_wait_that_nobody_ends_saves_the_game():
+    played = dodo(scripted(draw=["wait"], wait=[None]))
+    assert (played.reason, played.keys[-2:]) == ("asleep", ["saved", "goodnight"])
+
+
+def test_a_child_who_has_wandered_off_is_coaxed_once_and_can_come_back():
+    turns = iter(range(99))
+
+    def child(request):
+        player = request.slot.teller if isinstance(request, Record) else request.player
+        away = player and player.id == "bear" and next(turns) < 6
+        return silent(request) if away else willing(request)
+
+    played = dodo(child)
+    assert sum(key.startswith("nudge") for key in played.keys) == 1
+    assert (played.reason, played.evenings[-1].attention.wandered) == ("finished", ())
+
+
+def test_a_television_is_asked_for_a_word_that_it_cannot_give():
+    played = dodo(television)
+    assert (played.reason, len(played.asked("awake"))) == ("asleep", 3)
+    assert played.seconds < 600
+
+
+def hitting_after(misses, *, on):
+    """Gives the wanted word after so many misses, to the questions that `on` accepts."""
+    tries = itertools.cycle([television] * misses + [willing])
+    return lambda request: (next(tries) if on(request) else television)(request)
+
+
+def test_a_television_that_often_hits_on_a_word_does_not_play_on():
+    lucky = hitting_after(1, on=lambda request: request.topic != "awake")
+    played = play(lucky, game="malin", players=2)
+    assert played.reason == "asleep"
+    assert played.seconds < 600
+
+
+def test_a_child_who_is_misheard_as_often_is_asked_once_and_plays_on():
+    played = play(hitting_after(1, on=lambda _: True), game="malin", players=2)
+    assert played.reason == "finished"
+    assert played.keys.count("awake") == 1
+
+
+def test_a_television_fails_the_hush_that_a_child_with_no_words_passes():
+    usual = Profile(answering="any-sound")
+    assert dodo(television, usual=usual).reason == "asleep"
+    played = dodo(scripted(hush=[None] * 20), usual=usual)
+    assert played.asked("hush")
+    assert played.reason == "finished"
+
+
+def test_a_child_who_claps_into_the_hush_is_told_why_it_is_asked_again():
+    child = scripted(hush=[ANY_SOUND, *[None] * 20])
+    played = dodo(child, usual=Profile(answering="any-sound"))
+    assert played.keys.count("awake_hush_again") == 1
+    assert played.reason == "finished"
+
+
+def test_unbroken_sound_pauses_the_game_and_suggests_a_grown_up():
+    crying = [Answer(ANY_SOUND, unbroken=True)] * 2
+    played = dodo(scripted(draw=crying, level=["easy", *crying]))
+    assert "upset" in played.keys
+    assert played.reason == "finished"
+
+
+@pytest.mark.parametrize(
+    ("patience", "seconds"), [("normal", 8), ("more", 16), ("unlimited", None)]
+)
+def test_waiting_time_belongs_to_the_child(patience, seconds):
+    played = dodo(children=(Profile("Ana", patience=patience), Profile("Bo")))
+    assert [ask.seconds for ask in played.asked("draw")[:2]] == [seconds, 8]
+
+
+def test_by_day_nobody_is_sent_to_sleep():
+    for played in (dodo(daytime=True), dodo(silent, daytime=True)):
+        assert not any(step.sleepy for step in played.of(WindDown))
+        assert not {"asleep", "goodnight", "tucked_in"} & set(played.keys)
+
+
+def test_a_time_limit_steers_to_the_story_and_refuses_more():
+    played = play(scripted(after=["more"]), players=4, time_limit=240)
+    assert {"late", "the_end", "after_too_late"} <= set(played.keys)
+    assert played.seconds < 300 < play(players=4).seconds
+    assert len(played.stories) == 1
+
+
+def test_with_no_time_limit_there_can_be_more():
+    assert len(play(scripted(after=["more"])).stories) == 2
+
+
+def test_the_family_its_levels_and_what_it_was_taught_are_remembered():
+    memory = dodo(scripted(animal=["bear", "fox"], level=["easy", "shapes"])).evenings[-1].memory
+    played = dodo(memory=memory)
+    assert "Bear and Fox again?" in played.lines
+    assert not {"animal_first", "level_ask", "recording_notice", "teach_oops"} & set(played.keys)
+    assert [ask.kind for ask in played.asked("draw")[:2]] == ["any", "choice"]
+
+
+def test_a_stopped_game_is_offered_and_goes_on_where_it_was():
+    stopped = dodo(scripted(draw=["draw"] * 5 + ["stop"], stop=["goodnight"])).evenings[-1]
+    played = dodo(saved=stopped, seed=99, memory=stopped.memory)
+    assert played.asked("resume")
+    assert tiles(played) == tiles(dodo())
+    assert tiles(dodo(scripted(resume=["no"]), saved=stopped, seed=99)) != tiles(played)
+
+
+def test_a_child_can_join_leave_and_come_back():
+    draws = ["draw", "join", "draw", "draw", "leave", *["draw"] * 4, "join"]
+    played = dodo(scripted(draw=draws, join=["yes", "yes"], leave=["bear"]))
+    players = [ask.player.id for ask in played.asked("draw")]
+    assert "fox" in players
+    assert "bear" not in players[5:10]
+    assert "bear" in players[10:]
+    assert played.reason == "finished"
+
+
+class TestChoosingAStory:
+    @pytest.fixture
+    def shelf(self):
+        stories, memory = {}, None
+        for seed in range(5):
+            played = play(game="tell", seed=seed, stories=stories, memory=memory)
+            stories, memory = played.stories, played.evenings[-1].memory
+        return stories
+
+    def heard(self, shelf, *answers):
+        return play(scripted(menu=["story"], story=answers), stories=shelf).of(Play)[0]
+
+    def test_last_nights(self, shelf):
+        assert self.heard(shelf, "last-night").story == "story-4"
+
+    def test_a_story_just_told_is_called_tonights(self, shelf):
+        child = scripted(menu=["play", "story"], game=["tell"], after=["more"])
+        played = play(child, stories=shelf)
+        assert "Tonight's, or another one?" in played.text
+        assert played.of(Play)[-1].story == "story-5"
+
+    def test_another_one(self, shelf):
+        assert self.heard(shelf, "another").story == "story-3"
+        assert self.heard(shelf, "another", "another").story == "story-0"
+
+    def test_by_its_first_tile(self, shelf):
+        assert self.heard(shelf, shelf["story-1"][1][0].tile).story == "story-1"
+
+    def test_read_by_the_narrator(self, shelf):
+        assert self.heard(shelf, "narrator").narrated
+
+    def test_wait_again_and_stop_while_it_plays(self, shelf):
+        commands = iter([None, "wait", "again", None, "stop"])
+        child = scripted(stop=["goodnight"])
+        played = play(child, stories=shelf, replay="story-2", listener=lambda _: next(commands))
+        assert [step.position for step in played.of(Play)] == [0, 1, 1, 1, 2]
+        assert played.reason == "stopped"

@@ -1,0 +1,63 @@
+import json
+import shutil
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from tests.paper import play
+from voice_game.family.progress import ProgressStore
+from voice_game.games.catalogue import GAMES
+
+SAMPLES = Path(__file__).parent / "samples"
+
+
+@pytest.fixture
+def progress(home):
+    shutil.copytree(SAMPLES / "v1" / "dodo", home)
+    with closing(ProgressStore(home)) as progress:
+        yield progress
+
+
+@pytest.mark.parametrize(
+    "sample", sorted(SAMPLES.glob("v*/*")), ids=lambda p: f"{p.parent.name}-{p.name}"
+)
+def test_a_game_saved_by_any_release_is_played_to_its_end(sample, home):
+    shutil.copytree(sample, home)
+    progress = ProgressStore(home)
+    memory, saved = progress.memory(), progress.saved_game(GAMES)
+    assert [player.id for player in memory.players] == ["rabbit", "bear"]
+    played = play(game=sample.name, saved=saved, memory=memory)
+    assert (played.reason, progress.notices) == ("finished", [])
+    assert saved.table in [evening.table for evening in played.evenings]
+
+
+def test_a_saved_game_outlasts_the_menu_and_goes_when_it_is_finished(progress, home):
+    saved = progress.saved_game(GAMES)
+    progress.save(replace(saved, stage="after"))  # As after hearing a story from the shelf.
+    progress.close()
+    assert (home / "saved-game.json").exists()
+    with closing(ProgressStore(home)) as later:
+        later.save(saved)
+        later.save(replace(saved, stage="after"))
+    assert not (home / "saved-game.json").exists()
+
+
+@pytest.mark.parametrize("text", ["", "{", "[]", '{"version": 1, "players": 7, "game": "dodo"}'])
+def test_damaged_files_are_set_aside(progress, home, text):
+    for name in ("memory", "saved-game"):
+        (home / f"{name}.json").write_text(text)
+    assert (progress.memory().players, progress.saved_game(GAMES)) == ((), None)
+    assert len(progress.notices) == 2
+    assert (home / "saved-game.damaged").read_text() == text
+
+
+def test_a_newer_releases_game_is_left_untouched(progress, home):
+    saved, newer = progress.saved_game(GAMES), json.dumps({"version": 99})
+    (home / "saved-game.json").write_text(newer)
+    assert progress.saved_game(GAMES) is None
+    progress.save(saved)
+    progress.forget_game()
+    assert (home / "saved-game.json").read_text() == newer
+    assert "newer" in progress.notices[0]

@@ -1,0 +1,104 @@
+"""A page to visit, with made-up events or a shelf behind it."""
+
+import itertools
+from argparse import Namespace
+from contextlib import contextmanager
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.stories.making import chirp
+from voice_game.cli.household import household_for
+from voice_game.cli.page import open_page
+from voice_game.conversation.question import COMMANDS
+from voice_game.events import Events
+from voice_game.games.dodo.tiles import PICTURES, THINGS
+from voice_game.host.inputs import Inputs
+from voice_game.stories.shelf import Shelf
+from voice_game.stories.story import Sentence
+
+SIZES = {
+    "small phone": (320, 568),
+    "phone": (390, 760),
+    "phone on its side": (760, 360),
+    "tablet": (820, 1100),
+    "laptop": (1366, 720),
+}
+HOSTILE = "<img src=x onerror=alert(1)><b>&amp;{title}</b>"
+
+
+class Staged:
+    """The real server and page, with the test in the game's place."""
+
+    def __init__(self, page, inputs, language):
+        self.url, self.inputs, self.language = page.url, inputs, language
+        self.words = language.table("page")
+        events = Events(lambda: 0)
+        events.readers.append(page.read)
+        self.emit = events.emit
+        self.question = None
+        self._ids = itertools.count(1)
+        self.emit("say", text="Hello!")
+
+    def ask(self, kind, options=(), focus="", commands=(*COMMANDS, "join", "leave", "level")):
+        def named(ids):
+            return [{"id": each, "word": self.language.form(each)} for each in ids]
+
+        self.question = next(self._ids)
+        shown = {"id": self.question, "kind": kind, "topic": "any", "player": None, "focus": focus}
+        self.emit("question", {**shown, "options": named(options), "commands": named(commands)})
+        if kind != "reading":
+            self.emit("listen", id=self.question)
+
+    def shown_in(self, tab):
+        expect(tab.locator("body")).to_have_attribute("data-question", str(self.question))
+
+    def press_from(self, tab):
+        for _ in range(500):
+            if press := self.inputs.take(self.question):
+                return press.kind, press.value
+            tab.wait_for_timeout(20)
+        return None
+
+
+@contextmanager
+def staged(language="en", game=True):
+    household, inputs = household_for(Namespace(language=language)), Inputs() if game else None
+    with open_page(household, inputs) as page:
+        yield Staged(page, inputs, household.language)
+
+
+def dodo_view(players=("bear", "rabbit"), tiles=4, **changes):
+    seated = [
+        {"id": name, "animal": name.split("-")[-1], "away": False, "things": THINGS[seat % 2 :: 2]}
+        for seat, name in enumerate(players)
+    ]
+    view = {"game": "dodo", "boards": True, "players": seated, "turn": 0, "drawn": None}
+    return {**view, "path": PICTURES[:tiles], "lit": None, "asleep": False, **changes}
+
+
+def shelve(home, title="The castle story", tiles=PICTURES[:2], teller="Bear", caption="It was big"):
+    shelf = Shelf(home / "stories")
+    story = shelf.begin(title, "en")
+    for index, tile in enumerate(tiles):
+        told = Sentence(index, tile, tile, "bear", teller, caption="", caption_state="none")
+        shelf.set_guess(story, shelf.keep(story, told, chirp(index)), caption, sure=False)
+    shelf.finish(story)
+    return story
+
+
+def pass_gate(tab, words):
+    tab.get_by_role("button", name=words["adults"]).click()
+    digits = words["digits"].split()
+    for name in tab.locator("#gate").inner_text().rstrip(".").split(":")[-1].split(","):
+        tab.get_by_role("button", name=str(digits.index(name.strip()) + 1), exact=True).click()
+    expect(tab.locator(".sheet h2")).to_have_text(words["stories"])
+
+
+def axe_findings(tab):
+    """Every rule of WCAG 2.2 AA, and axe's best practices too."""
+    tags = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+    # Preloading copies style sheets inline, which the page's policy forbids.
+    options = {"runOnly": tags, "resultTypes": ["violations"], "preload": False}
+    found = Axe().run(tab, options=options).response
+    return [(rule["id"], node["html"]) for rule in found["violations"] for node in rule["nodes"]]

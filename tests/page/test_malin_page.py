@@ -1,0 +1,133 @@
+"""Malin ma ligne on the picture table, in Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.games.malin.spoken import one_turn
+from tests.games.malin.tables import position
+from tests.page.browsing import SIZES, axe_findings, staged
+from tests.page.test_table import MISFITS
+from tests.page.test_whole_game import playing, questions
+from tests.paper import play, scripted
+from voice_game.cli.household import household_for
+from voice_game.conversation.steps import Ask, Show
+from voice_game.page.pictures import FALLBACK, picture_for
+
+SPILLING = """() => [["#scene", ".seat, .face, .hand, .pile"], [".felt", ".cell"]]
+  .flatMap(([outer, inner]) => [...document.querySelectorAll(inner)].filter((node) => {
+    const room = document.querySelector(outer).getBoundingClientRect();
+    const { left, top, right, bottom, width } = node.getBoundingClientRect();
+    const past = [room.left - left, room.top - top, right - room.right, bottom - room.bottom];
+    return node.checkVisibility() && (!width || Math.max(...past) > 1);
+  }))
+  .map((node) => node.className)"""
+
+
+def moments(played, topic):
+    """Each question on a topic, with what the table then shows."""
+    view = None
+    for step in played.steps:
+        view = step.view if isinstance(step, Show) else view
+        if isinstance(step, Ask) and step.topic == topic:
+            yield view, step.options
+
+
+def game_of(players, length):
+    child = scripted(length=[length], level=["guided", "expert"] * 3)
+    return play(child, game="malin", players=players, seed=8)
+
+
+def screens():
+    short, long = game_of(2, "short"), game_of(5, "long")
+    steal = one_turn(position("bB bL bF / rB .. gU", "** yB yL"), scripted(tile=["joker"]))
+    return {
+        "opening": next(moments(short, "move")),
+        "two moves": list(moments(short, "move"))[2],
+        "tile": list(moments(short, "tile"))[3],
+        "places": next(moments(short, "place")),
+        "steal": next(moments(steal, "steal")),
+        "crowded moves": list(moments(long, "move"))[-2],
+        "crowded places": max(moments(long, "place"), key=lambda m: len(m[0]["grid"])),
+        "end": (short.of(Show)[-1].view, ("more", "goodnight")),
+    }
+
+
+def put(table, tab, view, options):
+    table.emit("view", view)
+    table.ask("choice", options)
+    table.shown_in(tab)
+
+
+def resize(tab, size):
+    tab.set_viewport_size(dict(zip(("width", "height"), SIZES[size], strict=True)))
+    tab.evaluate(
+        "new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))"
+    )
+
+
+@pytest.mark.parametrize("language", ["en", pytest.param("fr", marks=pytest.mark.full)])
+def test_every_screen_fits_every_window_and_passes_axe(visit, language):
+    with staged(language) as table:
+        tab = visit(table.url)
+        for name, screen in screens().items():
+            put(table, tab, *screen)
+            for size in SIZES:
+                resize(tab, size)
+                assert tab.evaluate(MISFITS) + tab.evaluate(SPILLING) == [], (name, size)
+            assert axe_findings(tab) == [], name
+            assert "malin_" not in tab.locator("#scene").aria_snapshot()
+
+
+def test_places_too_small_to_touch_are_zoomed_in_on_and_each_can_then_be_touched(visit):
+    view, options = max(moments(game_of(5, "long"), "place"), key=lambda m: len(m[0]["marks"]))
+    assert any(mark["number"] is None for mark in view["marks"])
+    with staged() as table:
+        tab = visit(table.url, "phone")
+        put(table, tab, view, options)
+        expect(tab.locator(".lit")).to_have_count(len(view["marks"]))
+        expect(tab.locator("button.lit")).to_have_count(0)
+        tab.get_by_role("button", name="Look closer").tap()
+        assert axe_findings(tab) == []
+        for mark in view["marks"]:
+            place = tab.locator(f'button.lit[data-answer="{mark["answer"]}"]')
+            assert place.bounding_box()["width"] >= 64
+            place.tap()
+            assert table.press_from(tab) == ("option", mark["answer"])
+        tab.get_by_role("button", name="See the whole table").tap()
+        assert tab.evaluate(SPILLING) == []
+
+
+def test_every_answer_and_command_has_a_picture():
+    household, child = household_for(), scripted(level=["expert"])
+    asks = [*play(child, game="malin", players=1).of(Ask), *game_of(2, "short").of(Ask)]
+    offered = {"swap", "pass", "joker"}.union(*((*ask.options, *ask.commands) for ask in asks))
+    assert {name for name in offered if picture_for(name, household.picture) == FALLBACK} == set()
+
+
+def test_a_whole_game_by_touching_the_tiles_and_the_table(visit):
+    levels, touched = ["guided", "expert"], []
+    with playing("malin") as (url, events, evening):
+        tab = visit(url, "tablet")
+        for question in questions(tab, events):
+            topic = question["topic"]
+            if topic == "level":
+                tab.locator(f"#answers [data-option={levels.pop()}]").tap()
+            elif topic == "move":
+                tab.locator(".move").last.tap()
+            elif topic == "tile":
+                tab.locator(".hand button").first.tap()
+            elif topic in ("place", "steal"):
+                if tab.locator(".closer").count():
+                    tab.tap(".closer")
+                tab.locator("button.lit").last.tap()
+            else:
+                tab.locator("#answers button").first.tap()
+            touched.append(topic)
+        assert evening.result(30) == "finished"
+        end = [event.on_screen for event in events if event.name == "view"][-1]
+        assert {"move", "tile", "place"} <= set(touched)
+        assert len(end["grid"]) >= 20
+        expect(tab.locator(".cell")).to_have_count(len(end["grid"]))
+        expect(tab.locator(".score")).to_have_text([str(each["score"]) for each in end["players"]])
+        expect(tab.get_by_role("region", name="who has won").first).to_be_visible()
+    assert tab.evaluate("[...document.images].every((image) => image.naturalWidth)")

@@ -1,0 +1,127 @@
+"""What a conversation works with: the house it is in, the games it knows, the evening so far."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from voice_game.conversation.evening import Evening, Player
+from voice_game.conversation.profile import Profile
+from voice_game.conversation.steps import Flow, Say
+
+# Roughly what telling a short story and hearing it back takes.
+_ENDING_SECONDS = 180.0
+
+
+@dataclass(frozen=True)
+class Game:
+    """All that the menu needs to run a game."""
+
+    name: str
+    most_players: int
+    table_type: type
+    set_up: Callable[["TurnContext"], Flow[None]]  # Puts a table in the evening.
+    turn: Callable[["TurnContext"], Flow[None]]  # The last one moves the evening to "after".
+
+
+@dataclass(frozen=True)
+class EveningSetup:
+    """What stays the same all evening."""
+
+    games: Mapping[str, Game]
+    usual: Profile = field(default_factory=Profile)
+    children: tuple[Profile, ...] = ()
+    game: str = ""  # Named on the command line: played once, with no menu.
+    players: int | None = None
+    replay: str = ""  # A story to read, and nothing else.
+    narrated: bool = False
+    saved: Evening[Any] | None = None
+    has_stories: bool = False
+    has_microphone: bool = True
+    daytime: bool = False
+    time_limit: float | None = None  # Seconds.
+    fair_bag: bool = False
+    real_box: bool = False
+    own_pictures: tuple[str, ...] = ()
+
+
+class Ended(Exception):
+    """The evening ends before its game does; the last checkpoint is what is saved."""
+
+    def __init__(self, reason: str) -> None:
+        self.reason = reason
+
+
+class Restart(Exception):
+    """The evening has changed under the turn, which starts afresh from it."""
+
+
+@dataclass
+class TurnContext:
+    """One turn's working copy of the evening."""
+
+    setup: EveningSetup
+    evening: Evening[Any]
+    undo: Evening[Any] | None = None
+    # The game's own commands for this turn, such as "need" or "hint".
+    asides: dict[str, Callable[[], Flow[None]]] = field(default_factory=dict)
+
+    def update(self, **changes: Any) -> None:
+        self.evening = replace(self.evening, **changes)
+
+    def remember(self, **changes: Any) -> None:
+        self.update(memory=replace(self.evening.memory, **changes))
+
+    def notice(self, **changes: Any) -> None:
+        self.update(attention=replace(self.evening.attention, **changes))
+
+    def allow_oops(self) -> None:
+        """Call after a choice and before acting on it: "oops" then returns to this point."""
+        self.undo = self.evening
+
+    def forbid_oops(self) -> None:
+        self.undo = None
+
+    def offer_change(self, command: str, change: Callable[["TurnContext"], Flow[None]]) -> None:
+        """Add a command that changes who plays or how, after which the turn starts afresh."""
+
+        def obey() -> Flow[None]:
+            self.asides = {}
+            yield from change(self)
+            raise Restart
+
+        self.asides[command] = obey
+
+    def is_new(self, rule: str, times: int = 1) -> bool:
+        """Whether a rule still needs explaining. Asking counts as explaining it once."""
+        taught = self.evening.memory.taught
+        if taught.get(rule, 0) >= times:
+            return False
+        self.remember(taught={**taught, rule: taught.get(rule, 0) + 1})
+        return True
+
+    def teach(self, line: Say, times: int = 1) -> Flow[None]:
+        if self.is_new(line.key, times):
+            yield line
+
+    def profile(self, player: Player | None) -> Profile:
+        """A question to everyone is put in the way that the youngest can answer."""
+        if player:
+            return player.profile
+        present = [each.profile for each in self.children]
+        return (*present, *self.setup.children, self.setup.usual)[0]
+
+    @property
+    def children(self) -> tuple[Player, ...]:
+        return tuple(p for p in self.evening.players if not p.is_narrator and not p.away)
+
+    @property
+    def is_late(self) -> bool:
+        """Only enough of the time limit is left for an ending."""
+        limit = self.setup.time_limit
+        if limit is None:
+            return False
+        return self.evening.attention.seconds >= max(limit / 2, limit - _ENDING_SECONDS)
+
+    def has_time_for(self, seconds: float) -> bool:
+        limit = self.setup.time_limit
+        return limit is None or self.evening.attention.seconds + seconds < limit

@@ -1,0 +1,64 @@
+"""An evening as one frozen value, which can be saved, resumed or gone back to."""
+
+from dataclasses import dataclass, field
+from typing import Generic, Literal, TypeVar
+
+from voice_game.conversation.chance import Chance
+from voice_game.conversation.profile import Profile
+
+GameState = TypeVar("GameState")
+Phase = Literal["greet", "resume", "menu", "games", "shelf", "join", "set-up", "play", "after"]
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Player:
+    animal: str
+    size: Literal["", "big", "little"] = ""  # Tells apart two children with one animal.
+    profile: Profile = field(default_factory=Profile)
+    is_narrator: bool = False
+    away: bool = False
+
+    @property
+    def id(self) -> str:
+        """The noun by which the narrator calls this player."""
+        return f"{self.size}-{self.animal}" if self.size else self.animal
+
+
+@dataclass(frozen=True)
+class Memory:
+    """What outlives the evening."""
+
+    players: tuple[Player, ...] = ()
+    taught: dict[str, int] = field(default_factory=dict)  # How often each rule was explained.
+    levels: dict[str, str] = field(default_factory=dict)  # By game and child.
+    recent_pictures: tuple[str, ...] = ()  # Oldest first.
+
+
+@dataclass(frozen=True)
+class Attention:
+    """Signs that the children are still there. "Oops" does not turn these back."""
+
+    seconds: float = 0.0
+    silent_questions: int = 0
+    unproven_questions: int = 0  # Answered by some sound, but by no known word or key.
+    proven_at: float = 0.0
+    unbroken_sounds: int = 0
+    wandered: tuple[str, ...] = ()  # Players who stayed silent even after being coaxed.
+    misses: int = 0  # Choices that got a voice with no known word, since the last full proof.
+
+
+@dataclass(frozen=True)
+class Evening(Generic[GameState]):
+    chance: Chance
+    memory: Memory = field(default_factory=Memory)
+    stage: Phase = "greet"
+    game: str = ""
+    players: tuple[Player, ...] = ()
+    table: GameState | None = None  # The game's own state.
+    story: str = ""  # The id of the story being told.
+    told: int = 0  # How many of its tiles have their sentence.
+    shelved: bool = False  # A story went on the shelf tonight.
+    attention: Attention = field(default_factory=Attention)
+    version: int = VERSION

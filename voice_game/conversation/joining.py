@@ -1,0 +1,169 @@
+"""Who is playing: animals, levels, and children who come or go."""
+
+from dataclasses import replace
+
+from voice_game.conversation.asking import agrees, choose
+from voice_game.conversation.context import Ended, TurnContext
+from voice_game.conversation.evening import Player
+from voice_game.conversation.profile import ANIMALS, Profile
+from voice_game.conversation.question import Question
+from voice_game.conversation.steps import Flow, Say, Text, say
+
+
+def gather(context: TurnContext) -> Flow[None]:
+    """One turn of gathering the players; the last moves the evening on to the game's set-up."""
+    setup, players = context.setup, context.evening.players
+    most = setup.games[context.evening.game].most_players
+    if not players and (usual := _usual_players(context, most)):
+        names = tuple(player.id for player in usual)
+        again = yield from agrees(
+            context, "family", None, say("same_players", players=names), "yes"
+        )
+        if again:
+            context.allow_oops()
+            context.update(players=usual)
+            yield say("same_players_yes")
+            yield from _close_the_circle(context)
+            return
+    if not players or (yield from _one_more(context, most)):
+        yield from add_child(context)
+    else:
+        yield from _close_the_circle(context)
+
+
+def add_child(context: TurnContext) -> Flow[None]:
+    players = context.evening.players
+    profile = _profile_for(context, sum(not player.is_narrator for player in players))
+    animals = ANIMALS[: context.setup.games[context.evening.game].most_players]
+    free = tuple(animal for animal in animals if all(p.animal != animal for p in players))
+    shared = tuple(p.animal for p in players if not p.size and not p.is_narrator)
+    animal = profile.animal
+    if animal not in (*free, *shared):
+        if profile.name:
+            prompt = say("animal_named", name=Text(profile.name), options=free)
+        else:
+            prompt = say("animal_next" if players else "animal_first", options=free)
+        question = Question(
+            "animal", Player("", profile=profile), (prompt,), free, also=shared,
+            help=(say("animal_help"),),
+        )  # fmt: skip
+        animal = yield from choose(context, question)
+        context.allow_oops()
+    if animal in shared:  # Children join youngest first.
+        players = tuple(replace(p, size="little") if p.animal == animal else p for p in players)
+        child = Player(animal, "big", profile)
+        yield say("animal_shared", animal=animal, big=child.id, little=f"little-{animal}")
+    else:
+        child = Player(animal, profile=profile)
+        yield say("animal_chosen", player=child.id)
+    if profile.name:
+        yield say("animal_is", name=Text(profile.name), player=child.id)
+    context.update(players=(*players, child))
+
+
+def add_narrator(context: TurnContext) -> Flow[None]:
+    players = context.evening.players
+    animal = next(animal for animal in ANIMALS if all(p.animal != animal for p in players))
+    context.update(players=(*players, Player(animal, is_narrator=True)))
+    yield say("narrator_joins", player=animal)
+
+
+def known_level(context: TurnContext, player: Player, set_by_parent: str | None) -> str | None:
+    return set_by_parent or context.evening.memory.levels.get(_level_key(context, player))
+
+
+def ask_level(
+    context: TurnContext, player: Player, prompt: Say, levels: tuple[str, ...]
+) -> Flow[str]:
+    """Ask a child's level and remember it. Each level has a line `level_NAME` that explains it."""
+    lines = {level: (say(f"level_{level}"),) for level in levels}
+    explained = tuple(line for (line,) in lines.values())
+    is_spoken = context.profile(player).answering == "voice"
+    opening = explained if is_spoken and context.is_new(f"levels_{context.evening.game}") else ()
+    question = Question("level", player, (*opening, prompt), levels, help=explained, describe=lines)
+    level = yield from choose(context, question)
+    context.allow_oops()
+    context.remember(levels={**context.evening.memory.levels, _level_key(context, player): level})
+    yield say("level_chosen", level=level)
+    return level
+
+
+def let_child_join(context: TurnContext, *, has_room: bool = True) -> Flow[None]:
+    """A child who left gets their seat back; anyone else gets a new one at the end."""
+    for seat, player in enumerate(context.evening.players):
+        back = say("join_back", player=player.id)
+        if player.away and (yield from agrees(context, "join", player, back, "yes")):
+            _set_away(context, seat, away=False)
+            yield say("animal_chosen", player=player.id)
+            return
+    most = context.setup.games[context.evening.game].most_players
+    if not has_room or len(context.evening.players) >= most:
+        yield say("join_full")
+    elif (yield from agrees(context, "join", None, say("join_new"), "no")):
+        yield from add_child(context)
+
+
+def let_child_leave(context: TurnContext) -> Flow[None]:
+    options = (*(child.id for child in context.children), "nobody")
+    question = Question(
+        "leave", None, (say("leave_who", options=options),), options, "nobody", silence_answers=True
+    )
+    leaving = yield from choose(context, question)
+    if leaving == "nobody":
+        return
+    if len(context.children) == 1:
+        raise Ended("stopped")
+    context.allow_oops()
+    _set_away(context, [player.id for player in context.evening.players].index(leaving), away=True)
+    yield say("leave_bye", player=leaving)
+
+
+def with_current_profiles(context: TurnContext, players: tuple[Player, ...]) -> tuple[Player, ...]:
+    """Settings may have changed since these players were remembered or saved."""
+    by_name = {child.name: child for child in context.setup.children}
+    return tuple(
+        replace(player, profile=by_name.get(player.profile.name, context.setup.usual))
+        for player in players
+    )
+
+
+def _usual_players(context: TurnContext, most: int) -> tuple[Player, ...]:
+    usual = context.evening.memory.players
+    fits = len(usual) <= most and context.setup.players in (None, len(usual))
+    unchanged = all(
+        player.profile.name == (profile := _profile_for(context, place)).name
+        and profile.animal in ("", player.animal)
+        and player.animal in ANIMALS[:most]
+        for place, player in enumerate(usual)
+    )
+    return with_current_profiles(context, usual) if fits and unchanged else ()
+
+
+def _one_more(context: TurnContext, most: int) -> Flow[bool]:
+    count = len(context.evening.players)
+    if count >= most or context.setup.players:
+        return count < min(most, context.setup.players or most)
+    name = _profile_for(context, count).name
+    line = say("anyone_named", name=Text(name)) if name else say("anyone_else")
+    return (yield from agrees(context, "anyone", None, line, "yes" if name else "no"))
+
+
+def _close_the_circle(context: TurnContext) -> Flow[None]:
+    context.remember(players=context.evening.players)
+    context.update(stage="set-up")
+    yield from context.teach(say("teach_oops"))
+
+
+def _profile_for(context: TurnContext, place: int) -> Profile:
+    children = context.setup.children
+    return children[place] if place < len(children) else context.setup.usual
+
+
+def _level_key(context: TurnContext, player: Player) -> str:
+    return f"{context.evening.game}:{player.profile.name or player.id}"
+
+
+def _set_away(context: TurnContext, seat: int, *, away: bool) -> None:
+    players = list(context.evening.players)
+    players[seat] = replace(players[seat], away=away)
+    context.update(players=tuple(players))

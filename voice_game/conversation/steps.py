@@ -1,0 +1,195 @@
+"""The steps that a conversation yields, and the replies that the host sends back."""
+
+from collections.abc import Generator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeVar
+
+from voice_game.conversation.evening import Evening, Player
+from voice_game.conversation.profile import Profile
+
+T = TypeVar("T")
+
+ANY_SOUND = "*"
+
+
+@dataclass(frozen=True)
+class Text:
+    """A family's own words: spoken as they are, never cached on disk or traced."""
+
+    words: str
+
+
+# A string is a noun's id in the language files; a tuple is spoken as a list.
+Value = str | int | Text | tuple[str | Text, ...]
+
+
+@dataclass(frozen=True)
+class Say:
+    key: str
+    values: Mapping[str, Value] = field(default_factory=dict)
+
+
+def say(key: str, **values: Value) -> Say:
+    return Say(key, values)
+
+
+@dataclass(frozen=True)
+class Effect:
+    name: str
+
+
+@dataclass(frozen=True)
+class Pause:
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Cue:
+    """Play a child's own naming of the picture at this place on the story path."""
+
+    index: int
+
+
+Sound = Say | Effect | Pause | Cue
+
+
+@dataclass(frozen=True)
+class Show:
+    """What is on the table now, as JSON-able data for whoever draws it."""
+
+    view: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class WindDown:
+    """From here on the narrator is slower and softer, or no longer so."""
+
+    sleepy: bool
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """A turn starts here. `undo` is where "oops" leads."""
+
+    evening: Evening[Any]
+    undo: Evening[Any] | None
+
+
+@dataclass(frozen=True)
+class Ask:
+    """Play the prompt, which an answer may cut short, and reply with an Answer."""
+
+    kind: Literal["any", "choice", "scan"]
+    topic: str
+    player: Player | None
+    profile: Profile
+    prompt: tuple[Sound, ...]
+    options: tuple[str, ...]
+    default: str
+    commands: tuple[str, ...]
+    seconds: float | None  # Of silence before giving up; None waits as long as it takes.
+    focus: str = ""  # The option that a scan is resting on.
+    also: tuple[str, ...] = ()  # Understood, but not offered.
+    touch: tuple[str, ...] = ()  # Never said or listened for: only a touch gives these.
+    persistent: bool = False  # Sounds that are no answer are ignored until the time is up.
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`value` is an option, a command, ANY_SOUND for anything else, or None for silence."""
+
+    value: str | None = None
+    by: Literal["voice", "key", "next-key"] = "voice"
+    likely: str | None = None
+    overlapped: bool = False  # Said over the narrator, so perhaps damaged.
+    unbroken: bool = False  # Part of a long, unbroken sound.
+    buried: bool = False  # Picked out of much other talk, so no sign that a child is there.
+    at: float = 0.0  # Seconds into the evening.
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One tile's place in a story."""
+
+    story: str
+    index: int
+    tile: str
+    teller: Player
+
+
+@dataclass(frozen=True)
+class Record:
+    """Record between two chimes, keep the result at once, and reply with a Told."""
+
+    topic: Literal["sentence", "more", "sound", "cue"]  # "more" appends to what is kept.
+    slot: Slot
+    prompt: tuple[Sound, ...]
+    commands: tuple[str, ...]
+    seconds: float | None
+    lead: tuple[Say, ...] = ()  # Spoken last, and kept as the start of the sentence.
+
+
+@dataclass(frozen=True)
+class Told:
+    """`skipped` is a key or a touch in place of any speech."""
+
+    outcome: Literal["kept", "brief", "long", "silence", "skipped", "command"]
+    command: str = ""
+    by: Literal["voice", "key"] = "voice"
+    at: float = 0.0
+
+
+@dataclass(frozen=True)
+class Narrate:
+    """Speak these lines and keep them as a tile's sentence."""
+
+    slot: Slot
+    lines: tuple[Say, ...]
+
+
+@dataclass(frozen=True)
+class BeginStory:
+    """Reply with the id of a new story."""
+
+    title: Say
+
+
+@dataclass(frozen=True)
+class FinishStory:
+    story: str
+
+
+@dataclass(frozen=True)
+class Cover:
+    """What a conversation may know of a story on the shelf."""
+
+    story: str
+    title: str
+    tiles: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Browse:
+    """Reply with Covers: this story's, or those of the recent ones, newest first."""
+
+    story: str = ""
+
+
+@dataclass(frozen=True)
+class Play:
+    """Play a story's nth sentence. Reply with an Answer: a command that cut in, or None."""
+
+    story: str
+    position: int
+    narrated: bool
+    commands: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class End:
+    reason: str
+
+
+Request = Ask | Record | BeginStory | Browse | Play | End
+Step = Sound | Show | WindDown | Checkpoint | Narrate | FinishStory | Request
+Flow = Generator[Step, Any, T]

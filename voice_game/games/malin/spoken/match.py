@@ -1,0 +1,37 @@
+"""What the evening holds of a game of Malin ma ligne."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from voice_game.conversation.context import TurnContext
+from voice_game.conversation.evening import Player
+from voice_game.games.malin.board import Cell
+from voice_game.games.malin.state import Move, Position
+
+
+@dataclass(frozen=True)
+class Match:
+    """Seats are those of the evening's players."""
+
+    game: Position
+    opener: int
+    opponent: str = "gentle"  # How the narrator plays its own tiles.
+    turn: Move = field(default_factory=Move)  # So far.
+    chosen: str = ""  # A tile in hand that waits for its place, or "swap".
+    fresh: tuple[Cell, ...] = ()  # Where the last move was laid.
+    best: dict[int, int] = field(default_factory=dict)  # Each seat's most points in one move.
+    late: bool = False  # The time limit has made this the last round.
+
+
+def match_of(context: TurnContext) -> Match:
+    table: Match | None = context.evening.table
+    assert table is not None
+    return table
+
+
+def change_match(context: TurnContext, **changes: Any) -> None:
+    context.update(table=replace(match_of(context), **changes))
+
+
+def player_of(context: TurnContext) -> Player:
+    return context.evening.players[match_of(context).game.player]

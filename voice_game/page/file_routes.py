@@ -1,0 +1,74 @@
+"""The page's own files, its pictures and its words."""
+
+from pathlib import Path
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.routing import Route
+
+from voice_game import assets
+from voice_game.page.pictures import picture_for
+from voice_game.page.services import PageServices
+
+_STATIC = Path(__file__).parent / "static"
+# Not left to the system's table, which on Windows may call a script plain text.
+_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".jpg": "image/jpeg",
+    ".jpeg": "image/jpeg",
+}
+# A family's SVG may come from anywhere. Even opened in a tab of its own, it runs no script.
+_PICTURE_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+
+
+class FileRoutes:
+    def __init__(self, services: PageServices, *, has_game: bool) -> None:
+        self._services = services
+        self._has_game = has_game
+        self._files = {path.relative_to(_STATIC).as_posix(): path for path in _STATIC.rglob("*.*")}
+
+    def routes(self) -> list[Route]:
+        front = "table.html" if self._has_game else "shelf.html"
+        return [
+            Route("/", lambda request: _file(self._files[front])),
+            Route("/shelf", lambda request: _file(self._files["shelf.html"])),
+            Route("/static/{name:path}", self._static),
+            Route("/picture/{name:path}", self._picture),
+            Route("/words", self._words),
+        ]
+
+    def _static(self, request: Request) -> Response:
+        if not (path := self._files.get(request.path_params["name"])):
+            raise HTTPException(404)
+        return _file(path)
+
+    def _picture(self, request: Request) -> Response:
+        path = picture_for(request.path_params["name"], self._services.picture)
+        headers = {"content-security-policy": _PICTURE_POLICY}
+        if path.parent == assets.ART:  # A family's photographs stay out of the browser's cache.
+            headers["cache-control"] = "private, max-age=86400"
+        return _file(path, headers)
+
+    def _words(self, request: Request) -> Response:
+        language, settings = self._services.language, self._services.settings
+        # The page cannot tell who is at the switch, so it suits the slowest.
+        users = [child for child in settings.children if "switch" in child.answering]
+        ways = {user.answering for user in users} or {settings.answering}
+        return JSONResponse(
+            {
+                "language": language.code,
+                "page": language.table("page"),
+                "names": {noun: language.form(noun) for noun in language.table("nouns")},
+                "pace": max((user.pace for user in users), default=settings.pace),
+                "twoSwitches": ways == {"two-switch"},
+            }
+        )
+
+
+def _file(path: Path, headers: dict[str, str] | None = None) -> Response:
+    return FileResponse(path, headers=headers, media_type=_TYPES.get(path.suffix.lower()))

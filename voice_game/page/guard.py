@@ -1,0 +1,68 @@
+"""Keeps out other web sites and other users. Every request passes through here."""
+
+import secrets
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+LARGEST_BODY_BYTES = 32_768
+LONGEST_ADDRESS_BYTES = 2_048
+
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'"
+)
+_HEADERS = {
+    "content-security-policy": _POLICY,
+    "cache-control": "no-store",
+    "referrer-policy": "no-referrer",
+    "x-content-type-options": "nosniff",
+    "cross-origin-resource-policy": "same-origin",
+    "cross-origin-opener-policy": "same-origin",
+}
+
+
+class RequestGuard:
+    def __init__(self, app: ASGIApp, host: str, secret: str) -> None:
+        self._app = app
+        self._host = host
+        self._root = f"/{secret}"
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        app = self._app
+        if refusal := self._refusal(scope):
+            status, sentence = refusal
+            app = PlainTextResponse(sentence, status, {"connection": "close"})
+        await app({**scope, "root_path": self._root}, receive, send_guarded)
+
+    def _refusal(self, scope: Scope) -> tuple[int, str] | None:
+        headers, reading = Headers(scope=scope), scope["method"] in ("GET", "HEAD")
+        origins = headers.getlist("origin")
+        root = "/".join(scope["path"].split("/")[:2])
+        if not (
+            headers.getlist("host") == [self._host]
+            and (origins == [f"http://{self._host}"] or (reading and not origins))
+            # The browser arrives from a file, so a visit is the one thing that may cross sites.
+            and (
+                headers.get("sec-fetch-site", "none") in ("none", "same-origin")
+                or headers.get("sec-fetch-dest") == "document"
+            )
+            and secrets.compare_digest(root.encode(errors="replace"), self._root.encode())
+        ):
+            return 403, "This page is private; open the address that voice-game printed."
+        if len(scope["raw_path"]) + len(scope["query_string"]) > LONGEST_ADDRESS_BYTES:
+            return 414, "That address is too long."
+        if "transfer-encoding" in headers:
+            return 411, "A request must state its length."
+        if int(headers.get("content-length", 0)) > LARGEST_BODY_BYTES:
+            return 413, "That request is too large."
+        return None

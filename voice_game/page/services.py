@@ -1,0 +1,22 @@
+"""What the page needs from the rest of the program."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from voice_game.audio.samples import Clip
+from voice_game.family.settings import Settings
+from voice_game.languages.language import Language
+from voice_game.stories.shelf import Shelf
+from voice_game.stories.story import Story
+
+
+@dataclass(frozen=True)
+class PageServices:
+    home: Path
+    settings: Settings
+    language: Language
+    picture: Callable[[str], Path | None]
+    export: Callable[[Shelf, str, Path], None]
+    # A story's sound, page by page: the title is 0, then each sentence, then "the end".
+    read_page: Callable[[Shelf, Story, int], Clip]

@@ -1,0 +1,54 @@
+"""A parent's settings, read and changed through the same code as `voice-game settings`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from voice_game.family.options import option_for
+from voice_game.family.settings import (
+    Field,
+    change_setting,
+    describe,
+    load_settings,
+    remove_child,
+)
+from voice_game.family.values import Number
+from voice_game.page.posting import post
+
+
+class _Change(Struct):
+    key: str
+    value: str
+    child: str | None = None
+
+
+class _Child(Struct):
+    child: str
+
+
+class SettingsRoutes:
+    def __init__(self, home: Path) -> None:
+        self._home = home
+
+    def routes(self) -> list[Route]:
+        return [
+            Route("/settings", self._fields),
+            post("/setting", _Change, self._change),
+            post("/remove-child", _Child, lambda named: remove_child(self._home, named.child)),
+        ]
+
+    def _fields(self, request: Request) -> Response:
+        return JSONResponse([_with_range(field) for field in describe(load_settings(self._home))])
+
+    def _change(self, change: _Change) -> None:
+        change_setting(self._home, change.key, change.value, change.child)
+
+
+def _with_range(field: Field) -> dict[str, Any]:
+    kind = option_for(field.key, of_child=field.child is not None).kind
+    return {**asdict(field), "range": (kind.least, kind.most) if isinstance(kind, Number) else None}

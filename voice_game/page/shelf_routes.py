@@ -1,0 +1,139 @@
+"""The story shelf: covers, listening, and an adult's corrections, exports and deletions."""
+
+import math
+import os
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from msgspec import Struct
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
+
+from voice_game.audio.files import encode
+from voice_game.errors import GameError
+from voice_game.page.posting import post
+from voice_game.page.services import PageServices
+from voice_game.page.state import PageState
+from voice_game.stories import names
+from voice_game.stories.deleting import delete_for_good
+from voice_game.stories.export import file_name
+from voice_game.stories.shelf import Shelf
+from voice_game.stories.story import Story
+
+COVERS_PER_PAGE = 12
+_SHOWN = ("index", "tile", "tile_name", "teller", "teller_name", "text", "caption")
+
+
+class _Title(Struct):
+    story: str
+    title: str
+
+
+class _CaptionChange(Struct):
+    story: str
+    index: int
+    caption: str
+
+
+class _Deletion(Struct):
+    story: str
+    index: int | None  # Required, so that a slip cannot turn one sentence into the whole story.
+
+
+class ShelfRoutes:
+    def __init__(self, services: PageServices, live: PageState) -> None:
+        self._services = services
+        self._live = live
+
+    def routes(self) -> list[Route]:
+        return [
+            Route("/covers/{page:int}", self._covers),
+            Route("/story/{story}", self._story),
+            Route("/story/{story}/sound/{page:int}", self._sound),
+            Route("/story/{story}/export/{format}", self._export),
+            post("/title", _Title, self._retitle),
+            post("/caption", _CaptionChange, self._correct),
+            post("/delete", _Deletion, self._delete),
+        ]
+
+    def _shelf(self) -> Shelf:
+        """One for each request, since they run on different threads."""
+        return Shelf(self._services.home / "stories")
+
+    def _covers(self, request: Request) -> Response:
+        """Only the page's own stories are read, so the last page is as quick as the first."""
+        shelf, ids, covers = self._shelf(), [], []
+        with suppress(FileNotFoundError):
+            ids = names.newest_first(n for n in os.listdir(shelf.folder) if not n.startswith("."))
+        pages = max(1, math.ceil(len(ids) / COVERS_PER_PAGE))
+        page = max(1, min(request.path_params["page"], pages))
+        for story_id in ids[(page - 1) * COVERS_PER_PAGE : page * COVERS_PER_PAGE]:
+            with suppress(GameError):  # A stray file, or a story from a newer version.
+                covers.append(_cover(shelf.get(story_id)))
+        return JSONResponse({"page": page, "pages": pages, "covers": covers})
+
+    def _story(self, request: Request) -> Response:
+        story = self._shelf().get(request.path_params["story"])
+        sentences = [
+            {key: getattr(each, key) for key in _SHOWN}
+            | {"recorded": bool(each.file), "doubtful": each.caption_state == "doubtful"}
+            for each in story.sentences
+        ]
+        return JSONResponse({**_cover(story), "sentences": sentences})
+
+    def _sound(self, request: Request) -> Response:
+        state = self._live.state
+        if state["microphone"] and not state["muted"]:
+            raise HTTPException(409, "The game would hear the story; mute its microphone first.")
+        shelf, page = self._shelf(), request.path_params["page"]
+        story = shelf.get(request.path_params["story"])
+        if page > len(story.sentences) + 1:
+            raise HTTPException(404)
+        clip = self._services.read_page(shelf, story, page)
+        return Response(encode(clip, "wav"), media_type="audio/wav")
+
+    def _export(self, request: Request) -> Response:
+        shelf, story_id = self._shelf(), request.path_params["story"]
+        suffix = request.path_params["format"]
+        if not (suffix.isascii() and suffix.isalnum() and len(suffix) <= len("html")):
+            raise HTTPException(404)
+        name = f"stories.{suffix}" if story_id == "all" else file_name(shelf.get(story_id), suffix)
+        folder = TemporaryDirectory(prefix="voice-game-")
+        try:
+            self._services.export(shelf, story_id, Path(folder.name, name))
+        except BaseException:
+            folder.cleanup()
+            raise
+        return _Download(folder, name)
+
+    def _retitle(self, change: _Title) -> None:
+        self._shelf().retitle(change.story, change.title)
+
+    def _correct(self, change: _CaptionChange) -> None:
+        self._shelf().correct(change.story, change.index, change.caption)
+
+    def _delete(self, deletion: _Deletion) -> None:
+        delete_for_good(self._services.home, self._shelf(), deletion.story, deletion.index)
+
+
+class _Download(FileResponse):
+    """Its private folder is removed even if the browser hangs up half way."""
+
+    def __init__(self, folder: "TemporaryDirectory[str]", name: str) -> None:
+        path = Path(folder.name, name)
+        super().__init__(path, filename=name, media_type="application/octet-stream")
+        self._folder = folder
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with self._folder:
+            await super().__call__(scope, receive, send)
+
+
+def _cover(story: Story) -> dict[str, Any]:
+    shown = {key: getattr(story, key) for key in ("id", "title", "created", "complete", "demo")}
+    return {**shown, "tiles": [sentence.tile for sentence in story.sentences]}

@@ -1,0 +1,155 @@
+"""The shelf as the game uses it: a failing disk never spoils tonight's story."""
+
+import secrets
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from voice_game.audio.samples import Clip
+from voice_game.errors import GameError
+from voice_game.stories.shelf import Shelf
+from voice_game.stories.story import Sentence, Story
+
+_HELD = "held-"  # Starts the file name of a take that is only in memory.
+
+
+@dataclass
+class _Waiting:
+    sentence: Sentence
+    voice: Clip | None
+    cue: Clip | None
+
+
+class RetryingShelf:
+    """Holds in memory what the disk refuses, and offers it again at every later call."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        self.shelf = shelf
+        self.trouble: str | None = None  # For the adult, while something is not on disk.
+        self._waiting: dict[tuple[str, int], _Waiting] = {}
+        self._begun: set[str] = set()
+        self._unfinished: set[str] = set()
+        self._saved_as: dict[str, str] = {}  # Callers still have the names of held takes.
+        self._lock = threading.RLock()  # Captions arrive on another thread.
+
+    def begin(self, title: str, language: str, demo: bool = False, story_id: str = "") -> str:
+        with self._lock:
+            self.flush()
+            story_id = self.shelf.begin(title, language, demo, story_id)
+            self._begun.add(story_id)
+            return story_id
+
+    def keep(
+        self, story_id: str, sentence: Sentence, voice: Clip | None = None, cue: Clip | None = None
+    ) -> Sentence:
+        with self._lock:
+            key, sentence = (story_id, sentence.index), self._current(sentence)
+            if voice:
+                if sentence.file:
+                    sentence = replace(sentence, caption="", caption_state="none")
+                sentence = replace(sentence, file=_held_name(), seconds=round(voice.seconds, 3))
+            if cue:
+                sentence = replace(sentence, cue_file=_held_name())
+            self._waiting[key] = _Waiting(
+                sentence,
+                voice or self._held(sentence.file),
+                cue or self._held(sentence.cue_file),
+            )
+            self.flush()
+            return self._current(sentence)
+
+    def finish(self, story_id: str) -> None:
+        with self._lock:
+            self._unfinished.add(story_id)
+            self.flush()
+
+    def get(self, story_id: str) -> Story:
+        """A story begun tonight is always there, even if it has no sentence."""
+        with self._lock:
+            self.flush()
+            if story_id == "last" and self._waiting:
+                story_id = max(held_id for held_id, _ in self._waiting)
+            held = [each.sentence for key, each in self._waiting.items() if key[0] == story_id]
+            try:
+                story = self.shelf.get(story_id)
+            except GameError:
+                if not held and story_id not in self._begun:
+                    raise
+                story = self.shelf.blank(story_id, held[0].tile_name if held else "")
+            for sentence in held:
+                story = story.with_sentence(sentence)
+            return replace(story, complete=story.complete or story.id in self._unfinished)
+
+    def voice(self, story_id: str, sentence: Sentence) -> Clip | None:
+        with self._lock:
+            self.flush()
+            sentence = self._current(sentence)
+            return self._held(sentence.file) or self.shelf.voice(story_id, sentence)
+
+    def cue(self, story_id: str, sentence: Sentence) -> Clip | None:
+        with self._lock:
+            self.flush()
+            sentence = self._current(sentence)
+            return self._held(sentence.cue_file) or self.shelf.cue(story_id, sentence)
+
+    def set_guess(self, story_id: str, sentence: Sentence, text: str, sure: bool) -> None:
+        with self._lock:
+            self.flush()
+            sentence = self._current(sentence)
+            if held := self._waiting.get((story_id, sentence.index)):
+                held.sentence = held.sentence.guessed(sentence, text, sure)
+            else:
+                with suppress(GameError):  # Unlike a recording, a caption can be made again.
+                    self.shelf.set_guess(story_id, sentence, text, sure)
+
+    def is_safe(self, story_id: str, index: int) -> bool:
+        """Whether the latest take of this sentence is on disk."""
+        with self._lock, suppress(GameError):
+            waiting = (story_id, index) in self._waiting
+            return not waiting and self.shelf.get(story_id).sentence(index) is not None
+        return False
+
+    def flush(self) -> None:
+        with self._lock:
+            problem = None
+            for key in list(self._waiting):  # A short one may fit where a long one did not.
+                try:
+                    self._save(key)
+                except GameError as error:
+                    problem = str(error)
+            for story_id in self._unfinished - {story_id for story_id, _ in self._waiting}:
+                try:
+                    self.shelf.finish(story_id)
+                    self._unfinished.remove(story_id)
+                except GameError as error:
+                    problem = str(error)
+            self.trouble = problem
+
+    def _save(self, key: tuple[str, int]) -> None:
+        held = self._waiting[key]
+        sentence = replace(held.sentence, file="") if held.voice else held.sentence
+        saved = self.shelf.keep(key[0], sentence, held.voice, held.cue)
+        if held.voice:
+            self._saved_as[held.sentence.file] = saved.file
+        if held.cue:
+            self._saved_as[held.sentence.cue_file] = saved.cue_file
+        del self._waiting[key]
+
+    def _current(self, sentence: Sentence) -> Sentence:
+        return replace(
+            sentence,
+            file=self._saved_as.get(sentence.file, sentence.file),
+            cue_file=self._saved_as.get(sentence.cue_file, sentence.cue_file),
+        )
+
+    def _held(self, file: str) -> Clip | None:
+        for held in self._waiting.values():
+            if file == held.sentence.file:
+                return held.voice
+            if file == held.sentence.cue_file:
+                return held.cue
+        return None
+
+
+def _held_name() -> str:
+    return _HELD + secrets.token_hex(4)
