@@ -6,24 +6,36 @@ import sys
 from pathlib import Path
 
 if sys.version_info < (3, 11):  # noqa: UP036 (this file is what an older Python meets first)
-    sys.exit("This game needs Python 3.11 or newer; get it from python.org.")
+    sys.exit("This Python is too old: the game needs 3.11 to 3.14; get one from python.org.")
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from scripts import environment, system_packages
+from scripts import environment, platforms, system_packages
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--full", action="store_true", help="add the long and real-time tests")
+    parser.add_argument(
+        "--full", action="store_true", help="add the long tests and other platforms"
+    )
     full = parser.parse_args().full
     also = "" if full else " and not full"
+    platforms.require_supported()
     system_packages.ensure(system_packages.TO_CHECK, environment.REFUSALS)
     environment.ensure(for_checks=True)
+    elsewhere = [
+        ["scripts.lock", "--check"],
+        # A cache for each, or they would throw out one another's.
+        *(
+            ["mypy", "--platform", system, "--cache-dir", f".mypy_cache/{system}"]
+            for system in ("win32", "darwin")
+        ),
+    ]
     for step in (
         ["ruff", "check"],
         ["ruff", "format", "--check"],
         ["mypy"],
+        *(elsewhere if full else []),
         ["tests.models"],
         ["pytest", "-ra", "--numprocesses=2", "--dist=worksteal", "-m", f"not realtime{also}"],
         # These play by the wall clock, so nothing heavy runs beside them. They mostly wait.

@@ -6,18 +6,21 @@ import sys
 from pathlib import Path
 
 if sys.version_info < (3, 11):  # noqa: UP036 (this file is what an older Python meets first)
-    sys.exit("This game needs Python 3.11 or newer; get it from python.org.")
+    sys.exit("This Python is too old: the game needs 3.11 to 3.14; get one from python.org.")
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from scripts import environment, system_packages
+from scripts import environment, platforms, system_packages
 
 
 def main() -> int:
+    platforms.require_supported()
     system_packages.ensure(system_packages.TO_PLAY, environment.REFUSALS)
     environment.ensure(for_checks=False)
     # The game fetches its own models, since only it knows the family's language.
     command = [str(environment.PYTHON), "-P", "-m", "voice_game", *sys.argv[1:]]
+    # Python skips a .pth file that macOS has marked as hidden, as iCloud does inside .venv.
+    os.environ["PYTHONPATH"] = str(environment.ROOT)
     if sys.platform != "win32":
         os.execv(command[0], command)
     with subprocess.Popen(command) as game:
