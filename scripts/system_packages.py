@@ -45,7 +45,7 @@ def ensure(needs: Needs, refusals: Path) -> None:
 
 def _install(packages: list[str], refusals: Path) -> bool:
     prefix = ["env", "DEBIAN_FRONTEND=noninteractive"]
-    if os.geteuid() != 0:
+    if sys.platform == "linux" and os.geteuid() != 0:
         if not (shutil.which("sudo") and sys.stdin.isatty()):
             return False
         question = f"The game needs {', '.join(packages)}. Install with sudo? [Y/n] "
