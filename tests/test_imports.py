@@ -12,7 +12,7 @@ import voice_game
 PACKAGE = Path(voice_game.__file__).parent
 # Each may import only those before it.
 LAYERS = (
-    "errors", "assets", "folders", "log", "durable", "worker", "events", "conversation",
+    "errors", "text", "assets", "folders", "log", "durable", "worker", "events", "conversation",
     "games", "languages", "audio", "hearing", "speaking", "provision", "family", "stories",
     "host", "page", "cli", "__main__",
 )  # fmt: skip

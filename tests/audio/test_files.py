@@ -1,4 +1,6 @@
 import random
+import sys
+from pathlib import Path
 
 import av
 import numpy as np
@@ -6,8 +8,8 @@ import pytest
 import soundfile
 
 from tests.stories.making import chirp, same
-from voice_game.audio.files import FORMATS, encode, read_sound, write_sound
-from voice_game.audio.samples import decibels
+from voice_game.audio.files import FORMATS, encode, read_flac, read_sound, write_sound
+from voice_game.audio.samples import Clip, decibels
 from voice_game.errors import GameError
 
 
@@ -91,3 +93,35 @@ def test_bad_paths_are_named(tmp_path):
     with pytest.raises(GameError, match="cannot be saved as “doc”"):
         write_sound(tmp_path / "a.doc", chirp())
     assert list(tmp_path.iterdir()) == []
+
+
+def test_an_mp3_that_changes_rate_keeps_its_speed():
+    heard = read_sound(Path(__file__).parent / "sounds/two-rates.mp3")
+    assert heard.seconds == pytest.approx(101 * 576 / 22_050 + 21 * 1152 / 44_100, abs=0.06)
+
+
+@pytest.mark.parametrize("rates", [(22_050, 22_050), (22_050, 44_100), (48_000, 16_000, 48_000)])
+def test_a_chained_ogg_is_read_to_its_end(tmp_path, rates):
+    links = [encode(chirp(50 * n, 1, rate), "ogg") for n, rate in enumerate(rates)]
+    (tmp_path / "a.ogg").write_bytes(b"".join(links))
+    heard = read_sound(tmp_path / "a.ogg")
+    assert heard.seconds == pytest.approx(len(rates), rel=0.04)
+    pitches = [pitch(Clip(part, heard.rate)) for part in np.array_split(heard.samples, len(rates))]
+    assert pitches == pytest.approx([300, 650, 1000][: len(rates)], abs=3)
+
+
+@pytest.mark.parametrize("format", ["wav", "flac"])
+def test_id3_in_front_is_skipped(tmp_path, format):
+    (tmp_path / "a").write_bytes(b"ID3\3\0\0\0\0\2\1" + bytes(257) + encode(chirp(), format))
+    assert same(read_sound(tmp_path / "a"), chirp())
+
+
+def test_our_own_flac_is_read_whole_or_refused_and_without_pyav(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "av", None)
+    whole = encode(chirp(), "flac")
+    (tmp_path / "a").write_bytes(whole)
+    assert same(read_flac(tmp_path / "a"), chirp())
+    for data in (b"", whole[:99], whole[:-99], whole[:2000] + bytes(99) + whole[2099:]):
+        (tmp_path / "a").write_bytes(data)
+        with pytest.raises(GameError, match="is damaged"):
+            read_flac(tmp_path / "a")

@@ -1,4 +1,7 @@
+import os
+
 import pytest
+from PIL import Image
 
 from voice_game.errors import GameError
 from voice_game.family.own_tiles import OwnTile, load_own_tiles
@@ -8,8 +11,9 @@ from voice_game.family.own_tiles import OwnTile, load_own_tiles
 def folder(tmp_path):
     folder = tmp_path / "tiles"
     (folder / "Photos").mkdir(parents=True)
-    for name in ("Rex.M4A", "Photos/Me\u0301me\u0301.JPG", "phone.heic", "../outside.wav"):
+    for name in ("Rex.M4A", "phone.heic", "../outside.wav"):
         (folder / name).write_bytes(b"x")
+    Image.new("RGB", (2, 2)).save(folder / "Photos/Me\u0301me\u0301.JPG")
     return folder
 
 
@@ -64,7 +68,7 @@ def test_ids_are_safe_and_distinct_in_any_alphabet(folder):
         ("[dog]\nsound = ../outside.wav", "line 2: there is no file"),
         ("[dog]\nsound = {folder}/../outside.wav", "line 2: there is no file"),
         ("[dog]\nsound = Photos", "line 2: there is no file"),
-        ("[dog]\npicture = phone.heic", "line 2: .*save it as JPEG, PNG or SVG"),
+        ("[dog]\npicture = phone.heic", "line 2: .*save it again as JPEG, PNG, HEIC or SVG"),
         ("[dog]\nname = Rex\n[DOG]\nname = Fido", "line 4: name is already set on line 2"),
         (f"[{'a' * 61}]", "line 1: the name is over 60"),
         pytest.param("".join(f"[{n}]\n" for n in range(101)), "line 101: .*at most 100", id="many"),
@@ -83,3 +87,33 @@ def test_a_link_out_of_the_folder_and_a_huge_file_are_refused(folder):
         file.truncate(20_000_001)
     with pytest.raises(GameError, match="over 20 MB"):
         loaded(folder, "[dog]\nsound = huge.wav")
+
+
+@pytest.mark.parametrize("name", ["tiles.txt", "Tiles.INI.txt", "tiles.ini.ini", "tiles.txt.txt"])
+def test_the_name_that_an_editor_gives_the_file(folder, name):
+    (folder / name).write_text("[dog]")
+    assert list(load_own_tiles(folder.parent)) == ["dog"]
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("tiles.ini.rtf", r"tiles\.ini\.rtf is not plain text; .* called tiles\.ini"),
+        ("tiles.docx", r"tiles\.docx is not plain text"),
+        (".tiles.ini.icloud", "only in iCloud"),
+        ("../tiles.ini", "move it into"),
+    ],
+)
+def test_a_file_that_cannot_be_used_is_not_ignored(folder, name, message):
+    (folder / name).write_text("{\\rtf1\\ansi [dog]}")
+    with pytest.raises(GameError, match=message):
+        load_own_tiles(folder.parent)
+
+
+def test_changes_made_in_a_second_file_are_not_ignored(folder):
+    (folder / "tiles.ini.txt").write_text("[cat]")
+    os.utime(folder / "tiles.ini.txt", (0, 0))
+    assert list(loaded(folder, "[dog]")) == ["dog"]
+    os.utime(folder / "tiles.ini.txt", (2e9, 2e9))
+    with pytest.raises(GameError, match=r"tiles\.ini\.txt is newer than tiles\.ini"):
+        load_own_tiles(folder.parent)

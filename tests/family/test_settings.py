@@ -91,8 +91,15 @@ def test_as_people_type_it(tmp_path, clean, typed):
     assert loaded(tmp_path, CLEAN.replace(clean, typed)) == MEANT
 
 
-def test_the_name_that_notepad_gives_the_file(tmp_path):
-    (tmp_path / "Settings.ini.txt").write_bytes(CLEAN.encode())
+def test_the_file_that_textedit_saves_is_not_ignored(tmp_path):
+    (tmp_path / "settings.ini.rtf").write_text("{\\rtf1 quiet = yes}")
+    with pytest.raises(GameError, match=r"settings\.ini\.rtf is not plain text"):
+        load_settings(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["Settings.ini.txt", "settings.txt"])
+def test_the_name_that_notepad_gives_the_file(tmp_path, name):
+    (tmp_path / name).write_bytes(CLEAN.encode())
     assert load_settings(tmp_path) == MEANT
 
 

@@ -1,5 +1,6 @@
 """The shelf in Chromium."""
 
+import shutil
 import zipfile
 
 import pytest
@@ -21,6 +22,7 @@ def button(within, name):
     return within.get_by_role("button", name=name, exact=True)
 
 
+@pytest.mark.full
 def test_one_switch_picks_a_cover_and_its_tiles_light_up_in_turn(visit, home):
     shelve(home, "Older", ("moon", "owl"))
     shelve(home, "Newer")
@@ -105,6 +107,22 @@ def test_an_adult_corrects_exports_and_deletes(visit, home):
         assert shelf.stories() == []
 
 
+def test_an_adult_is_warned_of_an_incomplete_backup_and_of_a_copy_that_remains(visit, home):
+    folder = home / "stories" / shelve(home)
+    copy = shutil.copytree(folder, f"{folder} for Granny")
+    (recording := min(folder.glob("*.flac"))).write_bytes(b"")
+    with staged(game=False) as table:
+        tab = visit(table.url, "laptop")
+        pass_gate(tab, table.words)
+        with tab.expect_download():
+            button(tab, table.words["export_all"]).click()
+        expect(tab.locator("#message")).to_contain_text(f"incomplete. The recording {recording}")
+        tab.locator(".entry").first.click()
+        button(tab, "Delete this story").click()
+        button(tab, "Delete for good").click()
+        expect(tab.locator("#message")).to_contain_text(f"check this: {copy} may still hold")
+
+
 def test_an_adult_changes_the_settings(visit, home):
     with staged("fr", game=False) as table:
         tab = visit(table.url)
@@ -139,10 +157,8 @@ def test_a_page_of_covers_reads_only_its_own_stories(visit, home, monkeypatch):
         assert len(read) == 26
 
 
-@pytest.mark.parametrize(
-    ("language", "size"),
-    [pytest.param("en", "laptop", marks=pytest.mark.full), ("fr", "small phone")],
-)
+@pytest.mark.full
+@pytest.mark.parametrize(("language", "size"), [("en", "laptop"), ("fr", "small phone")])
 def test_every_screen_passes_axe_and_a_childs_buttons_are_large(visit, home, language, size):
     def check(showing, childs=""):
         tab.locator(showing).first.wait_for()

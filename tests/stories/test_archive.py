@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import pytest
 
-from tests.stories.making import chirp, contents, same, tell
+from tests.stories.making import chirp, contents, same, sentence, tell
 from voice_game.errors import GameError
 from voice_game.stories import packed
 from voice_game.stories.archive import ImportReport, export_archive, import_archive
 from voice_game.stories.shelf import Shelf
+from voice_game.stories.story import Story
 
 
 @pytest.fixture
@@ -166,3 +167,37 @@ def test_each_limit_on_the_whole_archive_holds(other, backup, monkeypatch, limit
     monkeypatch.setattr(f"{packed.__name__}.{limit}", value)
     with pytest.raises(GameError, match="fewer stories at a time"):
         import_archive(other, backup)
+
+
+@pytest.mark.parametrize(
+    ("limit", "value"),
+    [("MOST_FILES", 7), ("LARGEST_GIGABYTES", 0), ("_LARGEST_INDEX_BYTES", 600)],
+)
+def test_no_zip_is_written_that_import_would_refuse(shelf, backup, monkeypatch, limit, value):
+    monkeypatch.setattr(packed, limit, value)
+    backup.unlink()
+    with pytest.raises(GameError, match="copy the folder"):
+        export_archive(shelf, shelf.stories(), backup)
+    assert not backup.exists()
+
+
+def test_a_century_of_stories_fits_one_zip():
+    files = ["story.json", *(f"0{index}-1-abcd.flac" for index in range(10))]
+    sizes = {f"{day:08}-193000-abcd/{file}": 500_000 for day in range(36_500) for file in files}
+    assert packed.fits_one_zip(sizes)
+
+
+def test_a_story_too_large_to_import_is_named_and_the_rest_are_saved(shelf, other, tmp_path):
+    small, large = tell(shelf), tell(shelf)
+    shelf.keep(large.id, sentence(text="a" * 10**6))
+    export_archive(shelf, shelf.stories(), tmp_path / "a.zip")
+    assert [large.id in loss for loss in shelf.losses] == [True]
+    assert import_archive(other, tmp_path / "a.zip").added == [small.id]
+
+
+def test_a_story_with_no_text_is_put_together_in_one_pass(other, tmp_path, monkeypatch):
+    path = zipped(tmp_path / "a.zip", {f"a/{index:02}-1-abcd.flac": "x" for index in range(60)})
+    for search in ("sentence", "without"):  # Each goes through every sentence.
+        monkeypatch.delattr(Story, search)
+    import_archive(other, path)
+    assert [each.index for each in other.get("last").sentences] == list(range(60))

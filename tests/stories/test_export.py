@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from dataclasses import replace
 
 import av
@@ -58,3 +60,15 @@ def test_a_bad_destination_is_named(shelf, tmp_path, name, cause):
 def test_a_title_stays_text_in_a_file_name(shelf, title, ending):
     story = replace(tell(shelf, count=1), title=title)
     assert file_name(story, ".mp3") == file_name(story, "mp3") == story.id + ending
+
+
+def test_the_next_export_clears_a_killed_one_but_not_a_running_one(tmp_path):
+    killed = (
+        "import os, sys, pathlib; from voice_game.stories.export import new_file\n"
+        "with new_file(pathlib.Path(sys.argv[1]), False): os._exit(0)"
+    )
+    subprocess.run([sys.executable, "-c", killed, tmp_path / "killed"], check=True)
+    assert [path.suffix for path in tmp_path.iterdir()] == [".partial"]
+    with new_file(tmp_path / "running", False), new_file(tmp_path / "next", False):
+        pass
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["next", "running"]

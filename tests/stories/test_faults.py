@@ -28,7 +28,9 @@ def suffer(scenario, tmp_path, launcher=()):
     assert done.returncode == 0, done.stderr
 
 
-@pytest.mark.parametrize("scenario", ["killed", "two-copies", "size-limit"])
+@pytest.mark.parametrize(
+    "scenario", [pytest.param("killed", marks=pytest.mark.full), "two-copies", "size-limit"]
+)
 def test_no_kept_sentence_is_lost(scenario, tmp_path):
     suffer(scenario, tmp_path)
 

@@ -251,7 +251,7 @@ def test_damaged_sound_files_give_what_they_can(shelf):
     assert np.array_equal(salvaged.samples[:48_000], chirp(0, 3).samples[:48_000])
     assert [shelf.voice(story.id, each) for each in story.sentences[1:3]] == [None, None]
     assert same(shelf.voice(story.id, story.sentences[3]), chirp(3))
-    assert len(shelf.notices) == 2
+    assert len(shelf.notices) == len(shelf.losses) == 3
 
 
 def test_threads_lose_none_of_each_others_changes(shelf):

@@ -1,6 +1,7 @@
 import base64
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
@@ -81,7 +82,7 @@ def test_the_book_plays_offline_and_names_stay_text(export, browser):
     page.goto(book.as_uri())
     assert page.title() == page.inner_text("h1") == page.inner_text(".guess") == MARKUP
     assert page.locator(".guess").count() == 1
-    assert page.evaluate("[...document.images].map(image => image.naturalWidth)") == [9]
+    assert page.evaluate("[...document.images].map(image => image.naturalWidth)") == [1024]
 
     page.evaluate("window.ended = 0; player.addEventListener('ended', () => window.ended++)")
     page.get_by_role("button", name="Play it all").press("Enter")
@@ -104,3 +105,14 @@ def test_without_scripts_the_browsers_own_player_shows(export, browser):
     page.goto(export(sentence()).as_uri())
     assert page.locator("audio").is_visible()
     assert page.get_by_role("button").count() == 0
+
+
+def test_a_book_holds_no_photos_position_and_names_a_damaged_photo(export, shelf, tmp_path):
+    photo = (Path(__file__).parents[1] / "family/pictures/photo-with-position.jpg").read_bytes()
+    (tmp_path / "castle.svg").write_bytes(photo)
+    (data,) = re.findall(r"data:image/jpeg;base64,([^\"]+)", export(sentence()).read_text("utf-8"))
+    assert (b"Exif" in photo, b"Exif" in base64.b64decode(data), shelf.losses) == (True, False, [])
+    (tmp_path / "book.html").unlink()
+    (tmp_path / "castle.svg").write_bytes(photo[: len(photo) // 2])
+    assert "<img" not in export(sentence()).read_text("utf-8")
+    assert ["castle.svg is damaged" in loss for loss in shelf.losses] == [True]

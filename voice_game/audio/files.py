@@ -1,23 +1,27 @@
 """Sound files in and out. A file's content says what it is, never its name."""
 
 import io
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager
+from itertools import groupby
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from voice_game.audio.samples import Clip, Samples, decibels
 from voice_game.durable import write_durably
 from voice_game.errors import GameError
+from voice_game.log import logged
 
 FORMATS = ("wav", "flac", "mp3", "ogg", "m4a")
 
 _RATES = range(1_000, 384_001)
 _BLOCK = 1 << 15
-# libsndfile loads in a tenth of PyAV's time, so it gets the files that it reads well.
-_SOUNDFILE_MARKS = (b"RIFF", b"RF64", b"fLaC", b"FORM", b"OggS")
+_ID3_HEADER_BYTES = 10
+_OGG_FIRST_PAGE = b"OggS\0\2"
+_OGG_LARGEST_PAGE = 65_307
 # FFmpeg also reads playlists, which would make it open other files and addresses.
 _CONTAINERS = "wav,w64,flac,mp3,ogg,mov,aac,aiff,caf,matroska,amr,asf"
 _SOUNDFILE_SUBTYPES = {"wav": "PCM_16", "flac": "PCM_16", "ogg": "VORBIS"}
@@ -28,25 +32,26 @@ _Blocks = Iterator[tuple[Samples, int]]  # Frames by channels, and their rate.
 
 
 def read_sound(path: Path, *, longest: float = 600) -> Clip:
-    """The file's sound in mono at its own rate; of a damaged file, what can still be read."""
-    import soundfile
-
-    clip = None
-    try:
-        with open(path, "rb", buffering=0) as file:
-            if file.read(4) in _SOUNDFILE_MARKS:
-                file.seek(0)
-                with suppress(soundfile.SoundFileError):
-                    clip = _joined(_soundfile_blocks(file), path, longest)
-            if clip is None:
-                file.seek(0)
-                clip = _joined(_av_blocks(file), path, longest)
-    except OSError as error:
-        raise GameError(
-            f"{path} cannot be read ({error.strerror}); check its name and permissions."
-        ) from error
+    """Any file's sound, in mono at its own rate; of a damaged file, what can still be read."""
+    with _reading(path) as file:
+        clip = _joined(_av_blocks(file), path, longest)
     if clip is None:
         raise GameError(f"{path} holds no sound; use a WAV, FLAC, MP3, Ogg or M4A recording.")
+    return clip
+
+
+def read_flac(path: Path, *, longest: float = 600) -> Clip:
+    """A FLAC that we wrote, whole or not at all. libsndfile loads in a tenth of PyAV's time."""
+    import soundfile
+
+    damaged = GameError(f"{path} is damaged; restore it from a copy.")
+    try:
+        with _reading(path) as file, soundfile.SoundFile(_Nameless(file)) as sound:
+            clip = _joined(_soundfile_blocks(sound), path, longest)
+            if clip is None or len(clip.samples) != sound.frames:
+                raise damaged
+    except soundfile.SoundFileError as error:
+        raise damaged from error
     return clip
 
 
@@ -73,16 +78,35 @@ def write_sound(path: Path, clip: Clip) -> None:
         ) from error
 
 
+@contextmanager
+def _reading(path: Path) -> Iterator[BinaryIO]:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            yield file
+    except OSError as error:
+        raise GameError(
+            f"{path} cannot be read ({error.strerror}); check its name and permissions."
+        ) from error
+
+
 def _joined(blocks: Iterable[tuple[Samples, int]], path: Path, longest: float) -> Clip | None:
-    kept, seconds, rate = [], 0.0, 0
+    kept, seconds = [], 0.0
     for block, rate in blocks:
         if rate not in _RATES:
             raise GameError(f"{path} claims a rate of {rate} Hz; save it again at 44,100 Hz.")
         seconds += len(block) / rate
         if seconds > longest + 1e-6:
             raise GameError(f"{path} lasts more than {longest:g} seconds; use a shorter sound.")
-        kept.append(_mono(np.nan_to_num(block, posinf=0, neginf=0)))
-    return Clip(np.concatenate(kept), rate) if seconds else None
+        kept.append(Clip(_mono(np.nan_to_num(block, posinf=0, neginf=0)), rate))
+    if not seconds:
+        return None
+    # Recordings that were joined end to end may each have their own rate.
+    runs = [
+        Clip(np.concatenate([clip.samples for clip in run]), rate)
+        for rate, run in groupby(kept, lambda clip: clip.rate)
+    ]
+    rate = max(run.rate for run in runs)
+    return Clip(np.concatenate([run.at(rate) for run in runs]), rate)
 
 
 def _mono(block: Samples) -> Samples:
@@ -92,31 +116,62 @@ def _mono(block: Samples) -> Samples:
     return first if decibels(mixed) < decibels(first) - 20 else mixed
 
 
-def _soundfile_blocks(file: BinaryIO) -> _Blocks:
-    import soundfile
-
-    with soundfile.SoundFile(_Nameless(file)) as sound:
-        while len(block := sound.read(_BLOCK, dtype="float32", always_2d=True)):
-            yield block, sound.samplerate
+def _soundfile_blocks(sound: Any) -> _Blocks:
+    while len(block := sound.read(_BLOCK, dtype="float32", always_2d=True)):
+        yield block, sound.samplerate
 
 
 def _av_blocks(file: BinaryIO) -> _Blocks:
+    """FFmpeg gives up where a chained Ogg changes its rate, so it is started again there."""
     import av
 
-    options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}
-    with (
-        suppress(av.FFmpegError, OSError),  # A damaged header can ask for an impossible seek.
-        av.open(_Nameless(file), "r", options=options, metadata_errors="replace") as container,
-    ):
+    start: int | None = _after_id3(file)
+    while start is not None:
+        reached = start
+        # A damaged header can ask for an impossible seek, which is an OSError.
+        with logged("A sound file could not be read to its end", av.FFmpegError, OSError):
+            for position, block, rate in _av_decoded(file, start):
+                reached = max(reached, position)
+                yield block, rate
+            return
+        start = _next_ogg_stream(file, reached) if reached > start else None
+
+
+def _av_decoded(file: BinaryIO, start: int) -> Iterator[tuple[int, Samples, int]]:
+    """Each block comes after its position in the file."""
+    import av
+
+    options = {
+        "format_whitelist": _CONTAINERS,
+        "protocol_whitelist": "none",
+        "skip_initial_bytes": str(start),
+    }
+    file.seek(0)
+    with av.open(_Nameless(file), "r", options=options, metadata_errors="replace") as container:
         if not container.streams.audio:
             return
-        to_float = None
+        to_float: dict[object, av.AudioResampler] = defaultdict(lambda: av.AudioResampler("fltp"))
         for packet in container.demux(container.streams.audio[0]):
-            with suppress(av.FFmpegError, ValueError):  # Skip a damaged frame and keep the rest.
+            with logged("A damaged frame of sound was skipped", av.FFmpegError, ValueError):
                 for frame in packet.decode():
-                    to_float = to_float or av.AudioResampler("fltp")
-                    for planar in to_float.resample(frame):
-                        yield np.asarray(planar.to_ndarray().T, np.float32), planar.sample_rate
+                    shape = frame.format.name, frame.layout.name, frame.sample_rate
+                    for planar in to_float[shape].resample(frame):
+                        block = np.asarray(planar.to_ndarray().T, np.float32)
+                        yield packet.pos or 0, block, planar.sample_rate
+
+
+def _after_id3(file: BinaryIO) -> int:
+    """Taggers put ID3 in front of any file, and FFmpeg does not expect it before a WAV."""
+    header = file.read(_ID3_HEADER_BYTES)
+    if not header.startswith(b"ID3"):
+        return 0
+    return _ID3_HEADER_BYTES + sum(byte << 7 * n for n, byte in enumerate(reversed(header[6:])))
+
+
+def _next_ogg_stream(file: BinaryIO, after: int) -> int | None:
+    file.seek(after)
+    found = file.read(2 * _OGG_LARGEST_PAGE).find(_OGG_FIRST_PAGE)
+    return after + found if found >= 0 else None
 
 
 class _Nameless:

@@ -16,7 +16,7 @@ from voice_game.speaking.narrator import Narrator, Utterance
 from voice_game.stories.archive import export_archive
 from voice_game.stories.export import export_sound
 from voice_game.stories.readback import Part, parts_of
-from voice_game.stories.shelf import Shelf
+from voice_game.stories.shelf import NoSuchStoryError, Shelf
 from voice_game.stories.story import Story
 from voice_game.stories.storybook import export_storybook
 
@@ -30,20 +30,36 @@ def export(arguments: Namespace) -> None:
         export_to(
             shelf, arguments.story, arguments.out, arguments.force, narrated=arguments.narrator
         )
+    if shelf.losses:
+        raise GameError(
+            f"{arguments.out} is incomplete: it holds everything but what is named above; "
+            "put that right, then export again with --force."
+        )
     print(f"Saved {arguments.out}")
 
 
 def export_to(
     shelf: Shelf, story_id: str, out: Path, overwrite: bool = False, *, narrated: bool = False
 ) -> None:
-    """`story_id` may be "last", or "all" for a zip of the whole shelf."""
+    """`story_id` may be "last", or "all" for a zip of the whole shelf.
+
+    What can be read is saved. The caller tells the adult of the rest, from `shelf.losses`.
+    """
     suffix = out.suffix.lower()
     if suffix not in SUFFIXES or (story_id == "all" and suffix != ".zip"):
         allowed = ".zip" if story_id == "all" else ", ".join(SUFFIXES)
         raise GameError(f"That cannot be saved as {out.name}; end the name in {allowed}.")
-    story = shelf.get("last" if story_id == "all" else story_id)
+    if story_id == "all":
+        export_archive(shelf, shelf.stories(), out, overwrite)
+        return
+    try:
+        story = shelf.get(story_id)
+    except NoSuchStoryError as error:
+        if shelf.losses:
+            raise GameError(f"Nothing was saved. {shelf.losses[0]}") from error
+        raise
     if suffix == ".zip":
-        export_archive(shelf, shelf.stories() if story_id == "all" else [story], out, overwrite)
+        export_archive(shelf, [story], out, overwrite)
         return
     household = household_for(story_language=story.language)
     with closing(household.engines.narrator()) as narrator:

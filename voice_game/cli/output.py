@@ -2,9 +2,12 @@
 
 import re
 import sys
-from contextlib import suppress
+
+from voice_game.log import logged
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# Line ends, and the marks that turn the rest of a line around.
+_LAYOUT = re.compile(r"[\t\n\u2028-\u202e\u2066-\u2069]")
 
 
 def printable(text: str) -> str:
@@ -12,6 +15,11 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(" ", text)
 
 
+def printable_line(text: str) -> str:
+    """Nor to pass for a second row."""
+    return _LAYOUT.sub(" ", printable(text))
+
+
 def tell_adult(sentence: str) -> None:
-    with suppress(OSError):
+    with logged("A message could not be shown", OSError):
         print(printable(sentence), file=sys.stderr, flush=True)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from voice_game import folders
-from voice_game.cli.output import printable, tell_adult
+from voice_game.cli.output import printable_line, tell_adult
 from voice_game.errors import GameError
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Story
@@ -20,7 +20,7 @@ def open_shelf() -> Iterator[Shelf]:
         yield shelf
     finally:
         for notice in shelf.notices:
-            tell_adult(notice)
+            tell_adult(printable_line(notice))
 
 
 def stories(arguments: Namespace) -> None:
@@ -38,7 +38,7 @@ def stories(arguments: Namespace) -> None:
                 " (a guess)" if sentence.caption_state == "doubtful" and sentence.caption else ""
             )
             told = f"{sentence.teller_name}, {sentence.tile_name}: {words}{guess}"
-            print(printable(f"  {sentence.index + 1}. {told}"))
+            print(printable_line(f"  {sentence.index + 1}. {told}"))
 
 
 def correct(arguments: Namespace) -> None:
@@ -62,7 +62,9 @@ def delete(arguments: Namespace) -> None:
         story, number = shelf.get(arguments.story), arguments.sentence
         if number is not None and story.sentence(number - 1) is None:
             raise GameError(f"It has no sentence {number}; see `voice-game stories {story.id}`.")
-        what = printable(("" if number is None else f"sentence {number} of ") + f"“{story.title}”")
+        what = printable_line(
+            ("" if number is None else f"sentence {number} of ") + f"“{story.title}”"
+        )
         if not arguments.yes and not _confirmed(f"Delete {what} for good? Type yes: "):
             raise GameError("Nothing was deleted; type yes when asked, or add --yes.")
         delete_for_good(folders.home(), shelf, story.id, None if number is None else number - 1)
@@ -75,7 +77,7 @@ def import_stories(arguments: Namespace) -> None:
     with open_shelf() as shelf:
         report = import_archive(shelf, arguments.file)
     for notice in report.notices:
-        tell_adult(notice)
+        tell_adult(printable_line(notice))
     print(f"Stories added: {len(report.added)}. Already there: {len(report.already_there)}.")
 
 
@@ -93,4 +95,4 @@ def _line(story: Story) -> str:
     count = len(story.sentences)
     notes = [f"{count} sentence{'s' * (count != 1)}"]
     notes += ["unfinished"] * (not story.complete) + ["demo"] * story.demo
-    return printable(f"{story.id}  {story.title} ({', '.join(notes)})")
+    return printable_line(f"{story.id}  {story.title} ({', '.join(notes)})")

@@ -1,10 +1,12 @@
 """Reads the small text files that a parent edits, however their editor saved them.
 
-configparser is not used: it forgets line numbers and comments, and joins indented lines.
+Neither configparser nor ConfigUpdater, which is built on it, keeps the forms in docs/settings.md:
+they refuse lines above the first heading, join an indented line to the one before, cut a quoted
+value at #, and give no line numbers. ConfigUpdater also drops the comment of a changed line.
 """
 
-import codecs
 import difflib
+import os
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -13,9 +15,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from voice_game.errors import GameError
+from voice_game.text import text_from
 
 LARGEST_BYTES = 100_000
 
+_PLAIN_ENDINGS = r"(\.ini|\.txt)+"  # Notepad and TextEdit add one without showing it.
+_WORD_PROCESSOR_ENDINGS = r"(\.ini|\.txt)*\.(rtfd?|docx?|odt|pages)"
+_WORD_PROCESSOR_MARKS = (b"{\\rtf", b"PK\3\4")
 _QUOTES = {'"': '"”“', "“": '”“"', "”": '”"', "„": "“”", "'": "'’", "‘": "’'", "’": "’", "«": "»"}
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\x1a"))
 _SECTION = re.compile(r"\[(.*?)\]\s*(?:[#;].*)?")
@@ -91,16 +97,34 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 def find(folder: Path, name: str) -> Path | None:
     """The entry of `folder` called `name`, whatever its letter case and accents."""
     with suppress(FileNotFoundError, NotADirectoryError):
-        alike = sorted(path for path in folder.iterdir() if folded(path.name) == folded(name))
-        return folder / name if folder / name in alike else next(iter(alike), None)
+        names = os.listdir(folder)
+        if name in names:
+            return folder / name
+        wanted = folded(name)
+        return next((folder / each for each in sorted(names) if folded(each) == wanted), None)
     return None
+
+
+def files_meant_as(folder: Path, name: str) -> list[Path]:
+    """`name` itself first, then what an editor or iCloud may have made of it."""
+    stem = re.escape(Path(name).stem)
+    kinds = (
+        re.escape(name),
+        stem + _PLAIN_ENDINGS,
+        stem + _WORD_PROCESSOR_ENDINGS,
+        rf"\.{stem}{_PLAIN_ENDINGS}\.icloud",
+    )
+    with suppress(FileNotFoundError, NotADirectoryError):
+        names = sorted(os.listdir(folder), key=lambda each: (each != name, each))
+        found = (each for kind in kinds for each in names if re.fullmatch(kind, folded(each)))
+        return [folder / each for each in dict.fromkeys(found)]
+    return []
 
 
 def read_ini(folder: Path, name: str, comment_marks: str = "#;") -> IniFile | None:
     """None if there is no such file. `comment_marks` start a comment after a value."""
     try:
-        # Notepad and TextEdit add .txt without showing it.
-        if not (path := find(folder, name) or find(folder, f"{name}.txt")):
+        if not (path := _file_to_read(folder, name)):
             return None
         with open(path, "rb") as file:
             data = file.read(LARGEST_BYTES + 1)
@@ -110,7 +134,30 @@ def read_ini(folder: Path, name: str, comment_marks: str = "#;") -> IniFile | No
         ) from error
     if len(data) > LARGEST_BYTES:
         raise GameError(f"{path} is over {LARGEST_BYTES // 1000} kB; remove what does not belong.")
-    return parse(path, _decoded(data, path), comment_marks)
+    if data.startswith(_WORD_PROCESSOR_MARKS) or (text := text_from(data)) is None:
+        raise _not_plain_text(path, name)
+    return parse(path, text, comment_marks)
+
+
+def _file_to_read(folder: Path, name: str) -> Path | None:
+    if not (found := files_meant_as(folder, name)):
+        return None
+    path, *others = found
+    if path.suffix == ".icloud":
+        raise GameError(f"{folder / name} is only in iCloud; choose Download Now in the Finder.")
+    if path.suffix.lower() not in (".ini", ".txt"):
+        raise _not_plain_text(path, name)
+    for other in others:
+        if other.stat().st_mtime > path.stat().st_mtime:  # Its changes would be ignored.
+            raise GameError(
+                f"{other} is newer than {path.name}, which is the one that is read; "
+                f"keep only one, as plain text called {name}."
+            )
+    return path
+
+
+def _not_plain_text(path: Path, name: str) -> GameError:
+    return GameError(f"{path} is not plain text; save it as plain text (UTF-8), called {name}.")
 
 
 def parse(path: Path, text: str, comment_marks: str = "#;") -> IniFile:
@@ -143,20 +190,3 @@ def _split_comment(text: str, marks: str) -> tuple[str, str]:
     if comment := re.search(rf"(?:^| )([{marks}](?!\d).*)", text):
         return text[: comment.start()].strip(), comment[1]
     return text, ""
-
-
-def _decoded(data: bytes, path: Path) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data:
-        encodings = ["utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    if not data.startswith((b"{\\rtf", b"PK\3\4")):  # What word processors save.
-        for encoding in encodings:
-            with suppress(UnicodeDecodeError):
-                if "\0" not in (text := data.decode(encoding)):
-                    return text
-    raise GameError(f"{path} is not plain text; save it again as plain text (UTF-8).")

@@ -7,7 +7,16 @@ from pathlib import Path
 
 from voice_game import assets
 from voice_game.errors import GameError
-from voice_game.family.ini import Entry, IniFile, Section, find, folded, read_ini, suggestion
+from voice_game.family.ini import (
+    Entry,
+    IniFile,
+    Section,
+    files_meant_as,
+    find,
+    folded,
+    read_ini,
+    suggestion,
+)
 
 FOLDER, FILE = "tiles", "tiles.ini"
 MOST_TILES = 100
@@ -16,7 +25,6 @@ LARGEST_MEGABYTES = {"sound": 20, "picture": 10}
 LONGEST_SOUND_SECONDS = 30
 
 _ADDED = "own-"
-_PICTURE_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg")
 
 
 @dataclass(frozen=True)
@@ -38,6 +46,8 @@ def load_own_tiles(home: Path) -> dict[str, OwnTile]:
         folder = find(home, FOLDER)
         # French puts a space before a semicolon, so only # starts a comment after a value.
         ini = read_ini(folder, FILE, comment_marks="#") if folder else None
+        if not ini and (misplaced := files_meant_as(home, FILE)):
+            raise GameError(f"{misplaced[0]} is not read there; move it into {home / FOLDER}.")
         return _tiles_of(ini) if ini else {}
     except OSError as error:
         raise GameError(
@@ -95,8 +105,14 @@ def _file(ini: IniFile, entry: Entry) -> Path:
         raise ini.error(entry.line, cause)
     if path.stat().st_size > (most := LARGEST_MEGABYTES[entry.key]) * 1_000_000:
         raise ini.error(entry.line, f"{shown} is over {most} MB; use a smaller {entry.key}")
-    if entry.key == "picture" and path.suffix.lower() not in _PICTURE_SUFFIXES:
-        raise ini.error(entry.line, f"{shown} cannot be shown; save it as JPEG, PNG or SVG")
+    if entry.key == "picture":
+        # Imported late, so that a family with no pictures does not wait for the libraries.
+        from voice_game.family.pictures import PictureError, check_picture
+
+        try:
+            check_picture(path)
+        except PictureError as error:
+            raise ini.error(entry.line, f"{shown} {error.cause}") from error
     return path
 
 

@@ -6,8 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from urllib.parse import quote
 
+import msgspec
 from msgspec import Struct
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
@@ -16,6 +19,7 @@ from starlette.types import Receive, Scope, Send
 
 from voice_game.audio.files import encode
 from voice_game.errors import GameError
+from voice_game.log import logged
 from voice_game.page.posting import post
 from voice_game.page.services import PageServices
 from voice_game.page.state import PageState
@@ -26,6 +30,7 @@ from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Story
 
 COVERS_PER_PAGE = 12
+_MOST_WARNINGS = 3
 _SHOWN = ("index", "tile", "tile_name", "teller", "teller_name", "text", "caption")
 
 
@@ -58,7 +63,7 @@ class ShelfRoutes:
             Route("/story/{story}/export/{format}", self._export),
             post("/title", _Title, self._retitle),
             post("/caption", _CaptionChange, self._correct),
-            post("/delete", _Deletion, self._delete),
+            Route("/delete", self._delete, methods=["POST"]),
         ]
 
     def _shelf(self) -> Shelf:
@@ -73,7 +78,7 @@ class ShelfRoutes:
         pages = max(1, math.ceil(len(ids) / COVERS_PER_PAGE))
         page = max(1, min(request.path_params["page"], pages))
         for story_id in ids[(page - 1) * COVERS_PER_PAGE : page * COVERS_PER_PAGE]:
-            with suppress(GameError):  # A stray file, or a story from a newer version.
+            with logged("Something on the shelf has no cover", GameError):
                 covers.append(_cover(shelf.get(story_id)))
         return JSONResponse({"page": page, "pages": pages, "covers": covers})
 
@@ -109,7 +114,7 @@ class ShelfRoutes:
         except BaseException:
             folder.cleanup()
             raise
-        return _Download(folder, name)
+        return _Download(folder, name, _warning(shelf.losses))
 
     def _retitle(self, change: _Title) -> None:
         self._shelf().retitle(change.story, change.title)
@@ -117,21 +122,38 @@ class ShelfRoutes:
     def _correct(self, change: _CaptionChange) -> None:
         self._shelf().correct(change.story, change.index, change.caption)
 
-    def _delete(self, deletion: _Deletion) -> None:
-        delete_for_good(self._services.home, self._shelf(), deletion.story, deletion.index)
+    async def _delete(self, request: Request) -> Response:
+        deletion = msgspec.json.decode(await request.body(), type=_Deletion)
+        home, shelf = self._services.home, self._shelf()
+        await run_in_threadpool(delete_for_good, home, shelf, deletion.story, deletion.index)
+        return Response(status_code=204, headers=_warning(shelf.notices))
 
 
 class _Download(FileResponse):
     """Its private folder is removed even if the browser hangs up half way."""
 
-    def __init__(self, folder: "TemporaryDirectory[str]", name: str) -> None:
+    def __init__(
+        self, folder: "TemporaryDirectory[str]", name: str, headers: dict[str, str]
+    ) -> None:
         path = Path(folder.name, name)
-        super().__init__(path, filename=name, media_type="application/octet-stream")
+        super().__init__(
+            path, headers=headers, filename=name, media_type="application/octet-stream"
+        )
         self._folder = folder
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with self._folder:
             await super().__call__(scope, receive, send)
+
+
+def _warning(sentences: list[str]) -> dict[str, str]:
+    """A header, since the body is the download. A browser refuses one that is too long."""
+    if not sentences:
+        return {}
+    text = " ".join(sentence[:500] for sentence in sentences[:_MOST_WARNINGS])
+    if len(sentences) > _MOST_WARNINGS:
+        text += f" There are {len(sentences) - _MOST_WARNINGS:,} more like these."
+    return {"x-warning": quote(text, errors="replace")}
 
 
 def _cover(story: Story) -> dict[str, Any]:

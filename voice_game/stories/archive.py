@@ -1,8 +1,10 @@
 """Stories in a zip, laid out as on the shelf, and back again."""
 
 import hashlib
+import os
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path, PurePosixPath
@@ -10,13 +12,22 @@ from pathlib import Path, PurePosixPath
 from voice_game.errors import GameError
 from voice_game.stories import manifest, names
 from voice_game.stories.export import new_file
-from voice_game.stories.packed import PackedFile, packed_files
+from voice_game.stories.packed import (
+    LARGEST_GIGABYTES,
+    MOST_FILES,
+    PackedFile,
+    fits_one_zip,
+    packed_files,
+)
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Story
 
 LARGEST_STORY_MEGABYTES = 500
 LARGEST_MANIFEST_MEGABYTES = 1
 
+_STORY_LIMITS = (
+    f"over {LARGEST_STORY_MEGABYTES} MB of sound or {LARGEST_MANIFEST_MEGABYTES} MB of text"
+)
 _MANIFESTS = (manifest.NAME, manifest.SPARE)
 _Files = dict[str, PackedFile]
 
@@ -31,14 +42,51 @@ class ImportReport:
 def export_archive(
     shelf: Shelf, stories: Iterable[Story], out: Path, overwrite: bool = False
 ) -> None:
+    """Saves what can be read, and leaves the rest in `shelf.losses`."""
+    stories = _importable(shelf, stories)
     with new_file(out, overwrite) as file, zipfile.ZipFile(file, "w") as archive:
         for story in stories:
+            shelf.check_recordings(story)  # A damaged one is packed too, for what is left of it.
             contents = {manifest.NAME: manifest.encode(story), **shelf.sound_files(story)}
             for name, data in contents.items():
                 # A bare ZipInfo has a fixed date, so a clock set before 1980 does no harm.
                 archive.writestr(zipfile.ZipInfo(f"{story.id}/{name}"), data)
-        if not archive.namelist():
-            raise GameError("There is no story to export; play a game to tell one.")
+
+
+def _importable(shelf: Shelf, stories: Iterable[Story]) -> list[Story]:
+    """Applies the limits of `import_archive` before anything is written."""
+    fitting = []
+    all_sizes: dict[str, int] = {}
+    for story in stories:
+        sizes = {manifest.NAME: len(manifest.encode(story))}
+        for file in filter(names.take_of, story.files):
+            with suppress(OSError):  # It is named when it is packed.
+                sizes[file] = os.path.getsize(os.path.join(shelf.folder, story.id, file))
+        if _is_oversized(sizes):
+            shelf.note_loss(
+                f"The story in {shelf.folder / story.id} has {_STORY_LIMITS}, which is too much "
+                "for a zip; copy that folder instead."
+            )
+            continue
+        fitting.append(story)
+        all_sizes |= {f"{story.id}/{name}": size for name, size in sizes.items()}
+    if not fitting:
+        nothing = "There is no story to export; play a game to tell one."
+        raise GameError(f"Nothing was saved. {shelf.losses[0]}" if shelf.losses else nothing)
+    if not fits_one_zip(all_sizes):
+        raise GameError(
+            f"One zip can hold {MOST_FILES:,} files or {LARGEST_GIGABYTES} GB, and these stories "
+            f"are more; copy the folder {shelf.folder} instead, which is a complete backup."
+        )
+    return fitting
+
+
+def _is_oversized(sizes: Mapping[str, int]) -> bool:
+    text = max(sizes.get(name, 0) for name in _MANIFESTS)
+    return (
+        text > LARGEST_MANIFEST_MEGABYTES * 10**6
+        or sum(sizes.values()) > LARGEST_STORY_MEGABYTES * 10**6
+    )
 
 
 def import_archive(shelf: Shelf, path: Path) -> ImportReport:
@@ -67,12 +115,9 @@ def _story_folders(path: Path, files: list[PackedFile]) -> dict[PurePosixPath, _
         if (name in _MANIFESTS or names.take_of(name)) and "__MACOSX" not in file.name.parts:
             folders.setdefault(file.name.parent, {})[name] = file
     for contents in folders.values():
-        text = max((contents[name].size for name in _MANIFESTS if name in contents), default=0)
-        total = sum(file.size for file in contents.values())
-        if text > LARGEST_MANIFEST_MEGABYTES * 10**6 or total > LARGEST_STORY_MEGABYTES * 10**6:
+        if _is_oversized({name: file.size for name, file in contents.items()}):
             raise GameError(
-                f"{path} holds a story with over {LARGEST_STORY_MEGABYTES} MB of sound or "
-                f"{LARGEST_MANIFEST_MEGABYTES} MB of text; use a zip made by `voice-game export`."
+                f"{path} holds a story with {_STORY_LIMITS}; use a zip made by `voice-game export`."
             )
     return folders
 

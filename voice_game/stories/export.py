@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+import sys
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,9 +14,11 @@ from voice_game.audio.files import encode
 from voice_game.audio.samples import Clip
 from voice_game.durable import PARTIAL, sync_folder
 from voice_game.errors import GameError
+from voice_game.log import logged
 from voice_game.stories.story import Story
 
 _LONGEST_TITLE_BYTES = 120
+_PARTIAL_PREFIX = ".voice-game-"
 
 
 def export_sound(story: Story, clip: Clip, out: Path, overwrite: bool = False) -> None:
@@ -46,20 +49,23 @@ def file_name(story: Story, suffix: str) -> str:
 @contextmanager
 def new_file(out: Path, overwrite: bool) -> Iterator[BinaryIO]:
     """`out` appears whole when the block ends, or not at all."""
-    partial = out.parent / f".{secrets.token_hex(6)}{PARTIAL}"
+    partial = out.parent / f"{_PARTIAL_PREFIX}{secrets.token_hex(6)}{PARTIAL}"
     try:
         if out.is_dir():
             raise GameError(f"{out} is a folder; give the name of a file.")
         if not overwrite and os.path.lexists(out):
             raise FileExistsError
+        _clear_killed_exports(out.parent)
         with open(partial, "xb") as file:
+            with logged("An export could not be locked", OSError):  # As on some network folders.
+                _lock(file)
             yield file
             file.flush()
             os.fsync(file.fileno())
         if not overwrite:
             out.touch(exist_ok=False)  # Claims the name, which may have been taken meanwhile.
         os.replace(partial, out)
-        with suppress(OSError):  # Some memory sticks and network folders cannot.
+        with logged("An export's folder could not be flushed", OSError):  # As on some sticks.
             sync_folder(out.parent)
     except FileExistsError:
         raise GameError(f"{out} already exists; choose another name or add --force.") from None
@@ -69,8 +75,25 @@ def new_file(out: Path, overwrite: bool) -> Iterator[BinaryIO]:
             "choose a folder that exists, is writable and has room."
         ) from error
     finally:
-        with suppress(OSError):
+        if os.path.exists(partial):
+            with logged("An unfinished export could not be removed", OSError):
+                partial.unlink()
+
+
+def _clear_killed_exports(folder: Path) -> None:
+    for partial in folder.glob(f"{_PARTIAL_PREFIX}*{PARTIAL}"):
+        with suppress(OSError):  # Another export is still writing it.
+            with open(partial, "r+b") as file:
+                _lock(file)
             partial.unlink()
+
+
+def _lock(file: BinaryIO) -> None:
+    """Until it is closed or its process dies. Windows never removes an open file anyway."""
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 def _printable(text: str) -> str:

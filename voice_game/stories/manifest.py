@@ -1,5 +1,6 @@
 """story.json: reading it, writing it, and doing without it. See docs/story-format.md."""
 
+import logging
 import os
 from collections.abc import Iterable
 from dataclasses import replace
@@ -9,6 +10,7 @@ import msgspec
 
 from voice_game.durable import write_durably
 from voice_game.errors import GameError
+from voice_game.log import described
 from voice_game.stories import names
 from voice_game.stories.story import Sentence, Story
 
@@ -16,6 +18,8 @@ VERSION = 1
 NAME = "story.json"
 SPARE = "story.spare.json"
 UNKNOWN_TILE = "story-tile"
+
+_log = logging.getLogger(__name__)
 
 
 class NewerStoryError(GameError):
@@ -52,38 +56,39 @@ def read(folder: str, story_id: str, name: str = NAME) -> Story | None:
     try:
         with open(os.path.join(folder, name), "rb", buffering=0) as file:
             story = decode(file.read(), story_id)
-    except OSError:
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        _log.warning("A story's text could not be read: %s", described(error))
         return None
     return replace(story, id=story_id) if story and story.id != story_id else story
 
 
 def write(folder: Path, story: Story) -> None:
-    data = encode(story)
-    write_durably(folder / NAME, data)
-    try:
-        write_durably(folder / SPARE, data)
-    except OSError:  # The story is safe, but a stale spare could bring back what was deleted.
-        (folder / SPARE).unlink(missing_ok=True)
+    write_durably(folder / NAME, encode(story))
+    write_spare(folder, story)
 
 
-def recover(folder: Path) -> Story | None:
-    """What the spare copy and the sound files tell of a story whose story.json is damaged."""
+def write_spare(folder: Path, story: Story) -> None:
     try:
-        files = os.listdir(folder)
-    except OSError:
-        return None
-    return rebuilt(folder.name, read(str(folder), folder.name, SPARE), files)
+        write_durably(folder / SPARE, encode(story))
+    except OSError as error:
+        _log.warning("A story's spare text could not be written: %s", described(error))
+        (folder / SPARE).unlink(missing_ok=True)  # A stale one could bring back what was deleted.
 
 
 def rebuilt(story_id: str, spare: Story | None, files: Iterable[str]) -> Story | None:
+    """What the spare copy and the sound files tell of a story whose story.json is damaged."""
     time = names.time_of(story_id)
     story = spare or Story(story_id, story_id, "", time.isoformat() if time else "")
+    sentences = {each.index: each for each in story.sentences}
     for take, file in sorted((take, file) for file in files if (take := names.take_of(file))):
-        sentence = story.sentence(take.sentence)
+        sentence = sentences.get(take.sentence)
         sentence = sentence or Sentence(take.sentence, UNKNOWN_TILE, "", "", "")
         if take.is_cue:
             sentence = replace(sentence, cue_file=file)
         elif file != sentence.file:
             sentence = replace(sentence, file=file, seconds=0, caption="", caption_state="none")
-        story = story.with_sentence(sentence)
-    return story if story.sentences else None
+        sentences[take.sentence] = sentence
+    in_order = tuple(sentences[index] for index in sorted(sentences))
+    return replace(story, sentences=in_order) if in_order else None

@@ -8,7 +8,10 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 _ID = re.compile(r"([0-9]{8}-[0-9]{6})-[0-9a-f]{4,12}")
-_SOUND = re.compile(r"([0-9]{2,6})-([0-9]{1,6})-[0-9a-f]{4}(-cue)?\.flac")
+_SOUND_STEM = r"([0-9]{2,6})-([0-9]{1,6})-[0-9a-f]{4}(-cue)?"
+_SOUND = re.compile(rf"{_SOUND_STEM}\.flac")
+_SOUND_COPY = re.compile(rf"(?<![0-9])({_SOUND_STEM}).*\.flac")
+_PLACEHOLDER = re.compile(r"\.(.+)\.icloud")
 
 
 class SoundName(NamedTuple):
@@ -19,6 +22,18 @@ class SoundName(NamedTuple):
 
 def is_id(name: str) -> bool:
     return _ID.fullmatch(name) is not None
+
+
+def share_an_id(one: str, other: str) -> bool:
+    """As a story's folder and its copies do, whatever was added to their names."""
+    first, second = _ID.search(one), _ID.search(other)
+    return first is not None and second is not None and first[0] == second[0]
+
+
+def evicted(name: str) -> str:
+    """If this is a placeholder that iCloud left on moving a file off the disk, that file."""
+    match = _PLACEHOLDER.fullmatch(name)
+    return match[1] if match else ""
 
 
 def newest_first(names: Iterable[str]) -> list[str]:
@@ -49,6 +64,12 @@ def id_at(time: datetime, mark: str) -> str:
 def take_of(file: str) -> SoundName | None:
     match = _SOUND.fullmatch(file)
     return SoundName(int(match[1]), int(match[2]), bool(match[3])) if match else None
+
+
+def sound_copied_as(file: str) -> str:
+    """The recording that `file` is, or that a sync tool named it after; else empty."""
+    match = _SOUND_COPY.search(file)
+    return f"{match[1]}.flac" if match else ""
 
 
 def new_sound(index: int, taken: Iterable[str], *, cue: bool = False) -> str:

@@ -7,7 +7,7 @@ import io
 import os
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -16,10 +16,13 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from voice_game.errors import GameError
+from voice_game.log import logged
 
-MOST_FILES = 200_000
-LARGEST_GIGABYTES = 50
-_LARGEST_INDEX_BYTES = 32_000_000
+# A story of ten sentences every night for a hundred years is 401,500 files.
+MOST_FILES = 500_000
+LARGEST_GIGABYTES = 250
+_LARGEST_INDEX_BYTES = 64_000_000
+_INDEX_ENTRY_BYTES = 74  # At most, besides the file's name.
 # Recordings hardly compress, so only a zip made to fill the disk grows this much.
 _MOST_GROWTH, _HARMLESS_BYTES = 20, 50_000_000
 _ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError)
@@ -33,11 +36,15 @@ class PackedFile:
 
     def read(self) -> bytes | None:
         """None if it is damaged. Never more than its stated size."""
-        try:
-            with self.open() as file:
-                return file.read(self.size)
-        except (OSError, *_ZIP_DAMAGE):
-            return None
+        with logged("A file to import is damaged", OSError, *_ZIP_DAMAGE), self.open() as file:
+            return file.read(self.size)
+        return None
+
+
+def fits_one_zip(sizes: Mapping[str, int]) -> bool:
+    """Whether `packed_files` will accept an uncompressed zip with files of these names."""
+    index = sum(_INDEX_ENTRY_BYTES + len(os.fsencode(name)) for name in sizes)
+    return index <= _LARGEST_INDEX_BYTES and _few_enough(sizes.values())
 
 
 @contextmanager
@@ -99,8 +106,12 @@ def _loose_files(top: Path) -> Iterator[PackedFile]:
                 yield PackedFile(name, path.stat().st_size, partial(io.FileIO, path))
 
 
+def _few_enough(sizes: Collection[int]) -> bool:
+    return len(sizes) <= MOST_FILES and sum(sizes) <= LARGEST_GIGABYTES * 10**9
+
+
 def _within_limits(path: Path, files: list[PackedFile]) -> list[PackedFile]:
-    if len(files) > MOST_FILES or sum(file.size for file in files) > LARGEST_GIGABYTES * 10**9:
+    if not _few_enough([file.size for file in files]):
         raise _too_large(path)
     return files
 

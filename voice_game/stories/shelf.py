@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from voice_game.errors import GameError
+from voice_game.log import logged
 from voice_game.stories import manifest, names
 from voice_game.stories.story import Sentence, Story
 from voice_game.stories.writer import Writer
@@ -36,16 +37,18 @@ class Shelf:
     def __init__(self, folder: Path, now: Callable[[], datetime] = datetime.now) -> None:
         self.folder = folder
         self.notices: list[str] = []  # For the adult, each once.
+        self.losses: list[str] = []  # Those of the notices that name something unreadable.
+        self._noticed: set[str] = set()
         self._now = now
         self._begun: dict[str, Story] = {}
-        self._writer = Writer(folder)
+        self._writer = Writer(folder, self._notice)
 
     def begin(self, title: str, language: str, demo: bool = False, story_id: str = "") -> str:
         """Nothing is written until the first sentence. `story_id` carries on an earlier story."""
         now = self._now().astimezone()
         if not story_id:
             taken = list(self._begun)
-            with suppress(GameError):
+            with logged("The shelf could not be listed", GameError):
                 taken += self._names()
             story_id = names.new_id(now, taken)
         created = now.isoformat(timespec="seconds")
@@ -83,9 +86,10 @@ class Shelf:
                 sounds[file] = cue_data
             elif sentence.cue_file not in present:
                 sentence = replace(sentence, cue_file="")
+            retake = _replaces(sentence, story.sentence(sentence.index))
             story = story.with_sentence(sentence)
             if folder.is_dir():
-                self._writer.extend(story, sounds, sentence.index)
+                self._writer.extend(story, sounds, sentence.index, retake)
             else:
                 self._writer.create(story, sounds)
         return sentence
@@ -108,14 +112,16 @@ class Shelf:
         return list(self.newest_first())
 
     def newest_first(self) -> Iterator[Story]:
+        self._writer.tidy()
         for name in names.newest_first(self._names()):
             try:
                 if story := self._read(name):
                     yield story
             except manifest.NewerStoryError as error:
-                self._notice(str(error))
+                self.note_loss(str(error))
 
     def get(self, story_id: str) -> Story:
+        self._writer.tidy()
         if story_id == "last":
             if story := next(self.newest_first(), None):
                 return story
@@ -131,14 +137,23 @@ class Shelf:
         return self._sound(story_id, sentence.cue_file)
 
     def sound_files(self, story: Story) -> dict[str, bytes]:
-        """The story's sound files as they are on disk, by name."""
+        """The story's sound files as they are on disk, by name, less the missing and empty."""
         found = {}
         for file in filter(names.take_of, story.files):
-            try:
-                found[file] = (self._folder_of(story.id) / file).read_bytes()
-            except OSError:
-                self._notice_lost(story.id, file)
+            with logged("A recording could not be read", OSError):
+                if data := (self.folder / story.id / file).read_bytes():
+                    found[file] = data
         return found
+
+    def check_recordings(self, story: Story) -> None:
+        """Each that does not decode whole joins `losses`."""
+        for file in story.files:
+            self._whole_sound(self.folder / story.id, file)
+
+    def note_loss(self, sentence: str) -> None:
+        if sentence not in self._noticed:
+            self.losses.append(sentence)
+        self._notice(sentence)
 
     def set_guess(self, story_id: str, sentence: Sentence, text: str, sure: bool) -> None:
         def captioned(story: Story) -> Story:
@@ -177,13 +192,10 @@ class Shelf:
         with self._writer.turn():
             story = self.get(story_id)
             _sentence_of(story, index)
-            story = story.without(index)
-            if not story.sentences:
+            if story.without(index).sentences:
+                self._writer.remove_sentence(story, index)
+            else:
                 self._writer.remove(story)
-                return
-            # Sound first: it is the most private part, and erasing it makes room on a full disk.
-            self._writer.erase_unused(story, index)
-            manifest.write(self.folder / story_id, story)
 
     def nearly_full(self) -> bool:
         for place in (self.folder, *self.folder.parents):
@@ -193,7 +205,8 @@ class Shelf:
 
     def _names(self) -> list[str]:
         try:
-            return [name for name in os.listdir(self.folder) if not name.startswith(".")]
+            found = {names.evicted(name) or name for name in os.listdir(self.folder)}
+            return [name for name in found if not name.startswith(".")]
         except FileNotFoundError:
             return []
         except OSError as error:
@@ -211,40 +224,85 @@ class Shelf:
         folder = os.path.join(self.folder, story_id)
         if story := manifest.read(folder, story_id):
             return story
-        recovered = manifest.recover(Path(folder))
-        if story := manifest.read(folder, story_id):  # It was not damaged, only just arriving.
+        return self._recovered(Path(folder))
+
+    def _recovered(self, folder: Path) -> Story | None:
+        story_id = folder.name
+        try:
+            files = os.listdir(folder)
+        except OSError as error:
+            if names.is_id(story_id) and _is_evicted(folder):
+                self.note_loss(_only_in_icloud(f"The story in {folder}"))
+            elif isinstance(error, PermissionError) or os.path.isdir(folder):
+                self.note_loss(
+                    f"The story in {folder} cannot be read ({error.strerror}); "
+                    "check that it is a folder of yours."
+                )
+            return None
+        spare = manifest.read(str(folder), story_id, manifest.SPARE)
+        recovered = manifest.rebuilt(story_id, spare, files)
+        if story := manifest.read(str(folder), story_id):  # Not damaged, only just arriving.
             return story
-        if recovered:
-            self._notice(
+        if not spare and any(map(names.evicted, files)):
+            self.note_loss(_only_in_icloud(f"The story in {folder}"))
+        elif recovered:
+            (self._notice if spare else self.note_loss)(
                 f"The story {story_id} had a damaged {manifest.NAME} and was recovered from its "
                 f"other files; `voice-game correct {story_id} --title TITLE` saves it afresh."
             )
-        elif os.path.exists(os.path.join(folder, manifest.NAME)):
-            self._notice(f"Nothing can be read of the story in {folder}; restore it from a copy.")
+        elif any(name.startswith("story") or names.sound_copied_as(name) for name in files):
+            self.note_loss(f"Nothing can be read of the story in {folder}; restore it from a copy.")
         return recovered
 
     def _sound(self, story_id: str, file: str) -> Clip | None:
         from voice_game.audio.files import read_sound
 
-        if names.take_of(file):  # Any other name could lead out of the story's folder.
-            try:
-                return read_sound(self._folder_of(story_id) / file, longest=_LONGEST_RECORDING)
-            except GameError:
-                self._notice_lost(story_id, file)
+        if not file:
+            return None
+        folder = self._folder_of(story_id)
+        if (whole := self._whole_sound(folder, file)) or not names.take_of(file):
+            return whole
+        with logged("Nothing of a recording could be salvaged", GameError):
+            return read_sound(folder / file, longest=_LONGEST_RECORDING)
         return None
 
-    def _notice_lost(self, story_id: str, file: str) -> None:
-        path = self.folder / story_id / file
-        self._notice(f"The recording {path} is missing or damaged; restore it from a copy.")
+    def _whole_sound(self, folder: Path, file: str) -> Clip | None:
+        from voice_game.audio.files import read_flac
+
+        path = folder / file
+        if names.take_of(file):  # Any other name could lead out of the story's folder.
+            with logged("A recording is missing or damaged", GameError):
+                return read_flac(path, longest=_LONGEST_RECORDING)
+        if names.take_of(file) and _is_evicted(path):
+            self.note_loss(_only_in_icloud(f"The recording {path}"))
+        else:
+            self.note_loss(f"The recording {path} is missing or damaged; restore it from a copy.")
+        return None
 
     def _notice(self, sentence: str) -> None:
-        if sentence not in self.notices:
+        if sentence not in self._noticed:
+            self._noticed.add(sentence)
             self.notices.append(sentence)
 
     def _change(self, story_id: str, change: Callable[[Story], Story]) -> None:
         story_id = self.get(story_id).id
         with self._writer.turn():
             manifest.write(self.folder / story_id, change(self.get(story_id)))
+
+
+def _replaces(new: Sentence, old: Sentence | None) -> bool:
+    """Whether keeping `new` does away with a recording, or with words that had none."""
+    if old is None:
+        return False
+    return not set(old.files) <= set(new.files) or (not old.file and old != new)
+
+
+def _is_evicted(path: Path) -> bool:
+    return os.path.exists(path.with_name(f".{path.name}.icloud"))
+
+
+def _only_in_icloud(what: str) -> str:
+    return f"{what} is only in iCloud; choose Download Now on its folder in the Finder."
 
 
 def _flac(clip: Clip | None) -> bytes | None:

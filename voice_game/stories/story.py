@@ -24,6 +24,10 @@ class Sentence:
     play_voice: bool = True
     short: bool = False  # The recording is a single word.
 
+    @property
+    def files(self) -> list[str]:
+        return [file for file in (self.file, self.cue_file) if file]
+
     def guessed(self, take: "Sentence", text: str, sure: bool) -> "Sentence":
         """With a recogniser's caption for `take`, unless it was retold or corrected since."""
         if not self.file or self.file != take.file or self.caption_state == "corrected":
@@ -43,7 +47,7 @@ class Story:
 
     @property
     def files(self) -> list[str]:
-        return [file for each in self.sentences for file in (each.file, each.cue_file) if file]
+        return [file for each in self.sentences for file in each.files]
 
     def sentence(self, index: int) -> Sentence | None:
         return next((each for each in self.sentences if each.index == index), None)

@@ -2,7 +2,6 @@
 
 import base64
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,6 +12,7 @@ import numpy as np
 from voice_game.audio.files import encode
 from voice_game.audio.loudness import evened
 from voice_game.audio.samples import Clip, silence
+from voice_game.family.pictures import PictureError, shareable_picture
 from voice_game.stories.export import new_file
 from voice_game.stories.manifest import UNKNOWN_TILE
 from voice_game.stories.shelf import Shelf
@@ -21,7 +21,6 @@ from voice_game.stories.story import Sentence, Story
 _RATE = 44_100
 _BIT_RATE = 64_000  # Plenty for a voice, and a book stays small enough to send by e-mail.
 _PAUSE_SECONDS = 0.2
-_PICTURE_TYPES = {".svg": "svg+xml", ".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg"}
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ def export_storybook(
 
     It may have guess, which then stands beside the question mark on a doubtful caption.
     """
-    embedded = cache(lambda art_id: _picture_uri(picture(art_id)) if art_id else "")
+    embedded = cache(lambda art_id: _picture_uri(shelf, picture(art_id)) if art_id else "")
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
@@ -90,12 +89,15 @@ def _sound_uri(parts: list[Clip | None]) -> str:
     return _data_uri("audio/mpeg", sound)
 
 
-def _picture_uri(path: Path | None) -> str:
-    """For an img element, in which a family's own SVG can run no script and fetch nothing."""
-    if path and (kind := _PICTURE_TYPES.get(path.suffix.lower())):
-        with suppress(OSError):  # A book with a picture missing is still worth having.
-            return _data_uri(f"image/{kind}", path.read_bytes())
-    return ""
+def _picture_uri(shelf: Shelf, path: Path | None) -> str:
+    if not path:
+        return ""
+    try:
+        picture = shareable_picture(path)
+    except PictureError as error:  # A book with a picture missing is still worth having.
+        shelf.note_loss(str(error))
+        return ""
+    return _data_uri(picture.media_type, picture.data)
 
 
 def _data_uri(kind: str, data: bytes) -> str:

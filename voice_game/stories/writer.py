@@ -6,23 +6,29 @@ Readers need no lock: every change is a rename, made after what it points to is 
 import errno
 import os
 import shutil
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
-from voice_game.durable import PARTIAL, make_private_folder, sync_folder, write_durably
+from voice_game.durable import make_private_folder, sync_folder, write_durably
 from voice_game.errors import GameError
+from voice_game.log import logged
 from voice_game.stories import manifest, names
+from voice_game.stories.copies import Erasure, erase_in_folder, erase_in_other_folders
 from voice_game.stories.story import Story
 
 LOCK_SECONDS = 5
+_OWN_MANIFESTS = (manifest.NAME, manifest.SPARE)
 
 
 class Writer:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, notice: Callable[[str], None] = lambda _: None) -> None:
         self.folder = folder
+        self._notice = notice
         # A story arrives and leaves through here, so that nobody sees half of one.
         self._doorway = folder / ".moving"
+        # Names the sentence being told again, until no trace of its earlier take is left.
+        self._retake_note = folder / ".retake"
         # A suspended copy may hold the lock for hours; a child should wait for it only once.
         self._stuck = False
 
@@ -36,8 +42,7 @@ class Writer:
             lock = FileLock(self.folder / ".lock", mode=0o600)
             with lock.acquire(timeout=0 if self._stuck else LOCK_SECONDS, poll_interval=0.002):
                 self._stuck = False
-                if self._doorway.exists():  # Left by a crash.
-                    shutil.rmtree(self._doorway)
+                self._finish_erasing()
                 yield
         except Timeout as error:
             self._stuck = True
@@ -51,6 +56,20 @@ class Writer:
                 f"Stories cannot be saved in {self.folder} ({error.strerror}); {cure}."
             ) from error
 
+    def tidy(self) -> None:
+        """Finish what a killed delete or retake began, unless a writer is at work. No turn."""
+        if not (os.path.exists(self._doorway) or os.path.exists(self._retake_note)):
+            return
+        from filelock import FileLock, Timeout
+
+        try:
+            with FileLock(self.folder / ".lock", timeout=0, mode=0o600):
+                self._finish_erasing()
+        except Timeout:
+            return
+        except OSError:
+            self._name_remains(filter(os.path.exists, [self._doorway]))
+
     def create(self, story: Story, sounds: Mapping[str, bytes]) -> None:
         try:
             for file, data in sounds.items():
@@ -61,29 +80,70 @@ class Writer:
             shutil.rmtree(self._doorway, ignore_errors=True)
         sync_folder(self.folder)
 
-    def extend(self, story: Story, sounds: Mapping[str, bytes], index: int) -> None:
+    def extend(self, story: Story, sounds: Mapping[str, bytes], index: int, retake: bool) -> None:
         folder = self.folder / story.id
         try:
+            if retake:
+                self._retake_note.touch(0o600)
+                self._retake_note.write_bytes(os.fsencode(f"{index}/{story.id}"))
             for file, data in sounds.items():
                 write_durably(folder / file, data)
             manifest.write(folder, story)
         finally:
-            # What story.json now names stays: the new take, or after a failure the old one.
-            if saved := manifest.read(str(folder), story.id):
-                with suppress(OSError):
-                    self.erase_unused(saved, index)
+            with logged("An earlier take could not be erased", OSError):
+                self._erase_other_takes(story.id, index, in_copies=retake)
+                self._retake_note.unlink(missing_ok=True)
 
-    def erase_unused(self, story: Story, index: int) -> None:
-        """Erase the other takes of one sentence, and whatever a crash left half-written."""
-        folder = self.folder / story.id
-        used = story.files
-        for file in os.listdir(folder):
-            take = names.take_of(file)
-            if file.endswith(PARTIAL) or (take and take.sentence == index and file not in used):
-                (folder / file).unlink()
-        sync_folder(folder)
+    def remove_sentence(self, story: Story, index: int) -> None:
+        """story.json changes last, so a killed delete leaves the sentence listed to try again."""
+        folder, erasure = self.folder / story.id, Erasure(story.id, {index})
+        # Sound first: it is the most private part, and erasing it makes room on a full disk.
+        self._name_remains(erase_in_folder(folder, erasure, leave=_OWN_MANIFESTS))
+        self._erase_elsewhere(erasure)
+        manifest.write_spare(folder, story.without(index))
+        write_durably(folder / manifest.NAME, manifest.encode(story.without(index)))
 
     def remove(self, story: Story) -> None:
+        self._erase_elsewhere(Erasure(story.id, {each.index for each in story.sentences}))
         os.rename(self.folder / story.id, self._doorway)
         shutil.rmtree(self._doorway)
         sync_folder(self.folder)
+        if names.is_id(story.id):  # What is left of a copy has sentences that the story lacked.
+            left = (name for name in os.listdir(self.folder) if names.share_an_id(name, story.id))
+            self._name_remains(self.folder / name for name in left)
+
+    def _erase_other_takes(self, story_id: str, index: int, in_copies: bool) -> None:
+        """What story.json now names stays: the new take, or after a failure the old one."""
+        folder = self.folder / story_id
+        if not (saved := manifest.read(str(folder), story_id)):
+            return
+        erasure = Erasure(story_id, {index}, saved.sentence(index))
+        if not in_copies:
+            erase_in_folder(folder, erasure, leave=os.listdir(folder))
+            return
+        self._name_remains(erase_in_folder(folder, erasure, leave=_OWN_MANIFESTS))
+        self._erase_elsewhere(erasure)
+        if manifest.read(str(folder), story_id, manifest.SPARE) != saved:
+            manifest.write_spare(folder, saved)
+
+    def _erase_elsewhere(self, erasure: Erasure) -> None:
+        for copy in self.folder.glob(f"{self._doorway.name}?*"):  # Sync tools copy that too.
+            shutil.rmtree(copy, ignore_errors=True)
+            self._name_remains(filter(os.path.exists, [copy]))
+        self._name_remains(erase_in_other_folders(self.folder, erasure))
+
+    def _finish_erasing(self) -> None:
+        if self._doorway.exists():
+            shutil.rmtree(self._doorway)
+        if self._retake_note.exists():
+            with logged("A retake could not be finished", OSError, ValueError, GameError):
+                index, story_id = os.fsdecode(self._retake_note.read_bytes()).split("/")
+                self._erase_other_takes(story_id, int(index), in_copies=True)
+            self._retake_note.unlink()
+
+    def _name_remains(self, paths: Iterable[Path]) -> None:
+        for path in paths:
+            self._notice(
+                f"{path} may still hold words or a voice from what was erased; "
+                "delete it yourself if it should go too."
+            )

@@ -20,9 +20,10 @@ export async function showEditor(sheet, id, leave) {
   async function erase(question, index) {
     if (!(await confirmDeletion(question))) return;
     await attempt(async () => {
-      await post("delete", { story: id, index });
+      const response = await post("delete", { story: id, index });
       await (index === null || story.sentences.length === 1 ? leave() : showEditor(sheet, id, leave));
-    }, "deleted");
+      return response;
+    }, "deleted", "deleted_partly");
   }
 
   async function retitle() {
@@ -71,5 +72,6 @@ export function download(id, format) {
     const href = URL.createObjectURL(await response.blob());
     element("a", { href, download: decodeURIComponent(name) }).click();
     setTimeout(() => URL.revokeObjectURL(href), KEEP_DOWNLOAD_MS);
-  }, "exported");
+    return response;
+  }, "exported", "exported_partly");
 }

@@ -14,10 +14,14 @@ export function tell(key, explanation = "") {
   fill(message, key && words.say(key), explanation && element("span", { lang: "en" }, ` ${explanation}`));
 }
 
-/** Runs `job`, and shows the word `done` or why it failed. */
-export async function attempt(job, done = "") {
+/**
+ * Runs `job`, and shows the word `done` or why it failed. If `job` returns a response that carries
+ * a warning, the word `partly` and that warning are shown instead, and do not fade.
+ */
+export async function attempt(job, done = "", partly = "") {
   try {
-    await job();
+    const warning = (await job())?.headers?.get("x-warning");
+    if (warning) return tell(partly, decodeURIComponent(warning));
     tell(done);
     fading = setTimeout(tell, SHOWN_MS);
   } catch (error) {

@@ -1,0 +1,111 @@
+"""What the shelf's commands tell an adult when something is missing or remains."""
+
+import json
+import shutil
+import zipfile
+from contextlib import nullcontext
+from pathlib import Path
+
+import pytest
+
+from tests.stories.making import chirp, same, tell
+from voice_game.cli import exporting, main
+from voice_game.stories.archive import import_archive
+from voice_game.stories.shelf import Shelf
+
+
+@pytest.fixture
+def shelf(home):
+    return Shelf(home / "stories")
+
+
+@pytest.fixture
+def run(capsys, monkeypatch):
+    monkeypatch.setattr(main, "start_log", lambda: None)
+    monkeypatch.setattr(exporting, "closing", nullcontext)
+    monkeypatch.setattr(exporting, "_spoken", lambda narrator, words: chirp())
+    monkeypatch.setattr("voice_game.cli.engines.Engines.narrator", lambda *_, **__: None)
+    return lambda *arguments: (main.main(list(map(str, arguments))), *capsys.readouterr())
+
+
+def evict(*paths):
+    for path in paths:
+        path.with_name(f".{path.name}.icloud").write_bytes(b"bplist00")
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+LOST_STORIES = {
+    "placeholders": (lambda folder: evict(*folder.iterdir()), "only in iCloud"),
+    "one placeholder": (evict, "only in iCloud"),
+    "empty files": (lambda f: [p.write_bytes(b"") for p in f.iterdir()], "damaged"),
+    "no text": (lambda folder: evict(*folder.glob("*.json")), "only in iCloud"),
+    "newer": (lambda folder: (folder / "story.json").write_text('{"version": 2}'), "newer"),
+}
+LOST_RECORDINGS = {
+    "missing": Path.unlink,
+    "placeholder": evict,
+    "empty": lambda path: path.write_bytes(b""),
+    "noise": lambda path: path.write_bytes(b"noise" * 99),
+    "cut": lambda path: path.write_bytes(path.read_bytes()[:-999]),
+}
+
+
+@pytest.mark.parametrize(("damage", "cause"), LOST_STORIES.values(), ids=LOST_STORIES)
+def test_a_backup_names_the_story_it_lacks_and_holds_the_rest(shelf, run, tmp_path, damage, cause):
+    lost, whole = tell(shelf), tell(shelf)
+    damage(shelf.folder / lost.id)
+    status, out, err = run("export", "all", "--out", tmp_path / "all.zip")
+    assert (status, out) == (1, "")
+    assert lost.id in err
+    assert cause in err
+    assert "all.zip is incomplete" in err.splitlines()[-1]
+    import_archive(other := Shelf(tmp_path / "other"), tmp_path / "all.zip")
+    assert same(other.voice(whole.id, other.get(whole.id).sentences[2]), chirp(2))
+
+
+@pytest.mark.parametrize("suffix", ["zip", "wav", "mp3", "html"])
+@pytest.mark.parametrize("damage", LOST_RECORDINGS.values(), ids=LOST_RECORDINGS)
+def test_every_format_names_a_lost_recording(shelf, run, tmp_path, damage, suffix):
+    story, saved = tell(shelf, count=2), tmp_path / f"a.{suffix}"
+    damage(shelf.folder / story.id / story.files[0])
+    status, out, err = run("export", story.id, "--out", saved)
+    assert (status, out, story.files[0] in err, story.files[1] in err) == (1, "", True, False)
+    assert saved.stat().st_size > 2_000
+    if suffix == "zip":
+        with zipfile.ZipFile(saved) as archive:
+            assert all(each.file_size for each in archive.infolist())
+
+
+@pytest.mark.parametrize("which", ["all", "last"])
+def test_a_shelf_that_is_all_in_icloud_is_not_called_empty(shelf, run, tmp_path, which):
+    evict(*(shelf.folder / tell(shelf).id).iterdir())
+    status, _, err = run("export", which, "--out", tmp_path / "a.zip")
+    assert (status, (tmp_path / "a.zip").exists()) == (1, False)
+    assert "only in iCloud" in err.splitlines()[-1]
+
+
+def test_a_story_that_its_spare_restores_is_saved_whole(shelf, run, tmp_path):
+    (shelf.folder / tell(shelf).id / "story.json").write_bytes(b"")
+    (shelf.folder / "Thumbs.db").write_bytes(b"x")
+    assert run("export", "all", "--out", tmp_path / "a.zip")[:2] == (0, f"Saved {tmp_path}/a.zip\n")
+
+
+@pytest.mark.parametrize("end", ["\n", "\r", "\u2028", "\x85", "\x0b"])
+def test_no_imported_field_forges_a_row(shelf, run, tmp_path, end):
+    forged = f"A{end}20260101-000000-abcd  Forged"
+    fields = ("tile", "tile_name", "teller", "teller_name", "text", "caption")
+    story = dict.fromkeys(("id", "title", "language", "created"), forged)
+    story |= {"version": 1, "sentences": [{"index": 0, **dict.fromkeys(fields, forged)}]}
+    (tmp_path / "story.json").write_text(json.dumps(story))
+    assert run("import", tmp_path)[0] == 0
+    assert len(run("stories")[1].splitlines()) == 1
+    assert len(run("stories", "last")[1].splitlines()) == 2
+    assert len(run("delete", "last", "--yes")[1].splitlines()) == 1
+
+
+def test_deleting_names_a_copy_that_remains(shelf, run):
+    story = tell(shelf)
+    copy = shutil.copytree(shelf.folder / story.id, shelf.folder / f"{story.id} for Granny")
+    status, out, err = run("delete", story.id, "--yes")
+    assert (status, out) == (0, "Deleted “The castle”.\n")
+    assert f"{copy} may still hold" in err

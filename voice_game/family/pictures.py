@@ -1,0 +1,150 @@
+"""A picture as it may be shown or shared.
+
+Only the pixels of a family's picture are passed on, since its file can say where they live.
+Its content says what it is, never its name.
+"""
+
+import base64
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+import pillow_heif
+import resvg_py
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+
+from voice_game import assets
+from voice_game.errors import GameError
+from voice_game.log import logged
+
+MOST_MEGAPIXELS = 64
+LONGEST_SIDE = 1024
+
+# Pillow knows others, one of which (EPS) it hands to another program.
+_FORMATS = ("JPEG", "PNG", "HEIF", "WEBP", "GIF", "BMP", "TIFF")
+_EMBEDDED = re.compile(r"data:image/(?:png|jpe?g|gif|webp);base64,(.*)", re.DOTALL)
+_FRAGMENT = re.compile(r"#[^/\\]*")
+_UNUSABLE = "is damaged or is not a picture; save it again as JPEG, PNG, HEIC or SVG"
+_TOO_LARGE = f"has over {MOST_MEGAPIXELS} million pixels; use a smaller picture"
+
+pillow_heif.register_heif_opener()
+warnings.filterwarnings("ignore", module=r"PIL\.")  # About size or metadata, both handled here.
+
+
+class EncodedPicture(NamedTuple):
+    data: bytes
+    media_type: str
+
+
+class PictureError(GameError):
+    def __init__(self, path: Path, cause: str) -> None:
+        super().__init__(f"{path} {cause}.")
+        self.cause = cause
+
+
+def shareable_picture(path: Path) -> EncodedPicture:
+    """Ours as it is; a family's upright, scaled down, and with no metadata."""
+    with _explained(path):
+        if path in _shipped():
+            return EncodedPicture(path.read_bytes(), "image/svg+xml")
+        status = path.stat()
+        return _reencoded(path, (status.st_mtime_ns, status.st_size))
+
+
+def check_picture(path: Path) -> None:
+    """Decodes no pixels, so that a hundred photos do not delay the game."""
+    with _explained(path):
+        try:
+            _opened(path).close()
+        except UnidentifiedImageError:
+            _self_contained_svg(path)
+
+
+@lru_cache(1)
+def _shipped() -> frozenset[Path]:
+    return frozenset(assets.pictures().values())
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Image.DecompressionBombError as error:
+        raise PictureError(path, _TOO_LARGE) from error
+    except (FileNotFoundError, PermissionError) as error:
+        cause = f"cannot be read ({error.strerror}); check its name and permissions"
+        raise PictureError(path, cause) from error
+    except Exception as error:  # Each decoder has its own ways to fail on a damaged file.
+        raise PictureError(path, _UNUSABLE) from error
+
+
+@lru_cache(128)
+def _reencoded(path: Path, version: tuple[int, int]) -> EncodedPicture:
+    try:
+        image = _opened(path)
+    except UnidentifiedImageError:
+        image = _opened(io.BytesIO(_rasterised(_self_contained_svg(path))))
+    with image:
+        image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
+        pixels = _small_srgb(ImageOps.exif_transpose(image))
+    data, kind = io.BytesIO(), "png" if pixels.mode == "RGBA" else "jpeg"
+    # A new image, because Pillow saves some of what it found in the old one.
+    Image.frombytes(pixels.mode, pixels.size, pixels.tobytes()).save(data, kind, quality=88)
+    return EncodedPicture(data.getvalue(), f"image/{kind}")
+
+
+def _opened(source: Path | io.BytesIO) -> Image.Image:
+    image = Image.open(source, formats=_FORMATS)
+    if image.width * image.height > MOST_MEGAPIXELS * 10**6:
+        image.close()
+        raise Image.DecompressionBombError
+    return image
+
+
+def _small_srgb(image: Image.Image) -> Image.Image:
+    profile = image.info.get("icc_profile") if image.mode in ("RGB", "RGBA") else None
+    if image.mode.startswith("I;16"):  # Converting would clip it to white.
+        image = image.convert("I").point(lambda level: level / 256)
+    image = image.convert("RGBA" if image.has_transparency_data else "RGB")
+    image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    if profile:  # A phone's colours would look dull once their profile is gone.
+        with logged("A picture's colour profile was ignored", ImageCms.PyCMSError):
+            srgb = ImageCms.createProfile("sRGB")
+            ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, inPlace=True)
+    return image
+
+
+def _self_contained_svg(path: Path) -> ElementTree.Element:
+    """Without its links, through which resvg would draw any file on the computer."""
+    svg = ElementTree.parse(path).getroot()
+    if _local(svg.tag) != "svg":
+        raise UnidentifiedImageError
+    for element in svg.iter():
+        for name, link in list(element.items()):
+            if _local(name) != "href" or _FRAGMENT.fullmatch(link):
+                continue
+            if embedded := _EMBEDDED.fullmatch(link):
+                _opened(io.BytesIO(base64.b64decode(embedded[1]))).close()
+            else:
+                del element.attrib[name]
+    return svg
+
+
+def _rasterised(svg: ElementTree.Element) -> bytes:
+    return resvg_py.svg_to_bytes(
+        ElementTree.tostring(svg, "unicode"),
+        width=LONGEST_SIDE,
+        height=LONGEST_SIDE,
+        dpi=96,  # Without it, a size in millimetres comes to nothing.
+        skip_system_fonts=not any(_local(element.tag) == "text" for element in svg.iter()),
+    )
+
+
+def _local(name: str) -> str:
+    return name.rpartition("}")[2]
