@@ -126,6 +126,12 @@ def test_an_svg_draws_no_other_file(tmp_path, monkeypatch, body):
     assert shown(path).getbbox() is None
 
 
+@pytest.mark.skipif(not any(Path("/usr/share/fonts").rglob("DejaVuSans.ttf")), reason="no font")
+@pytest.mark.parametrize("font", ["", 'font-family="sans-serif"', 'font-family="Nonesuch"'])
+def test_an_svgs_text_is_drawn(tmp_path, font):
+    assert shown(svg(tmp_path / "a.svg", f'<text y="9" {font}>Rex</text>')).getbbox()
+
+
 BAD = {
     "empty": (lambda path: path.write_bytes(b""), "is not a picture"),
     "a web page": (lambda path: path.write_text("<html></html>"), "is not a picture"),

@@ -73,6 +73,8 @@ def test_any_editors_file_reads_and_can_be_changed(tmp_path, encoding, newline):
         ("[game]", "  [ GAME ] ; ours"),
         ("= fr", "= Français"),
         ("= fr", "= fr_FR"),
+        ("= fr", "= fr."),
+        ("0.8", "0.8."),
         ("= fr", "= “fr”"),
         ("= fr", "\u00a0: «\u202ffr\u202f»"),
         ("0.8", "0,8"),
@@ -89,6 +91,10 @@ def test_any_editors_file_reads_and_can_be_changed(tmp_path, encoding, newline):
 )
 def test_as_people_type_it(tmp_path, clean, typed):
     assert loaded(tmp_path, CLEAN.replace(clean, typed)) == MEANT
+
+
+def test_a_device_named_with_a_joined_emoji(tmp_path):
+    assert loaded(tmp_path, "speaker = Mum 👩\u200d🎨").speaker == "Mum 👩\u200d🎨"
 
 
 def test_the_file_that_textedit_saves_is_not_ignored(tmp_path):

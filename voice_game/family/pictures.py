@@ -7,6 +7,7 @@ Its content says what it is, never its name.
 import base64
 import io
 import re
+import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,6 +31,8 @@ LONGEST_SIDE = 1024
 _FORMATS = ("JPEG", "PNG", "HEIF", "WEBP", "GIF", "BMP", "TIFF")
 _EMBEDDED = re.compile(r"data:image/(?:png|jpe?g|gif|webp);base64,(.*)", re.DOTALL)
 _FRAGMENT = re.compile(r"#[^/\\]*")
+# resvg leaves out text that it has no font for. Elsewhere its defaults come with the system.
+_FONT = "DejaVu Sans" if sys.platform == "linux" else None
 _UNUSABLE = "is damaged or is not a picture; save it again as JPEG, PNG, HEIC or SVG"
 _TOO_LARGE = f"has over {MOST_MEGAPIXELS} million pixels; use a smaller picture"
 
@@ -142,6 +145,8 @@ def _rasterised(svg: ElementTree.Element) -> bytes:
         width=LONGEST_SIDE,
         height=LONGEST_SIDE,
         dpi=96,  # Without it, a size in millimetres comes to nothing.
+        serif_family=_FONT,
+        sans_serif_family=_FONT,
         skip_system_fonts=not any(_local(element.tag) == "text" for element in svg.iter()),
     )
 

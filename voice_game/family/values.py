@@ -20,7 +20,7 @@ class Choice:
         return f"{', '.join(most)} or {last}"
 
     def read(self, text: str) -> object:
-        word = as_key(text).replace("_", "-")
+        word = as_key(text).removesuffix(".").replace("_", "-")
         word = self.synonyms.get(word, word)
         if word not in self.values:
             raise ValueError(text)
@@ -43,6 +43,7 @@ class Number:
         return f"{self.least:g} to {self.most:g} {self.unit}"
 
     def read(self, text: str) -> object:
+        text = text.removesuffix(".")
         if folded(text) in self.zero:
             return 0.0
         match = re.fullmatch(r"\+?(\d+(?:[.,]\d*)?|[.,]\d+) ?(\D*)", folded(text))
@@ -62,7 +63,8 @@ class FreeText:
     allowed: str
 
     def read(self, text: str) -> object:
-        if len(text) > LONGEST_TEXT or not text.isprintable():
+        # An emoji in a headset's name may be made of several, with joiners between them.
+        if len(text) > LONGEST_TEXT or not text.replace("\u200d", "").isprintable():
             raise ValueError(text)
         return text
 
