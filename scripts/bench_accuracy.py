@@ -11,11 +11,10 @@ from functools import partial
 from pathlib import Path
 
 from tests.hearing.exam import our_answer, sit
-from tests.hearing.speech import read_table, wording
+from tests.hearing.speech import ears_of, read_table, wording
 from voice_game import folders
 from voice_game.audio.samples import Samples
-from voice_game.hearing.ears import Ears
-from voice_game.hearing.vosk_ear import pcm
+from voice_game.hearing.vosk_recogniser import pcm
 from voice_game.hearing.whisper import Whisper
 from voice_game.hearing.wording import spellings, words_of
 
@@ -25,7 +24,7 @@ Listener = Callable[[Samples, list[str], str], str]
 @contextmanager
 def ours() -> Iterator[Listener]:
     models = [folders.models() / name for name in ("whisper-tiny", "whisper-base")]
-    with closing(Ears(models, None)) as ears:
+    with closing(ears_of(models, None)) as ears:
         ears.warm_up().result()
         yield partial(our_answer, ears)
 
@@ -81,7 +80,7 @@ def main() -> None:
             results = sit(asked, arguments.questions.parent, listener)
             print(f"{name}: {(time.monotonic() - began) / len(asked):.2f} s a clip")
         for group, (right, wrong) in sorted(results.items()):
-            print(f"  {group:14} right {right:5.1f}%  wrong {wrong:5.1f}%", flush=True)
+            print(f"  {group:18} right {right:5.1f}%  wrong {wrong:5.1f}%", flush=True)
 
 
 if __name__ == "__main__":

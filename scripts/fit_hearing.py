@@ -1,6 +1,6 @@
-"""Fit the weights in hearing/weighing.py, and try them on speakers that they were not fitted to.
+"""Fit the weights in hearing/weights.toml, and try them on speakers that they were not fitted to.
 
-python -m scripts.fit_hearing MANIFEST.tsv [--cache FILE]
+python -m scripts.fit_hearing MANIFEST.tsv [--cache FILE] [--dry-run]
 """
 
 import argparse
@@ -23,12 +23,16 @@ from voice_game.hearing.phones.likeness import installed_phone_ear
 from voice_game.hearing.spotting import Look, Reading
 from voice_game.hearing.voice import FRAME, VoiceDetector
 from voice_game.hearing.voicing import LEAD_IN, TAIL, find_voice
-from voice_game.hearing.weighing import NO_PHONES, Weights, features, source_of
+from voice_game.hearing.weighing import NO_PHONES, WEIGHTS_FILE, Weights, features, source_of
 from voice_game.hearing.whisper import Whisper
 
 FOLDS = 4
 # Few speakers stand behind the weights for rules, so all are drawn to a fit of everything.
 PULL = 3.0
+HEADING = """\
+# Written by scripts/fit_hearing.py. The features are those of weighing.py.
+# A table for each source of an answer's phones; a weight after one look, then after two.
+"""
 
 
 @dataclass(frozen=True)
@@ -71,11 +75,15 @@ def run_trials(manifest: Path) -> Iterator[Trial]:
             yield Trial(each.group, each.speaker, each.text, each.language, choices, answer, looks)
 
 
-def fit_after(count: int, trials: Sequence[Trial], prior: Sequence[float] = ()) -> list[float]:
+def fit_after(
+    count: int, trials: Sequence[Trial], prior: dict[str, float] | None = None
+) -> dict[str, float]:
     """A logistic choice between the offered words and "none of these", after `count` looks."""
-    table = np.array([[features(t.looks[:count], c) for c in t.choices] for t in trials])
+    named = [[features(t.looks[:count], c) for c in t.choices] for t in trials]
+    names = list(named[0][0])
+    table = np.array([[[each[name] for name in names] for each in trial] for trial in named])
     truth = np.eye(CHOICES + 1)[[t.choices.index(t.answer) if t.answer else -1 for t in trials]]
-    start = np.array(prior or np.zeros(table.shape[2]))
+    start = np.array([prior[name] if prior else 0.0 for name in names])
     pull = np.array([0, *[PULL if prior else 1] * (len(start) - 1)])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
@@ -84,18 +92,29 @@ def fit_after(count: int, trials: Sequence[Trial], prior: Sequence[float] = ()) 
         moved = weights - start
         return pull @ moved**2 - (truth * chances).sum(), 2 * pull * moved + slope
 
-    return [round(float(weight), 3) for weight in minimize(loss, start, jac=True).x]
+    fitted = minimize(loss, start, jac=True).x
+    return {name: round(float(weight), 3) for name, weight in zip(names, fitted, strict=True)}
 
 
 def fit(trials: Sequence[Trial]) -> Weights:
-    weights: dict[str, list[list[float]]] = defaultdict(list)
+    weights: dict[str, list[dict[str, float]]] = defaultdict(list)
     by_source = {s: [t for t in trials if t.sources == {s}] for s in ("dictionary", "rules")}
     for count in range(1, len(LOOK_PLANS) + 1):
         weights[NO_PHONES].append(fit_after(count, [t.without_phones() for t in trials if t.looks]))
         shared = fit_after(count, [trial for some in by_source.values() for trial in some])
         for source, some in by_source.items():
             weights[source].append(fit_after(count, some, shared))
-    return weights
+    return {
+        source: {name: [column[name] for column in columns] for name in columns[0]}
+        for source, columns in weights.items()
+    }
+
+
+def as_toml(weights: Weights) -> str:
+    lines = [HEADING]
+    for source, table in weights.items():
+        lines += [f'["{source}"]', *(f"{name} = {list(row)}" for name, row in table.items()), ""]
+    return "\n".join(lines)
 
 
 def outcome(trial: Trial, weights: Weights) -> list[str]:
@@ -135,6 +154,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("manifest", type=Path)
     parser.add_argument("--cache", type=Path, help="keeps Whisper's looks between runs")
+    parser.add_argument("--dry-run", action="store_true", help="leaves the weights as they are")
     arguments = parser.parse_args()
     if arguments.cache and arguments.cache.exists():
         trials = pickle.loads(arguments.cache.read_bytes())
@@ -143,7 +163,9 @@ def main() -> None:
         if arguments.cache:
             arguments.cache.write_bytes(pickle.dumps(trials))
     cross_validate(trials)
-    print("WEIGHTS =", dict(fit(trials)))
+    if not arguments.dry_run:
+        WEIGHTS_FILE.write_text(as_toml(fit(trials)), encoding="utf-8")
+        print(f"Wrote {WEIGHTS_FILE}")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from scipy.signal import fftconvolve, lfilter
 
 from tests.hearing.speech import load, read_table, say, scene
 from voice_game.audio.samples import HEARING_RATE, Clip, Samples
-from voice_game.hearing.vosk_ear import pcm
+from voice_game.hearing.vosk_recogniser import pcm
 from voice_game.hearing.wording import words_of
 from voice_game.languages.language import load_language
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests import models
-from voice_game.provision.installed import whisper_folders
+from voice_game.provision.installed import model_folders
 
 settings.register_profile(
     "seeded",
@@ -27,7 +27,7 @@ def home(tmp_path_factory, monkeypatch):
 @pytest.fixture(scope="session")
 def whisper_models():
     models.fetch()
-    return whisper_folders(models.MODELS)
+    return model_folders(models.MODELS, "whisper", "en")
 
 
 @pytest.fixture(scope="session")

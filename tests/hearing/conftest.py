@@ -1,10 +1,10 @@
 import pytest
 
-from voice_game.hearing.ears import Ears
+from tests.hearing.speech import ears_of
 
 
 def _opened(whisper, vosk):
-    ears = Ears(whisper, vosk)
+    ears = ears_of(whisper, vosk)
     ears.warm_up().result(120)
     yield ears
     ears.close()

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import subprocess
 import tomllib
 from functools import cache
@@ -14,10 +15,23 @@ import soundfile
 from voice_game.assets import LANGUAGES
 from voice_game.audio.samples import HEARING_RATE, Clip, silence
 from voice_game.conversation.vocabulary import Vocabulary
+from voice_game.hearing.ears import Ears
 from voice_game.hearing.voice import FRAME_SECONDS, VoiceDetector, split_frames
+from voice_game.provision.registry import recognisers
+from voice_game.worker.engine import EngineSetup, in_a_child
 
-RECORDINGS = Path(__file__).resolve().parents[3] / "shared" / "audio"
-needs_recordings = pytest.mark.skipif(not RECORDINGS.is_dir(), reason="no ../shared/audio")
+_BESIDE_THE_PROJECT = Path(__file__).resolve().parents[3] / "shared" / "audio"
+RECORDINGS = Path(os.environ.get("VOICE_GAME_RECORDINGS") or _BESIDE_THE_PROJECT)
+needs_recordings = pytest.mark.skipif(
+    not RECORDINGS.is_dir(), reason="no recordings: see docs/hearing.md"
+)
+
+
+def ears_of(whisper, vosk):
+    """From a list of Whisper's model folders and one of Vosk's. Either may be left out."""
+    kinds, models = recognisers(), {"whisper": whisper, "vosk": [vosk] if vosk else []}
+    setups = {name: EngineSetup(tuple(folders)) for name, folders in models.items() if folders}
+    return Ears([in_a_child(name, kinds[name], setup) for name, setup in setups.items()])
 
 
 @cache

@@ -1,47 +1,57 @@
-"""Floors on real recordings. docs/hearing.md has the figures themselves."""
+"""Floors on real recordings. docs/hearing.md has the figures themselves.
 
+The same clips give the same answers on every run. The only slack is for int8 arithmetic, which
+differs a little from one processor to another.
+"""
+
+import warnings
+from collections import Counter
 from functools import partial
 
 import pytest
 
-from tests.hearing.exam import our_answer, sit
+from tests.hearing.exam import our_answer, outcomes, sit
 from tests.hearing.speech import RECORDINGS, needs_recordings, read_table
 
 pytestmark = needs_recordings
+if not RECORDINGS.is_dir():
+    warnings.warn(
+        "HEARING ACCURACY WAS NOT TESTED: there are no recordings. Set VOICE_GAME_RECORDINGS to a "
+        "folder of them, as docs/hearing.md describes.",
+        stacklevel=1,
+    )
 
-# In percent: the least right, and the most wrong. Chatter and French answers are allowed one clip
-# under their targets, because int8 arithmetic differs a little from one processor to another.
+# In percent: the least right, and the most wrong.
 FLOORS = {
-    "child-answer": (92, 2),
-    "child-phrase": (80, 5),
-    "child-other": (94, 6),
+    "child-answer": (92, 1),
+    "child-phrase": (84, 3),
+    "child-other": (95, 5),
     "child-chatter": (95, 5),
-    "adult-answer": (98, 1),
+    "adult-answer": (99, 1),
     "adult-other": (95, 5),
+    "english-game-word": (96, 2),
     "french-answer": (89, 3),
+    "french-game-word": (91, 1),
     "french-other": (94, 6),
     "noise": (97, 3),
 }
+SAMPLE = slice(None, None, 9)
+SAMPLE_FAULTS = Counter({("adult-other", "wrong"): 1, ("child-phrase", "unsure"): 1})
 
 
-def results(ears, questions):
-    return sit(questions, RECORDINGS, partial(our_answer, ears))
-
-
-@pytest.mark.parametrize("group", FLOORS)
-def test_a_sample_of_each_group(ears, group):
-    """So few clips get a slack of two, which still shows a broken stage at once."""
-    rows = [row for row in read_table(RECORDINGS / "questions.tsv") if row["group"] == group]
-    count = 40 if group == "child-answer" else 10
-    right, wrong = results(ears, rows[:: len(rows) // count][:count])[group]
-    least, most = FLOORS[group]
-    assert right >= least - 200 / count
-    assert wrong <= most + 200 / count
+def test_a_sample_of_every_group_loses_at_most_one_clip(ears):
+    questions = read_table(RECORDINGS / "questions.tsv")[SAMPLE]
+    found = outcomes(questions, RECORDINGS, partial(our_answer, ears))
+    assert found.keys() == FLOORS.keys()
+    faults = Counter(
+        {(group, fault): found[group][fault] for group in found for fault in ("unsure", "wrong")}
+    )
+    assert (faults - SAMPLE_FAULTS).total() <= 1, +faults
 
 
 @pytest.mark.full
 def test_every_question(ears):
-    found = results(ears, read_table(RECORDINGS / "questions.tsv"))
+    found = sit(read_table(RECORDINGS / "questions.tsv"), RECORDINGS, partial(our_answer, ears))
     assert found.keys() == FLOORS.keys()
     short = {
         group: (right, wrong)

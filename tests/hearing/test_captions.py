@@ -12,7 +12,8 @@ from tests.hearing.speech import (
 )
 from voice_game.audio.samples import HEARING_RATE
 from voice_game.errors import GameError
-from voice_game.hearing.captions import Caption, join_captions
+from voice_game.hearing.captions import join_captions
+from voice_game.hearing.recogniser import Caption
 from voice_game.hearing.wording import words_of
 
 HINTS = wording("en")["hearing"]

@@ -1,17 +1,17 @@
 import os
 import shutil
+import sys
 import threading
 from dataclasses import replace
 
 import psutil
 import pytest
 
-from tests.hearing.speech import offer, play_to, say, scene
+from tests.hearing.speech import ears_of, offer, play_to, say, scene
 from voice_game.conversation.vocabulary import Verdict, Vocabulary
 from voice_game.errors import GameError
 from voice_game.hearing.answer import AnswerListener, hear_clip
-from voice_game.hearing.decision import Opinion, with_vosk
-from voice_game.hearing.ears import Ears
+from voice_game.hearing.recogniser import Opinion
 from voice_game.hearing.whisper_convert import convert
 
 KOREAN = Vocabulary(
@@ -33,7 +33,7 @@ def opened():
 
     def open_ears(whisper, vosk):
         before = set(psutil.Process().children())
-        made.append(Ears(whisper, vosk))
+        made.append(ears_of(whisper, vosk))
         made[-1].warm_up().result(120)
         return made[-1], set(psutil.Process().children()) - before
 
@@ -72,10 +72,10 @@ def test_whisper_answers_beside_a_vosk_that_knows_none_of_the_words(
 
 def test_vosk_only_ever_seconds_an_unsure_whisper():
     vosk = Opinion(Verdict("bear", "sure"))
-    assert with_vosk(Opinion(favourite="bear"), vosk).verdict == Verdict("bear", "likely")
-    assert with_vosk(Opinion(favourite="fox"), vosk).verdict == Verdict()
+    assert Opinion(favourite="bear").seconded_by(vosk).verdict == Verdict("bear", "likely")
+    assert Opinion(favourite="fox").seconded_by(vosk).verdict == Verdict()
     certain = Opinion(Verdict("fox", "sure"), favourite="fox")
-    assert with_vosk(certain, vosk) == certain
+    assert certain.seconded_by(vosk) == certain
 
 
 @pytest.mark.parametrize(
@@ -135,11 +135,38 @@ def test_a_truncated_vosk_graph_is_named(opened, korean_model, tmp_path):
     assert_refused(opened, [], folder, folder)
 
 
+def test_one_damaged_recogniser_leaves_the_other_listening(opened, whisper_models, tmp_path):
+    ears, _ = opened(whisper_models[:1], tmp_path)
+    assert hear_clip(ears, offer("rabbit", "fox"), scene(0.3, say("rabbit"))).answer == "rabbit"
+    (notice,) = [notice for notice in ears.notices if str(tmp_path) in notice]
+    assert "The Whisper recogniser carries on" in notice
+
+
+@pytest.mark.parametrize("library", ["ctranslate2", "vosk"])
+def test_a_library_that_cannot_load_is_not_called_a_damaged_model(
+    opened, tmp_path, monkeypatch, library
+):
+    failure = "import sys; sys.platform = 'win32'; raise ImportError('DLL load failed')"
+    (tmp_path / f"{library}.py").write_text(failure)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    with pytest.raises(GameError, match=rf"^{library} .* Visual C\+\+"):
+        opened(*(([], tmp_path) if library == "vosk" else ([tmp_path], None)))
+
+
+def test_nor_is_it_called_a_damaged_download(tmp_path, monkeypatch):
+    (tmp_path / "ctranslate2.py").write_text("raise FileNotFoundError('Could not find module')")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "ctranslate2", raising=False)
+    monkeypatch.setattr(sys, "platform", "win32")
+    with pytest.raises(GameError, match=r"Visual C\+\+"):
+        convert(tmp_path, tmp_path / "converted")
+
+
 def test_missing_models_are_named(opened, tmp_path):
     assert_refused(opened, [tmp_path], None, tmp_path)
     assert_refused(opened, [], tmp_path, tmp_path)
     with pytest.raises(GameError, match="voice-game setup"):
-        Ears([], None)
+        ears_of([], None)
 
 
 def test_a_damaged_download_is_not_converted(tmp_path):

@@ -1,5 +1,7 @@
 import importlib.util
+import shutil
 from argparse import Namespace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,12 +10,16 @@ from tests.hearing.speech import offer, say, scene, wording
 from voice_game.cli.household import household_for
 from voice_game.conversation.vocabulary import Verdict, Vocabulary
 from voice_game.errors import GameError
-from voice_game.hearing.decision import LOOK_PLANS, decide
+from voice_game.hearing.answer import hear_clip
+from voice_game.hearing.ears import Ears
+from voice_game.hearing.phones.acoustic_model import AcousticModel, UnknownLayout
 from voice_game.hearing.phones.likeness import installed_phone_ear
 from voice_game.hearing.phones.pronouncing import Dictionary, by_rules, read_rules
 from voice_game.hearing.pitch import childlike
-from voice_game.hearing.whisper_ear import WhisperEar
+from voice_game.hearing.recogniser import SpokenAnswer
+from voice_game.hearing.whisper_recogniser import WhisperRecogniser
 from voice_game.languages.language import load_language
+from voice_game.worker.engine import in_this_process
 
 WORDS = {"en": ("rabbit", "fox", "mouse", "teddy"), "fr": ("lapin", "souris", "chien", "poule")}
 
@@ -54,18 +60,49 @@ def test_a_word_with_no_known_phones_is_left_to_whisper(phones):
     assert fits(phones, sound, Vocabulary("de", {"fox": ("Fuchs",)})) == {}
 
 
+def assert_whisper_answers_alone(recogniser, cause):
+    ears, vocabulary = Ears([in_this_process(recogniser)]), offer(*WORDS["en"])
+    for word, verdict in [("rabbit", Verdict("rabbit", "sure")), ("window", Verdict())]:
+        assert hear_clip(ears, vocabulary, scene(0.3, say(word))) == verdict
+    (look,) = recogniser.consider(SpokenAnswer(0, say("fox"), vocabulary), None).progress
+    assert look.likeness is None
+    (notice,) = ears.notices
+    assert "Phone matching is off" in notice
+    assert cause in notice
+
+
 def test_whisper_answers_where_pocketsphinx_is_missing(whisper_models, monkeypatch):
     find = importlib.util.find_spec
     monkeypatch.setattr(
         importlib.util, "find_spec", lambda name: None if name == "pocketsphinx" else find(name)
     )
-    ear, vocabulary = WhisperEar(whisper_models[:1]), offer(*WORDS["en"])
-    for word, verdict in [("rabbit", Verdict("rabbit", "sure")), ("window", Verdict())]:
-        looks = [
-            ear.look(view, scene(0.3, say(word), 0.1), vocabulary, False) for view in LOOK_PLANS
-        ]
-        assert looks[0].likeness is None
-        assert decide(looks, vocabulary).verdict == verdict
+    assert_whisper_answers_alone(WhisperRecogniser(whisper_models[:1]), "not installed")
+
+
+@pytest.mark.parametrize("step", ["__init__", "likeness"])
+def test_a_fault_in_phone_matching_only_turns_it_off(phones, whisper_models, monkeypatch, step):
+    monkeypatch.setattr(type(phones), step, lambda *_: [][0])
+    assert_whisper_answers_alone(WhisperRecogniser(whisper_models[:1]), "pocketsphinx's model")
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        *((name, lambda data: data[:-2]) for name in ("means", "variances", "mdef", "sendump")),
+        ("mdef", lambda data: b""),
+        ("mdef", lambda data: data.replace(b"BMDF\1", b"BMDF\2", 1)),
+        ("means", lambda data: data.replace(b"version 1.0", b"version 2.0", 1)),
+        ("means", lambda data: data.replace(b"\x44\x33\x22\x11", b"\x11\x22\x33\x44", 1)),
+        ("sendump", lambda data: data.replace(b"cluster_count 0", b"cluster_count 9", 1)),
+        ("feat.params", lambda data: data.replace(b"-nfilt 25", b"-nfilt 40")),
+    ],
+)
+def test_a_file_of_another_version_or_shape_is_refused_by_name(phones, tmp_path, name, change):
+    package = Path(importlib.util.find_spec("pocketsphinx").origin).parent
+    folder = shutil.copytree(package / "model" / "en-us" / "en-us", tmp_path / "model")
+    (folder / name).write_bytes(change((folder / name).read_bytes()))
+    with pytest.raises(UnknownLayout, match=name):
+        AcousticModel(folder)
 
 
 def test_the_dictionary_gives_every_way_of_a_word_and_no_other_words(tmp_path):
@@ -104,7 +141,7 @@ def test_a_familys_faulty_rule_is_named(home, rule, cause):
     (home / "languages" / "fr").mkdir(parents=True)
     (home / "languages" / "fr" / "own.toml").write_text(f'[hearing]\nphones = ["{rule}"]\n')
     with pytest.raises(GameError) as refusal:
-        household_for(Namespace(language="fr")).ears()
+        household_for(Namespace(language="fr")).engines.ears()
     assert rule in str(refusal.value)
     assert cause in str(refusal.value)
 

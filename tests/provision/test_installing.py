@@ -12,7 +12,9 @@ from huggingface_hub import constants, hf_hub_url
 
 from voice_game.errors import GameError
 from voice_game.provision.catalogue import Model, ModelFile, catalogue
+from voice_game.provision.checksums import fingerprint
 from voice_game.provision.installing import is_damaged, is_settled, provide
+from voice_game.provision.registry import recognisers
 
 
 def zipped():
@@ -25,9 +27,9 @@ def zipped():
 FILES = {"ears.zip": zipped(), "voice.onnx": b"weights" * 999}
 
 
-def model(name, kind, file):
+def model(name, engine, file):
     described = ModelFile(file, len(FILES[file]), hashlib.sha256(FILES[file]).hexdigest())
-    return Model(name, kind, "family/models", "a" * 40, "none", (described,))
+    return Model(name, engine, "family/models", "a" * 40, "none", (described,))
 
 
 EARS, VOICE = model("vosk-en", "vosk", "ears.zip"), model("piper-en", "piper", "voice.onnx")
@@ -57,7 +59,7 @@ def hub(monkeypatch):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         address = f"http://127.0.0.1:{server.server_port}"
         template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, address)
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
@@ -121,6 +123,30 @@ def test_a_damaged_model_is_found_and_replaced_but_only_by_a_good_one(hub, tmp_p
     hub.served.update(FILES)
     provide([EARS], tmp_path, print)
     assert graph.read_text() == "a graph"
+
+
+def test_a_download_is_kept_when_only_its_unpacking_fails(hub, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise GameError("A library cannot be loaded.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(recognisers()["vosk"], "unpack", refuse)
+        with pytest.raises(GameError, match="library"):
+            provide([EARS], tmp_path, print)
+    hub.requests.clear()
+    provide([EARS], tmp_path, print)
+    assert not is_damaged(tmp_path / "vosk-en")
+    assert not hub.requests
+
+
+def test_a_models_fingerprint_follows_its_content_and_not_its_name(hub, tmp_path):
+    provide([VOICE], tmp_path, print)
+    first, by_hand = fingerprint(tmp_path / "piper-en"), tmp_path / "by hand"
+    by_hand.mkdir()
+    (by_hand / "voice.onnx").write_bytes(FILES["voice.onnx"])
+    assert fingerprint(by_hand) == first
+    (tmp_path / "piper-en" / "voice.onnx").write_bytes(FILES["voice.onnx"][::-1])
+    assert fingerprint(tmp_path / "piper-en") != first
 
 
 def test_models_come_from_a_stick_under_any_name(hub, tmp_path):

@@ -1,20 +1,29 @@
+import importlib.util
 import os
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from tests import models
+from tests.scripted_engines import ScriptedVoice
 from voice_game.audio.effects import Effects
 from voice_game.audio.samples import BEDTIME_DB, Clip, decibels
 from voice_game.speaking.cache import SpeechCache
-from voice_game.speaking.narrator import Narrator, Need, Utterance
+from voice_game.speaking.narrator import Narrator, NarratorVoice, Need, Utterance
+from voice_game.speaking.piper_voice import PiperVoice
+from voice_game.speaking.seeded_noise import SeededSession
+from voice_game.speaking.system_voice import SystemVoice
+from voice_game.worker.engine import EngineSetup, in_a_child, in_this_process
 
 LINE = Utterance("Bear, reach into the bag. Then say draw. And then we shall see.")
 
 
 def narrator(folder, piper=None, tags=("en-gb", "en")):
-    return closing(Narrator(piper, tags, SpeechCache(folder)))
+    system = NarratorVoice(in_a_child("system", SystemVoice, EngineSetup((), tags)))
+    natural = piper and NarratorVoice(in_a_child("piper", PiperVoice, EngineSetup((piper,))), "1")
+    return closing(Narrator([natural, system] if natural else [system], SpeechCache(folder)))
 
 
 @pytest.mark.parametrize("natural", [False, True])
@@ -53,8 +62,69 @@ def test_stock_lines_are_cached_and_a_familys_words_are_not(tmp_path):
         voice.render(Utterance("Zoé said [[something]] <private>.", private=True))
         first = voice.render(LINE)
     assert len(list(tmp_path.iterdir())) == 1
+    (cached,) = tmp_path.iterdir()
+    os.utime(cached, (1, 1))
+    number = cached.stat().st_ino
     with narrator(tmp_path) as voice:
-        assert np.allclose(voice.ready(LINE).samples, first.samples, atol=1e-4)
+        assert np.array_equal(voice.render(LINE).samples, first.samples)
+    assert cached.stat().st_mtime > 1, "it was not used"
+    assert cached.stat().st_ino == number, "it was written again"
+
+
+@pytest.mark.parametrize("has_model", [True, False])
+def test_cached_speech_does_not_outlive_its_model_or_system_voice(tmp_path, has_model):
+    renderings = []
+    for identity in ("first", "first", "second"):
+        voice = ScriptedVoice()
+        voice.identity = identity.__str__
+        entry = NarratorVoice(in_this_process(voice), identity if has_model else None)
+        assert Narrator([entry], SpeechCache(tmp_path)).ready(LINE)
+        renderings.append(len(voice.rendered))
+    assert renderings == [1, 0, 1]
+
+
+def test_piper_says_a_line_the_same_way_whatever_came_before(tmp_path, whisper_models):
+    line, piper = Utterance("Good night, little boat."), models.MODELS / "piper-en"
+    with narrator(tmp_path / "one", piper) as one, narrator(tmp_path / "other", piper) as other:
+        other.warm_up()
+        first = one.render(line)
+        other.render(Utterance("Hello."))
+        assert np.array_equal(other.render(line).samples, first.samples)
+        assert not one.notices
+    with narrator(tmp_path / "one", piper) as cached:
+        assert np.array_equal(cached.ready(line).samples, first.samples)
+
+
+def test_seeded_noise_is_as_lively_as_the_models_own(whisper_models):
+    """Each phoneme's length is drawn at random, so a line's length varies with the seed."""
+    onnxruntime = pytest.importorskip("onnxruntime")
+    model = next((models.MODELS / "piper-en").glob("*.onnx"))
+    session = SeededSession(model, onnxruntime.SessionOptions())
+
+    def lengths(noise):
+        phonemes = {"input": np.array([[1, 0, 20, 0, 59, 0, 24, 0, 27, 0, 2]])}
+        phonemes["input_lengths"] = np.array([11])
+        scales = (np.float32([0.6 + seed / 1e4, 1, noise]) for seed in range(6))
+        return {session.run(None, phonemes | {"scales": each})[0].size for each in scales}
+
+    assert len(lengths(0.8)) > len(lengths(0)) == 1
+
+
+def test_piper_speaks_from_a_long_path_with_an_accent(tmp_path, whisper_models, monkeypatch):
+    """Linux minds only the length, which has the same cure as an accent on Windows."""
+    packages = tmp_path / ("chez Zoé " * 12) / ("é" * 100)
+    packages.mkdir(parents=True)
+    (packages / "piper").symlink_to(Path(importlib.util.find_spec("piper").origin).parent)
+    monkeypatch.setenv("PYTHONPATH", str(packages), prepend=os.pathsep)
+    with narrator(tmp_path / "cache", models.MODELS / "piper-en") as voice:
+        assert voice.render(Utterance("Good night.")).seconds > 0.4
+        assert (voice.voice_name, voice.notices) == ("piper-en", [])
+
+
+def test_a_language_with_no_system_voice_is_a_notice(tmp_path):
+    with narrator(tmp_path, tags=("xx",)) as voice:
+        assert voice.render(LINE).seconds > 2
+        assert "no voice for the language “xx”" in voice.notices[0]
 
 
 def test_the_cache_drops_what_was_heard_longest_ago(tmp_path):

@@ -1,44 +1,130 @@
 """The recognisers and voices that a family's settings and language call for."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from voice_game import folders
 from voice_game.cli.output import tell_adult
+from voice_game.errors import GameError
 from voice_game.family.settings import Settings
 from voice_game.hearing.ears import Ears
 from voice_game.hearing.phones.pronouncing import read_rules
+from voice_game.hearing.recogniser import Recogniser
+from voice_game.hearing.voice import VoiceDetector
 from voice_game.languages.language import Language
+from voice_game.provision import registry
 from voice_game.provision.catalogue import Model
-from voice_game.provision.installed import language_folder, wanted_models, whisper_folders
-from voice_game.provision.installing import is_settled, provide
+from voice_game.provision.checksums import fingerprint
+from voice_game.provision.installed import can_run, model_folders, models_of, wanted_models
+from voice_game.provision.installing import is_set_up, is_settled, mark_set_up, provide
 from voice_game.speaking.cache import SpeechCache
-from voice_game.speaking.narrator import Narrator
+from voice_game.speaking.narrator import Narrator, NarratorVoice
+from voice_game.speaking.voice import Voice
+from voice_game.worker.engine import (
+    E,
+    Engine,
+    EngineSetup,
+    in_a_child,
+    in_this_process,
+    require_library,
+)
+
+_VOICE_NICENESS = 10  # Answers come before speech.
 
 
 @dataclass(frozen=True)
 class Engines:
     settings: Settings
     language: Language
+    # Used in this process, in place of those that the settings ask for.
+    given_recogniser: Recogniser | None = None
+    given_voice: Voice | None = None
 
     def wanted_models(self) -> list[Model]:
-        return wanted_models(self.language.code, self.settings.ears, self.settings.voice)
+        asked = {**self._asked_recognisers(), **self._asked_voices()}
+        wanted = wanted_models(self.language.code, self.settings.ears, self.settings.voice)
+        return [model for model in wanted if model.engine in asked]
 
-    def fetch_missing_models(self, *, ears: bool = True, voice: bool = True) -> None:
-        """The first start fetches what it needs. Later ones find all settled, and stay offline."""
-        models = folders.models()
-        wanted = [m for m in self.wanted_models() if (voice if m.kind == "piper" else ears)]
-        present = [model for model in wanted if (models / model.name).is_dir()]
-        if missing := [model for model in wanted if not is_settled(model, models)]:
+    def fetch_missing_models(self) -> None:
+        """The first game in a language fetches what it needs. After that only `setup` does."""
+        models, wanted = folders.models(), self.wanted_models()
+        missing = [model for model in wanted if not is_settled(model, models)]
+        if missing and not is_set_up(self.language.code, models):
+            present = [model for model in wanted if (models / model.name).is_dir()]
             provide([*present, *missing], models, tell_adult)
+            mark_set_up(self.language.code, models)
+
+    @property
+    def can_hear(self) -> bool:
+        """Whether `ears` has any recogniser for this language."""
+        return bool(self.given_recogniser or self._installed(self._asked_recognisers()))
 
     def ears(self) -> Ears:
-        models, choice = folders.models(), self.settings.ears
-        whisper = whisper_folders(models) if choice != "vosk" else []
-        vosk = language_folder(models, "vosk", self.language.code) if choice != "whisper" else None
+        if self.given_recogniser:
+            return Ears([in_this_process(self.given_recogniser)])
         read_rules(self.language.hints.get("phones", ()))  # In a worker, a fault would be unseen.
-        return Ears(whisper, vosk)
+        return Ears([in_a_child(*each) for each in self._installed(self._asked_recognisers())])
 
     def narrator(self) -> Narrator:
-        natural = self.settings.voice == "natural"
-        piper = language_folder(folders.models(), "piper", self.language.code) if natural else None
-        return Narrator(piper, self.language.setting("voices"), SpeechCache(folders.speech_cache()))
+        if self.given_voice:
+            return Narrator([NarratorVoice(in_this_process(self.given_voice))], None)
+        voices = []
+        for name, kind, setup in self._installed(self._asked_voices()):
+            once = [Voice.render] if kind.renders_once else []
+            engine = in_a_child(name, kind, setup, niceness=_VOICE_NICENESS, single_use=once)
+            voices.append(NarratorVoice(engine, "".join(map(fingerprint, setup.folders)) or None))
+        return Narrator(voices, SpeechCache(folders.speech_cache()))
+
+    def degraded(self, *running: Ears | Narrator | None) -> list[str]:
+        """Sentences for the adult on what the game is doing without.
+
+        Some faults show only in a worker. They join the `notices` of Ears once those are warmed
+        up, and of a Narrator once it has spoken; pass either to have its notices included.
+        """
+        found = [*self._absent_engines(), *VoiceDetector().notices, *_echo_canceller_trouble()]
+        return [*found, *(notice for part in running if part for notice in part.notices)]
+
+    def _asked_recognisers(self) -> dict[str, type[Recogniser]]:
+        return {} if self.given_recogniser else registry.recognisers(self.settings.ears)
+
+    def _asked_voices(self) -> dict[str, type[Voice]]:
+        return {} if self.given_voice else registry.voices(self.settings.voice)
+
+    def _installed(self, asked: Mapping[str, type[E]]) -> list[tuple[str, type[E], EngineSetup]]:
+        tags, found = tuple(self.language.setting("voices")), []
+        for name, kind in asked.items():
+            models = model_folders(folders.models(), name, self.language.code)
+            if can_run(kind) and (models or not kind.needs_model):
+                found.append((name, kind, EngineSetup(models, tags)))
+        return found
+
+    def _absent_engines(self) -> Iterator[str]:
+        hearing = {name: kind for name, kind, _ in self._installed(self._asked_recognisers())}
+        for name, recogniser in self._asked_recognisers().items():
+            if hearing and name not in hearing:
+                instead = " and the ".join(kind.title for kind in hearing.values())
+                yield f"Only the {instead} is listening: {self._why_absent(name, recogniser)}."
+        speaking = self._installed(self._asked_voices())
+        for name, voice in self._asked_voices().items():
+            if not speaking or name == speaking[0][0]:
+                break
+            yield f"The {speaking[0][1].title} is speaking: {self._why_absent(name, voice)}."
+
+    def _why_absent(self, name: str, kind: type[Engine]) -> str:
+        if not can_run(kind):
+            return f"the {kind.title} needs {kind.libraries[0]}, which is not installed here"
+        if not (models := models_of(name, self.language.code)):
+            return f"the {kind.title} has no model for this language"
+        flag = f"--model {models[0].name}" if models[0].on_request else ""
+        command = f"voice-game setup --language {self.language.code} {flag}".strip()
+        return f"the {kind.title}'s model is not installed; `{command}` tries to fetch it"
+
+
+def _echo_canceller_trouble() -> list[str]:
+    try:
+        require_library("pywebrtc_audio")
+    except GameError as error:
+        absent = isinstance(error.__cause__, ModuleNotFoundError)
+        cause = "pywebrtc-audio is not installed here." if absent else error
+        return [f"WebRTC's echo canceller is off, so talking over the narrator is harder: {cause}"]
+    return []

@@ -5,6 +5,7 @@ from argparse import Namespace
 from contextlib import closing
 from pathlib import Path
 
+from voice_game import folders
 from voice_game.audio.files import read_sound
 from voice_game.audio.samples import HEARING_RATE
 from voice_game.cli.household import household_for
@@ -12,6 +13,7 @@ from voice_game.conversation.question import COMMANDS
 from voice_game.errors import GameError
 from voice_game.hearing.answer import hear_clip
 from voice_game.hearing.sentence import LONGEST_SECONDS
+from voice_game.provision.installed import is_any_installed
 
 _MOST_CHOICES, _LONGEST_CHOICE = 50, 60
 
@@ -22,7 +24,8 @@ def hear(arguments: Namespace) -> None:
         if not Path(name).is_file():
             raise GameError(f"There is no file {name}; check its name.")
     household = household_for(arguments)
-    household.engines.fetch_missing_models(voice=False)
+    if not is_any_installed(folders.models()):  # scripts/play.py leaves set-up to the command.
+        household.engines.fetch_missing_models()
     language = household.language
     vocabulary = language.vocabulary_of(choices or {}, COMMANDS)
     with closing(household.engines.ears()) as ears:

@@ -8,7 +8,7 @@ from voice_game.cli.household import household_for
 from voice_game.cli.output import tell_adult
 from voice_game.errors import GameError
 from voice_game.provision.catalogue import catalogue
-from voice_game.provision.installing import provide
+from voice_game.provision.installing import mark_set_up, provide
 
 
 def setup(arguments: Namespace) -> None:
@@ -25,8 +25,11 @@ def setup(arguments: Namespace) -> None:
         tell_adult,
         source,
     )
+    mark_set_up(household.language.code, models)
     if missing := [model.name for model in asked if not (models / model.name).is_dir()]:
         raise GameError(f"{missing[0]} was not installed; see the reason above.")
     with closing(household.engines.ears()) as ears:
         ears.warm_up().result()
+        for notice in ears.notices:
+            tell_adult(notice)
     print(f"Ready to play, with no network. The models are in {models}")

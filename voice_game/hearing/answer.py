@@ -12,8 +12,8 @@ import numpy as np
 from voice_game.audio.samples import Samples
 from voice_game.conversation.vocabulary import Verdict, Vocabulary
 from voice_game.errors import GameError
-from voice_game.hearing.decision import Opinion
 from voice_game.hearing.ears import Ears
+from voice_game.hearing.recogniser import Opinion
 from voice_game.hearing.voice import (
     FRAME,
     EnergyDetector,
@@ -25,7 +25,7 @@ from voice_game.hearing.voicing import LEAD_IN, TAIL, Voicing
 
 # Frames of silence before each step.
 _SCORE = TAIL
-_SCORE_AFTER_VOSK = frames_in(0.06)
+_SCORE_ONCE_FOLLOWED = frames_in(0.06)
 _CLEAR = frames_in(0.16)  # Longer than the closure inside "toothbrush".
 _ANY_SOUND = frames_in(0.13)
 _ANY_VOICE = frames_in(0.3)
@@ -42,7 +42,7 @@ _MOST_SOUND = frames_in(8)
 _MOST_HUM = frames_in(0.6)
 _LONGEST_TURN = {False: frames_in(16), True: frames_in(30)}
 _LONGEST_SCORING = frames_in(20)
-_VOSK_CHUNK = 3
+_FOLLOWED_AT_ONCE = 3
 
 _detector = cache(VoiceDetector)
 
@@ -117,7 +117,7 @@ class AnswerListener:
             del self._frames[: -2 * LEAD_IN]
             return
         if self._voice.silence == 0:
-            self._follow(_VOSK_CHUNK)
+            self._follow(_FOLLOWED_AT_ONCE)
         sound = sum(last - first for first, last in self._stretches())
         length = self._voice.frames - self._voice.runs[0][0]
         self._full = sound >= _MOST_SOUND or length >= _LONGEST_TURN[self._patient]
@@ -140,8 +140,9 @@ class AnswerListener:
     def _time_to_score(self) -> bool:
         if self._full or self._voice.silence >= _SCORE:
             return True
-        if self._blocking or self._voice.silence < _SCORE_AFTER_VOSK:
-            return False  # A simulated clock must not depend on how quick Vosk was.
+        if self._blocking or self._voice.silence < _SCORE_ONCE_FOLLOWED:
+            return False  # A simulated clock must not depend on how quick a recogniser was.
+        # Not known yet; a failure is logged by the worker, and met again when scoring.
         with suppress(TimeoutError, CancelledError, GameError):
             return bool(self._partial and self._partial.result(timeout=0))
         return False

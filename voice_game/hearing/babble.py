@@ -1,4 +1,4 @@
-"""Syllables that are no word. What Whisper writes for them shows the words it leans to anyway."""
+"""Syllables that are no word. What Whisper writes for them shows its bias towards some words."""
 
 import numpy as np
 

@@ -3,22 +3,16 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from voice_game.audio.samples import HEARING_RATE, Samples
 from voice_game.conversation.vocabulary import Phrases
+from voice_game.hearing.recogniser import Caption
 from voice_game.hearing.whisper import Whisper
 from voice_game.hearing.wording import WordList, hinted, made_of, places, words_of
 
 _WINDOW_SECONDS = 15  # A shorter one is quicker, but makes free transcription loop.
 _SURE = -0.45  # Mean log chance of a token.
 _GUESSWORK = -1.6
-
-
-@dataclass(frozen=True)
-class Caption:
-    text: str = ""
-    sure: bool = False
 
 
 def whisper_caption(whisper: Whisper, speech: Samples, language: str) -> Caption:

@@ -1,10 +1,10 @@
-"""Turns Whisper's looks, and Vosk's opinion, into a verdict."""
+"""Turns Whisper's looks into an opinion."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 
 from voice_game.conversation.vocabulary import Verdict, Vocabulary
+from voice_game.hearing.recogniser import Opinion
 from voice_game.hearing.spotting import Look, LookPlan
 from voice_game.hearing.weighing import WEIGHTS, Weights, log_odds, sentence_like
 from voice_game.hearing.wording import sounds_unfinished
@@ -23,14 +23,6 @@ _COMMAND_HANDICAP = 2.5
 _LEAD = 0.3  # Over the second best answer.
 _ALSO_SAID = 2.5  # A second answer this good was probably said as well.
 _USUAL_OPTIONS = 5
-
-
-@dataclass(frozen=True)
-class Opinion:
-    verdict: Verdict = field(default_factory=Verdict)
-    clear: bool = False  # So sure that neither another look nor a longer pause is needed.
-    unfinished: bool = False  # It sounded like the start of an answer.
-    favourite: str | None = None  # The best answer, unless it is hopeless.
 
 
 def decide(looks: Sequence[Look], vocabulary: Vocabulary, weights: Weights = WEIGHTS) -> Opinion:
@@ -52,14 +44,6 @@ def decide(looks: Sequence[Look], vocabulary: Vocabulary, weights: Weights = WEI
         unfinished=any(sounds_unfinished(look.heard, vocabulary, answer) for look in looks),
         favourite=best if chance >= _HOPELESS else None,
     )
-
-
-def with_vosk(whisper: Opinion, vosk: Opinion) -> Opinion:
-    """Vosk can turn Whisper's favourite into a "Did you say…?". It never overrules Whisper."""
-    agreed = whisper.favourite is not None and whisper.favourite == vosk.verdict.answer
-    if agreed and whisper.verdict.certainty == "none":
-        return replace(whisper, verdict=Verdict(whisper.favourite, "likely"))
-    return whisper
 
 
 def _log_odds(looks: Sequence[Look], vocabulary: Vocabulary, weights: Weights) -> dict[str, float]:

@@ -1,45 +1,41 @@
-"""Both recognisers behind one interface. Each runs in a worker, and no call here blocks."""
+"""The recognisers behind one interface. Each runs in a worker, and no call here blocks."""
 
 import itertools
 from collections.abc import Sequence
 from concurrent.futures import Future
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from voice_game.audio.samples import HEARING_RATE, Samples
 from voice_game.conversation.vocabulary import Phrases, Verdict, Vocabulary
 from voice_game.errors import GameError
-from voice_game.hearing.captions import Caption, join_captions
-from voice_game.hearing.chain import Steps, chain
-from voice_game.hearing.decision import LOOK_PLANS, Opinion, decide, with_vosk
+from voice_game.hearing.captions import join_captions
+from voice_game.hearing.recogniser import Caption, Opinion, Recogniser, SpokenAnswer, damaged
 from voice_game.hearing.sentence import LONGEST_SECONDS
-from voice_game.hearing.vosk_ear import VoskEar
-from voice_game.hearing.whisper import damaged
-from voice_game.hearing.whisper_ear import WhisperEar
-from voice_game.worker import Worker, WorkerError
+from voice_game.log import logged
+from voice_game.worker.calls import CALL_SECONDS, CallLost, LoadError, Worker
+from voice_game.worker.chain import Steps, chain
+from voice_game.worker.engine import RunningEngine
 
 __all__ = ["Caption", "Ears"]
 
 _ANSWER, _CAPTION = 0, 1  # Priorities.
+_CAPTION_SECONDS = 120.0
 _LONGEST_JUDGED = 8 * HEARING_RATE
 
 
 class Ears:
-    """`whisper` lists model folders, smallest first. Either recogniser may be left out."""
+    """The first recogniser decides and writes captions. The others can only second it."""
 
-    def __init__(self, whisper: Sequence[Path], vosk: Path | None) -> None:
-        self._whisper = (
-            Worker("Whisper recogniser", WhisperEar, tuple(whisper)) if whisper else None
-        )
-        self._vosk = Worker("Vosk recogniser", VoskEar, vosk) if vosk else None
-        self._folders = {self._whisper: " or ".join(map(str, whisper)), self._vosk: str(vosk)}
-        self._workers = [worker for worker in (self._whisper, self._vosk) if worker]
-        if not self._workers:
+    def __init__(self, recognisers: Sequence[RunningEngine[Recogniser]]) -> None:
+        if not recognisers:
             raise GameError("No speech model is installed; run `voice-game setup` to fetch one.")
+        self.notices: list[str] = []  # For the adult: what hearing is doing without.
+        self._started = tuple(recognisers)
+        self._working = self._started
         self._turns = itertools.count()
 
     def warm_up(self) -> Future[None]:
+        """Fails only if no recogniser loads. One that does not is left out, with a notice."""
         return chain(self._warm_up())
 
     def caption(self, samples: Samples, language: str, hints: Phrases) -> Future[Caption]:
@@ -51,18 +47,24 @@ class Ears:
         return chain(self._judge(samples, vocabulary))
 
     def close(self) -> None:
-        for worker in self._workers:
-            worker.close()
+        for recogniser in self._started:
+            recogniser.worker.close()
 
     def new_turn(self, vocabulary: Vocabulary) -> int:
-        """A number for `follow` and `consider`. Whisper gets ready while the child thinks."""
-        if self._whisper:
-            self._whisper.call("prepare", vocabulary)
+        """A number for `follow` and `consider`. Recognisers get ready while the child thinks."""
+        for recogniser in self._working:
+            recogniser.worker.call(Recogniser.prepare, vocabulary)
+            chain(self._ask_for_notices(recogniser.worker))
         return next(self._turns)
 
     def follow(self, turn: int, samples: Samples, vocabulary: Vocabulary) -> Future[bool] | None:
-        """Give Vosk more of an answer in progress. It says whether it has heard one yet."""
-        return self._vosk.call("follow", turn, samples, vocabulary) if self._vosk else None
+        """Pass on more of an answer in progress. The result is whether one has been heard yet."""
+        calls = [
+            recogniser.worker.call(Recogniser.follow, turn, samples, vocabulary)
+            for recogniser in self._working
+            if recogniser.kind.follows
+        ]
+        return calls[0] if calls else None
 
     def consider(
         self, turn: int, speech: Samples, vocabulary: Vocabulary, *, hasty: bool
@@ -71,35 +73,42 @@ class Ears:
 
         When `hasty`, a first look that finds nothing at all is the last.
         """
-        return chain(self._consider(turn, speech, vocabulary, whole=False, hasty=hasty))
+        return chain(self._consider(SpokenAnswer(turn, speech, vocabulary), hasty=hasty))
 
     def _warm_up(self) -> Steps[None]:
-        for worker, loading in [(worker, worker.call("ready")) for worker in self._workers]:
+        loading = [(each, each.worker.call(Recogniser.degraded)) for each in self._working]
+        loaded, failures = [], []
+        for recogniser, call in loading:
             try:
-                yield loading
-            except WorkerError as error:
-                raise damaged(self._folders[worker]) from error
+                self._note((yield from _asked_twice(recogniser.worker, call)))
+                loaded.append(recogniser)
+            except LoadError:
+                failures.append(str(damaged(" or ".join(map(str, recogniser.setup.folders)))))
+            except GameError as error:
+                failures.append(str(error))
+        if not loaded:
+            raise GameError(failures[0])
+        self._working = tuple(loaded)
+        self._note([f"{each} The {loaded[0].kind.title} carries on." for each in failures])
 
-    def _consider(
-        self, turn: int, speech: Samples, vocabulary: Vocabulary, *, whole: bool, hasty: bool
-    ) -> Steps[Opinion]:
-        concluding = None
-        if self._vosk:
-            concluding = self._vosk.call("conclude", turn, vocabulary, whole)
+    def _ask_for_notices(self, worker: Worker[Recogniser]) -> Steps[None]:
+        self._note((yield worker.call(Recogniser.degraded)))
+
+    def _note(self, sentences: Sequence[str]) -> None:
+        self.notices += [sentence for sentence in sentences if sentence not in self.notices]
+
+    def _consider(self, answer: SpokenAnswer, *, hasty: bool) -> Steps[Opinion]:
+        first, *others = (recogniser.worker for recogniser in self._working)
+        seconding = [(other, other.call(Recogniser.consider, answer, None)) for other in others]
         opinion = Opinion()
-        if self._whisper:
-            looks = []
-            for view in LOOK_PLANS:
-                looking = self._whisper.call("look", view, speech, vocabulary, whole)
-                if (look := (yield from _survive(self._whisper, looking))) is None:
-                    return Opinion()
-                looks.append(look)
-                opinion = decide(looks, vocabulary)
-                if opinion.clear or (hasty and opinion.favourite is None):
-                    break
-        if self._vosk and concluding and opinion.verdict.certainty == "none":
-            second = (yield from _survive(self._vosk, concluding)) or Opinion()
-            return with_vosk(opinion, second) if self._whisper else second
+        while True:  # A call for each look, so that the next is dropped if the child goes on.
+            looking = first.call(Recogniser.consider, answer, opinion.progress)
+            opinion = (yield from _survive(first, looking)) or Opinion()
+            if opinion.progress is None or opinion.clear or (hasty and opinion.favourite is None):
+                break
+        for other, call in seconding:
+            if opinion.verdict.certainty == "none":
+                opinion = opinion.seconded_by((yield from _survive(other, call)) or Opinion())
         return opinion
 
     def _judge(self, samples: Samples, vocabulary: Vocabulary) -> Steps[Verdict]:
@@ -108,8 +117,8 @@ class Ears:
             return Verdict()
         turn = self.new_turn(vocabulary)
         self.follow(turn, parts[0], vocabulary)
-        opinion = yield from self._consider(turn, parts[0], vocabulary, whole=True, hasty=False)
-        return opinion.verdict
+        answer = SpokenAnswer(turn, parts[0], vocabulary, whole=True)
+        return (yield from self._consider(answer, hasty=False)).verdict
 
     def _caption(self, samples: Samples, language: str, hints: Phrases) -> Steps[Caption]:
         if len(samples) > (LONGEST_SECONDS + 5) * HEARING_RATE:
@@ -117,20 +126,29 @@ class Ears:
                 f"A caption takes at most {LONGEST_SECONDS:.0f} seconds of sound; "
                 "cut the recording into shorter ones."
             )
-        worker, captions = self._workers[0], []
+        worker, captions = self._working[0].worker, []
         for part in (yield from self._speech(samples, _CAPTION)):
-            writing = worker.call("caption", part, language, priority=_CAPTION, timeout=120)
-            captions.append((yield from _survive(worker, writing)) or Caption())
+            call = worker.schedule(_CAPTION, _CAPTION_SECONDS, Recogniser.caption, part, language)
+            captions.append((yield from _survive(worker, call)) or Caption())
         return join_captions(captions, hints)
 
     def _speech(self, samples: Samples, priority: int) -> Steps[list[Samples]]:
-        finding = self._workers[0].call("speech", samples, priority=priority)
-        return (yield from _survive(self._workers[0], finding)) or []
+        worker = self._working[0].worker
+        finding = worker.schedule(priority, CALL_SECONDS, Recogniser.find_speech, samples)
+        return (yield from _survive(worker, finding)) or []
 
 
-def _survive(worker: Worker, call: Future[Any]) -> Steps[Any]:
-    """The call's result, or None if it failed: then the worker is reloaded for the next turn."""
-    with suppress(GameError):
+def _asked_twice(worker: Worker[Recogniser], call: Future[list[str]]) -> Steps[Any]:
+    """A child that is killed just after it has loaded is as innocent as one killed before."""
+    try:
         return (yield call)
-    worker.call("ready")
+    except CallLost:
+        return (yield worker.call(Recogniser.degraded))
+
+
+def _survive(worker: Worker[Recogniser], call: Future[Any]) -> Steps[Any]:
+    """The call's result, or None if it failed: then the worker is reloaded for the next turn."""
+    with logged("A recogniser gave no result", GameError):
+        return (yield call)
+    worker.call(Recogniser.degraded)
     return None

@@ -1,4 +1,4 @@
-"""What both workers do with a finished recording: find the speech in it."""
+"""Finds the speech in a finished recording."""
 
 from functools import cache
 
@@ -16,17 +16,16 @@ _LONGEST_PART = frames_in(10) * FRAME
 _detector = cache(VoiceDetector)
 
 
-class SpeechFinder:
-    def speech(self, samples: Samples) -> list[Samples]:
-        """The speech alone, cut at pauses into parts. Whisper invents words for anything else."""
-        voicing = find_voice(samples, _detector())
-        if voicing.voiced < _LEAST_VOICE:
-            return []
-        parts: list[Samples] = []
-        for first, last in voicing.stretches(_MARGIN, _MARGIN):
-            stretch = samples[first * FRAME : last * FRAME]
-            if parts and len(parts[-1]) + len(stretch) <= _LONGEST_PART:
-                parts[-1] = np.concatenate([parts[-1], stretch])
-            else:
-                parts += np.array_split(stretch, -(-len(stretch) // _LONGEST_PART))
-        return parts
+def find_speech(samples: Samples) -> list[Samples]:
+    """The speech alone, cut at pauses into parts. Whisper invents words for anything else."""
+    voicing = find_voice(samples, _detector())
+    if voicing.voiced < _LEAST_VOICE:
+        return []
+    parts: list[Samples] = []
+    for first, last in voicing.stretches(_MARGIN, _MARGIN):
+        stretch = samples[first * FRAME : last * FRAME]
+        if parts and len(parts[-1]) + len(stretch) <= _LONGEST_PART:
+            parts[-1] = np.concatenate([parts[-1], stretch])
+        else:
+            parts += np.array_split(stretch, -(-len(stretch) // _LONGEST_PART))
+    return parts

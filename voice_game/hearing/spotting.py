@@ -2,7 +2,7 @@
 
 Whisper transcribes once. At each place in the transcript, every spelling of every answer gets the
 chance that Whisper would have written it there instead, so a child's "fwee" still counts for
-"three" when Whisper preferred "free". Whisper's bias to common words is then taken out.
+"three" when Whisper preferred "free". Whisper's bias towards common words is then taken out.
 """
 
 import math
@@ -83,7 +83,7 @@ class _StartPoint:
     at: int
     before: WordList
     onward: WordList
-    handicap: float  # Subtracted from a first token's log chance, once that has lost its bias.
+    handicap: float  # Subtracted from a first token's log chance, after the bias is taken out.
 
 
 @dataclass
@@ -109,14 +109,14 @@ class Reading:
     """Whisper's work on one utterance, which can be held against any vocabulary."""
 
     def __init__(
-        self, whisper: Whisper, view: LookPlan, samples: Samples, language: str, hints: Phrases
+        self, whisper: Whisper, plan: LookPlan, samples: Samples, language: str, hints: Phrases
     ) -> None:
-        self._whisper, self._view, self._language = whisper, view, language
+        self._whisper, self._plan, self._language = whisper, plan, language
         self._seconds = len(samples) / HEARING_RATE
         self._childlike = childlike(samples)
-        speed = 1 + (view.speed - 1) * self._childlike
+        speed = 1 + (plan.speed - 1) * self._childlike
         slowed = Clip(samples, round(HEARING_RATE * speed)).at(HEARING_RATE)
-        encoded = whisper.encode(slowed, max(view.window_seconds, self._seconds / speed + 1.5))
+        encoded = whisper.encode(slowed, max(plan.window_seconds, self._seconds / speed + 1.5))
         self._chances = cache(lambda tokens: whisper.chances(encoded, language, tokens))
         self._boosts = -_BIAS_REMOVED * whisper.first_biases(language)
         # A short window makes Whisper repeat itself, so it is stopped soon after a fast talker.
@@ -124,7 +124,7 @@ class Reading:
         transcript = whisper.transcribe(encoded, language, most)
         self._heard = _without_echo(words_of(whisper.text(transcript.tokens)))
         self._places = list(self._places_in(transcript))
-        if view.thorough and self._seconds < _SHORT_SECONDS:
+        if plan.thorough and self._seconds < _SHORT_SECONDS:
             self._places += self._after_article(transcript, hints, encoded)
 
     def look(self, vocabulary: Vocabulary, whole: bool = False) -> Look:
@@ -213,8 +213,8 @@ class Reading:
         return _Candidate(phrase, tokens, place, first, later, known)
 
     def _finished(self, candidates: list[_Candidate]) -> list[_Candidate]:
-        """Best first, for as long as one can still matter and the view has passes to spare."""
-        passes = 6 if self._view.thorough else 2
+        """Best first, for as long as one can still matter and the plan has passes to spare."""
+        passes = 6 if self._plan.thorough else 2
         done: list[_Candidate] = []
         for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
             best = max((other.score for other in done), default=NO_EVIDENCE)

@@ -12,18 +12,12 @@ from voice_game.audio.samples import Samples
 from voice_game.errors import GameError
 from voice_game.hearing.babble import babble
 from voice_game.hearing.mel import COLUMNS_PER_SECOND, log_mel
+from voice_game.hearing.recogniser import damaged
 
 Tokens = tuple[int, ...]
 
 _BABBLES = 10
 _RAREST = -14.0  # Lower log chances than this are noise.
-
-
-def damaged(folder: Path | str) -> GameError:
-    return GameError(
-        f"The speech model in {folder} is missing or damaged; "
-        "run `voice-game setup` to fetch it again."
-    )
 
 
 @dataclass(frozen=True)
@@ -46,6 +40,10 @@ class Whisper:
                 str(folder), compute_type="int8", intra_threads=1
             )
             self._babble = [self.encode(sound, 3) for sound in babble(_BABBLES)]
+        except MemoryError as error:
+            raise GameError(
+                "There is not enough memory for Whisper; close other programs and start again."
+            ) from error
         except Exception as error:  # The native loaders raise all sorts.
             raise damaged(folder) from error
         self._murmur = np.mean([np.asarray(encoded) for encoded in self._babble], axis=0)
@@ -98,7 +96,7 @@ class Whisper:
         return tuple(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
     def _first_biases(self, language: str) -> Samples:
-        """The log chance of each token as the start of a sound that is no word."""
+        """Whisper's bias: each token's log chance as the start of a sound that is no word."""
         firsts = [self.transcribe(encoded, language, 1).chances[0] for encoded in self._babble]
         return np.asarray(np.log(np.add(firsts, 1e-12)).mean(axis=0).clip(_RAREST), np.float32)
 

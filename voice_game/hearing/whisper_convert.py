@@ -8,12 +8,14 @@ import numpy as np
 
 from voice_game.audio.samples import Samples
 from voice_game.errors import GameError
+from voice_game.worker.engine import require_library
 
 _DTYPES = {"F32": "<f4", "F16": "<f2"}
 
 
 def convert(source: Path, target: Path) -> None:
     """`source` holds model.safetensors, config.json and tokenizer.json."""
+    require_library("ctranslate2")
     try:
         config = json.loads((source / "config.json").read_bytes())
         tokenizer = (source / "tokenizer.json").read_bytes()

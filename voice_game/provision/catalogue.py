@@ -2,7 +2,9 @@
 
 import tomllib
 from dataclasses import dataclass
-from pathlib import PurePosixPath
+from functools import cache
+from pathlib import Path, PurePosixPath
+from typing import Any
 
 from voice_game import assets
 
@@ -21,7 +23,7 @@ class ModelFile:
 @dataclass(frozen=True)
 class Model:
     name: str
-    kind: str
+    engine: str
     repository: str
     revision: str
     licence: str
@@ -30,8 +32,17 @@ class Model:
     on_request: bool = False
 
 
+def read_catalogue() -> dict[str, Any]:
+    return _read(assets.CATALOGUE)
+
+
+@cache
+def _read(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
 def catalogue() -> dict[str, Model]:
-    entries = tomllib.loads(assets.CATALOGUE.read_text(encoding="utf-8"))
+    entries = read_catalogue()["models"]
     return {
         name: Model(name, **{**entry, "files": tuple(ModelFile(**f) for f in entry["files"])})
         for name, entry in entries.items()

@@ -5,6 +5,7 @@ import logging
 from pathlib import Path
 
 from voice_game.errors import GameError
+from voice_game.log import described
 from voice_game.provision.catalogue import Model, ModelFile
 
 
@@ -44,9 +45,8 @@ def download(model: Model, file: ModelFile, folder: Path) -> Path:
             hf_hub_download(
                 model.repository, file.path, revision=revision, local_dir=folder, token=False
             )
-        except (
-            Exception
-        ) as error:  # The client raises its HTTP library's errors as well as its own.
+        except Exception as error:  # Its HTTP library's errors as well as its own.
+            logging.getLogger(__name__).warning("%s: %s", model.name, described(error))
             cause = _cause_of(error)
             continue
         if is_intact(path, file):

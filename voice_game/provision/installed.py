@@ -3,33 +3,35 @@
 import importlib.util
 from pathlib import Path
 
+from voice_game.provision import registry
 from voice_game.provision.catalogue import Model, catalogue
+from voice_game.worker.engine import Engine
 
-_LIBRARY = {"whisper": "ctranslate2", "vosk": "vosk", "piper": "piper"}
 
-
-def can_run(kind: str) -> bool:
+def can_run(engine: type[Engine]) -> bool:
     """Not every library has a build for every computer."""
-    return importlib.util.find_spec(_LIBRARY[kind]) is not None
+    return all(importlib.util.find_spec(library) for library in engine.libraries)
+
+
+def models_of(engine: str, language: str) -> list[Model]:
+    return [m for m in catalogue().values() if m.engine == engine and m.language in ("", language)]
 
 
 def wanted_models(language: str, ears: str, voice: str) -> list[Model]:
-    kinds = {"whisper", "vosk"} if ears == "both" else {ears}
-    kinds |= {"piper"} if voice == "natural" else set()
     return [
         model
-        for model in catalogue().values()
-        if model.kind in kinds and model.language in ("", language) and can_run(model.kind)
+        for name, engine in registry.engines(ears, voice).items()
+        if can_run(engine)
+        for model in models_of(name, language)
         if not model.on_request
     ]
 
 
-def whisper_folders(models: Path) -> list[Path]:
-    names = (model.name for model in catalogue().values() if model.kind == "whisper")
-    return [models / name for name in names if (models / name).is_dir() and can_run("whisper")]
+def is_any_installed(models: Path) -> bool:
+    return any((models / name).is_dir() for name in catalogue())
 
 
-def language_folder(models: Path, kind: str, language: str) -> Path | None:
-    """A folder that a family put there by hand counts as much as one from the catalogue."""
-    folder = models / f"{kind}-{language}"
-    return folder if folder.is_dir() and can_run(kind) else None
+def model_folders(models: Path, engine: str, language: str) -> tuple[Path, ...]:
+    """A folder that a family put there by hand, such as vosk-de, counts as much as a listed one."""
+    names = [*(model.name for model in models_of(engine, language)), f"{engine}-{language}"]
+    return tuple(models / name for name in dict.fromkeys(names) if (models / name).is_dir())

@@ -1,24 +1,21 @@
 """Putting models in place. A model's folder appears whole, by one rename, or not at all."""
 
-import json
 import shutil
-import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from voice_game.durable import write_durably
 from voice_game.errors import GameError
+from voice_game.log import logged
+from voice_game.provision import registry
 from voice_game.provision.catalogue import Model
-from voice_game.provision.fetching import download, find_in, sha256_of
+from voice_game.provision.checksums import is_damaged, record_checksums
+from voice_game.provision.fetching import download, find_in, is_intact
 
-_CHECKSUMS = ".checksums.json"
+__all__ = ["is_damaged", "is_set_up", "is_settled", "mark_set_up", "provide"]
+
 _UNAVAILABLE = "{name}.unavailable"
-_WITHOUT = {
-    "vosk": "The game will listen with Whisper alone.",
-    "piper": "The game will speak with the system voice.",
-    "whisper": "The game will listen with the recogniser that it has.",
-}
+_SET_UP = ".set-up-{language}"
 
 
 def is_settled(model: Model, models: Path) -> bool:
@@ -26,16 +23,14 @@ def is_settled(model: Model, models: Path) -> bool:
     return (models / model.name).is_dir() or _marker(model, models).exists()
 
 
-def is_damaged(folder: Path) -> bool:
-    """A folder with no checksums was put there by hand, and only loading it can tell."""
-    try:
-        checksums = json.loads((folder / _CHECKSUMS).read_bytes())
-    except FileNotFoundError:
-        return not folder.is_dir() or not any(folder.iterdir())
-    except ValueError:
-        return True
-    paths = ((folder / name, digest) for name, digest in checksums.items())
-    return not all(path.is_file() and sha256_of(path) == digest for path, digest in paths)
+def is_set_up(language: str, models: Path) -> bool:
+    return (models / _SET_UP.format(language=language)).exists()
+
+
+def mark_set_up(language: str, models: Path) -> None:
+    """From now on a game in this language uses what is installed, and downloads nothing."""
+    with logged("The end of set-up cannot be recorded", OSError):
+        (models / _SET_UP.format(language=language)).touch()
 
 
 def provide(
@@ -54,51 +49,44 @@ def provide(
             except GameError as error:
                 failures.append((model, error))
         failed = [model for model, _ in failures]
-        ears = [model for model in wanted if model.kind != "piper"]
+        ears = [model for model in wanted if model.engine in registry.recognisers()]
         if ears and all(model in failed for model in ears):
             raise failures[0][1]
         for model, failure in failures:
             _marker(model, models).touch()
-            tell(f"{failure} {_WITHOUT[model.kind]}")
+            tell(f"{failure} {_what_is_left(model, [m for m in wanted if m not in failed])}")
+
+
+def _what_is_left(lost: Model, installed: Sequence[Model]) -> str:
+    hearing = lost.engine in registry.recognisers()
+    left = [
+        engine.title
+        for name, engine in (registry.recognisers() if hearing else registry.voices()).items()
+        if not engine.needs_model or any(model.engine == name for model in installed)
+    ]
+    means = f"the {left[0]}" if left else "what it has"
+    return f"The game will {'listen' if hearing else 'speak'} with {means}."
 
 
 def _install(model: Model, models: Path, source: Path | None) -> None:
     work = models / ".incoming" / model.name
     gathered, ready, target = work / "gathered", work / "ready", models / model.name
-    files = {
-        file.name: find_in(source, model, file) if source else download(model, file, work / "hub")
-        for file in model.files
-    }
-    for folder in (gathered, ready):
-        shutil.rmtree(folder, ignore_errors=True)
-    gathered.mkdir(parents=True)
-    for name, path in files.items():
-        (shutil.copyfile if source else shutil.move)(path, gathered / name)
-    _unpack(model, gathered, ready)
-    checksums = {
-        path.relative_to(ready).as_posix(): sha256_of(path)
-        for path in ready.rglob("*")
-        if path.is_file()
-    }
-    write_durably(ready / _CHECKSUMS, json.dumps(checksums).encode())
+    shutil.rmtree(ready, ignore_errors=True)
+    gathered.mkdir(parents=True, exist_ok=True)
+    for file in model.files:
+        if is_intact(gathered / file.name, file):  # From a try that failed at unpacking.
+            continue
+        if source:
+            shutil.copyfile(find_in(source, model, file), gathered / file.name)
+        else:
+            download(model, file, work / "hub").replace(gathered / file.name)
+    registry.engines()[model.engine].unpack(gathered, ready)
+    record_checksums(ready)
     if target.exists():
         target.rename(work / "damaged")
     ready.rename(target)
     shutil.rmtree(work)
     _marker(model, models).unlink(missing_ok=True)
-
-
-def _unpack(model: Model, gathered: Path, ready: Path) -> None:
-    if model.kind == "whisper":
-        from voice_game.hearing.whisper_convert import convert
-
-        convert(gathered, ready)
-    elif model.kind == "vosk":
-        with zipfile.ZipFile(gathered / model.files[0].name) as archive:
-            archive.extractall(gathered / "unpacked")
-        next(path for path in (gathered / "unpacked").iterdir() if path.is_dir()).rename(ready)
-    else:
-        gathered.rename(ready)
 
 
 def _marker(model: Model, models: Path) -> Path:
@@ -119,5 +107,5 @@ def _taking_turns(models: Path) -> Iterator[None]:
             "free 1 GB there, or set VOICE_GAME_MODELS to another folder."
         ) from error
     finally:
-        with suppress(OSError):
+        with suppress(OSError):  # Absent, or it holds a download to carry on with.
             (models / ".incoming").rmdir()

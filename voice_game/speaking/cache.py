@@ -2,12 +2,12 @@
 
 import hashlib
 import os
-from contextlib import suppress
 from pathlib import Path
 
 from voice_game.audio.files import read_sound, write_sound
 from voice_game.audio.samples import Clip
 from voice_game.errors import GameError
+from voice_game.log import logged
 
 MOST_BYTES = 100_000_000
 
@@ -19,21 +19,23 @@ class SpeechCache:
 
     def get(self, key: object) -> Clip | None:
         path = self._path(key)
-        with suppress(OSError, GameError):
+        with logged("Cached speech cannot be read", OSError, GameError):
             if path.exists():
                 clip = read_sound(path)
-                with suppress(OSError):
+                with logged("Cached speech cannot be marked as used", OSError):
                     os.utime(path)
                 return clip
         return None
 
     def put(self, key: object, clip: Clip) -> None:
-        with suppress(GameError):
+        with logged("Speech cannot be cached", GameError):
             write_sound(self._path(key), clip)
 
     def trim(self) -> None:
         """Drop the sentences heard longest ago until the cache fits."""
-        with suppress(OSError):
+        if not self._folder.is_dir():
+            return
+        with logged("The speech cache cannot be trimmed", OSError):
             files = [(entry.stat(), entry.path) for entry in os.scandir(self._folder)]
             excess = sum(stat.st_size for stat, _ in files) - self._most_bytes
             for stat, path in sorted(files, key=lambda file: file[0].st_mtime):

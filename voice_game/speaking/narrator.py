@@ -1,24 +1,21 @@
 """Gets sentences rendered ahead of need, by the best voice that works."""
 
-import sys
+import logging
 from collections import OrderedDict
 from collections.abc import Sequence
 from concurrent.futures import Future, wait
-from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
-from pathlib import Path
 
 from voice_game.audio.samples import Clip, silence
-from voice_game.errors import GameError
 from voice_game.speaking.cache import SpeechCache
-from voice_game.speaking.piper_voice import PiperVoice
-from voice_game.speaking.system_voice import SystemVoice
-from voice_game.worker import Worker
+from voice_game.speaking.voice import Voice
+from voice_game.worker.calls import CALL_SECONDS, WorkerError
+from voice_game.worker.chain import Steps, chain
+from voice_game.worker.engine import RunningEngine
 
 _KEPT_IN_MEMORY = 48
 _FAILURES_ALLOWED = 2
-_NICENESS = 10  # Answers come before speech.
 _READING_SECONDS_PER_WORD = 0.35
 _SILENT_RATE = 8_000
 
@@ -36,10 +33,10 @@ class Utterance:
     private: bool = False  # Never written to the cache.
 
 
-@dataclass
-class _Voice:
-    name: str
-    worker: Worker
+@dataclass(eq=False)
+class NarratorVoice:
+    engine: RunningEngine[Voice]
+    identity: str | None = None  # Of its model's content. None: the voice has yet to be asked.
     failures: int = 0
 
 
@@ -47,37 +44,32 @@ class _Voice:
 class _Job:
     rendering: Future[Clip]
     need: Need
-    voice: _Voice | None  # None: it came from the cache, or no voice is left.
+    voice: NarratorVoice | None  # None: no voice is left.
 
 
 class Narrator:
     """Use from one thread. With no working voice, a sentence is silence as long as its reading."""
 
-    def __init__(self, piper: Path | None, system_tags: Sequence[str], cache: SpeechCache) -> None:
+    def __init__(self, voices: Sequence[NarratorVoice], cache: SpeechCache | None) -> None:
+        """`voices` are best first."""
         self.notices: list[str] = []
+        self._voices = list(voices)
         self._cache = cache
         self._jobs: OrderedDict[Utterance, _Job] = OrderedDict()
-        # On macOS a second line in one process can hang.
-        once = 1 if sys.platform == "darwin" else None
-        system = Worker(
-            "system voice",
-            SystemVoice,
-            tuple(system_tags),
-            niceness=_NICENESS,
-            calls_per_child=once,
-        )
-        self._voices = [_Voice(f"system {system_tags[0]}", system)]
-        if piper:
-            natural = Worker("natural voice", PiperVoice, piper, niceness=_NICENESS)
-            self._voices.insert(0, _Voice(piper.name, natural))
 
     @property
     def voice_name(self) -> str:
-        return self._voices[0].name if self._voices else ""
+        if not self._voices:
+            return ""
+        engine = self._voices[0].engine
+        models = [folder.name for folder in engine.setup.folders]
+        return " ".join(models or [engine.name, *engine.setup.language_tags[:1]])
 
     def warm_up(self) -> None:
         """Load the voice now, even if the first lines are all in the cache."""
-        self._voices[0].worker.call("render", "Ah.", 1.0, priority=Need.PERHAPS)
+        for voice in self._voices[:1]:
+            chain(self._introduce(voice, Need.PERHAPS))
+            voice.engine.worker.schedule(Need.PERHAPS, CALL_SECONDS, Voice.render, "Ah.", 1.0)
 
     def prepare(self, utterance: Utterance, need: Need) -> Future[Clip]:
         job = self._jobs.get(utterance)
@@ -112,43 +104,69 @@ class Narrator:
 
     def close(self) -> None:
         for voice in self._voices:
-            voice.worker.close()
-        self._cache.trim()
+            voice.engine.worker.close()
+        if self._cache:
+            self._cache.trim()
 
     def _start(self, utterance: Utterance, need: Need) -> _Job:
         if not self._voices:
             seconds = _READING_SECONDS_PER_WORD * len(utterance.text.split())
-            return _finished(Clip(silence(seconds, _SILENT_RATE), _SILENT_RATE))
+            quiet = Clip(silence(seconds, _SILENT_RATE), _SILENT_RATE)
+            return _Job(_finished(quiet), Need.NOW, None)
         voice = self._voices[0]
-        key = (voice.name, round(utterance.speed, 2), utterance.text)
-        if clip := self._cache.get(key):
+        if voice.identity is None:
+            return _Job(chain(self._introduce_then_render(voice, utterance, need)), need, voice)
+        return _Job(self._render(voice, utterance, need), need, voice)
+
+    def _introduce(self, voice: NarratorVoice, need: Need) -> Steps[None]:
+        worker = voice.engine.worker
+        troubles = yield worker.schedule(need, CALL_SECONDS, Voice.degraded)
+        self.notices += [sentence for sentence in troubles if sentence not in self.notices]
+        if voice.identity is None:
+            voice.identity = yield worker.schedule(need, CALL_SECONDS, Voice.identity)
+
+    def _introduce_then_render(
+        self, voice: NarratorVoice, utterance: Utterance, need: Need
+    ) -> Steps[Clip]:
+        yield from self._introduce(voice, need)
+        clip: Clip = yield self._render(voice, utterance, need)
+        return clip
+
+    def _render(self, voice: NarratorVoice, utterance: Utterance, need: Need) -> Future[Clip]:
+        # Rendered at the speed that it is cached under, or it would depend on who asked first.
+        text, speed = utterance.text, round(utterance.speed, 2)
+        key = (voice.engine.name, voice.identity, speed, text)
+        if self._cache and (clip := self._cache.get(key)):
             return _finished(clip)
-        rendering = voice.worker.call("render", utterance.text, utterance.speed, priority=need)
+        rendering = voice.engine.worker.schedule(need, CALL_SECONDS, Voice.render, text, speed)
         if not utterance.private:
             rendering.add_done_callback(lambda done: self._store(key, done))
-        return _Job(rendering, need, voice)
+        return rendering
 
     def _store(self, key: object, rendering: Future[Clip]) -> None:
-        with suppress(GameError):
-            if not rendering.cancelled():
-                self._cache.put(key, rendering.result())
+        if self._cache and not rendering.cancelled() and rendering.exception() is None:
+            self._cache.put(key, rendering.result())
 
-    def _note_failure(self, voice: _Voice, error: BaseException) -> None:
+    def _note_failure(self, voice: NarratorVoice, error: BaseException) -> None:
         voice.failures += 1
         if voice not in self._voices or voice.failures < _FAILURES_ALLOWED:
             return
+        kind = voice.engine.kind
+        logging.getLogger(__name__).warning("Gave up on the %s", kind.title)
         self._voices.remove(voice)
-        voice.worker.close()
+        voice.engine.worker.close()
         self._jobs = OrderedDict((u, j) for u, j in self._jobs.items() if j.voice is not voice)
-        cure = (
-            "The system voice carries on; `voice-game setup` repairs the natural one."
+        # Any other error has named its own cure.
+        cure = f"; {kind.cure}" if isinstance(error, WorkerError) else ""
+        instead = (
+            f"The {self._voices[0].engine.kind.title} carries on."
             if self._voices
-            else "Lines will only be shown; on Linux, install espeak-ng."
+            else "Lines will only be shown."
         )
-        self.notices.append(f"{error} {cure}")
+        self.notices.append(f"{str(error).rstrip('.')}{cure}. {instead}")
 
 
-def _finished(clip: Clip) -> _Job:
+def _finished(clip: Clip) -> Future[Clip]:
     rendering: Future[Clip] = Future()
     rendering.set_result(clip)
-    return _Job(rendering, Need.NOW, None)
+    return rendering

@@ -1,17 +1,24 @@
-"""The natural voice. It runs in a worker."""
+"""Piper: a natural voice that is quick on any computer."""
 
 import json
+import os
 from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 
-from voice_game.audio.loudness import evened
 from voice_game.audio.samples import Clip
+from voice_game.speaking.seeded_noise import SeededSession
+from voice_game.speaking.voice import Voice, polished
+from voice_game.worker.engine import EngineSetup
 
 _STORYTELLING = 1.08  # Small children follow a little better below an adult's pace.
 
 
-class PiperVoice:
+class PiperVoice(Voice):
+    title = "natural voice"
+    libraries = ("piper", "onnxruntime")
+
     def __init__(self, folder: Path) -> None:
         import onnxruntime
         import piper
@@ -23,10 +30,14 @@ class PiperVoice:
         options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         model = next(folder.glob("*.onnx"))
         config = json.loads(model.with_suffix(".onnx.json").read_bytes())
+        session: Any = SeededSession(model, options)
         self._voice = piper.PiperVoice(
-            session=onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"]),
-            config=piper.PiperConfig.from_dict(config),
+            session, piper.PiperConfig.from_dict(config), espeak_data_dir=enter_espeak_data()
         )
+
+    @classmethod
+    def load(cls, setup: EngineSetup) -> Self:
+        return cls(setup.folders[0])
 
     def render(self, text: str, speed: float) -> Clip:
         import piper
@@ -36,4 +47,15 @@ class PiperVoice:
         config = piper.SynthesisConfig(length_scale=_STORYTELLING / speed)
         chunks = [chunk.audio_float_array for chunk in self._voice.synthesize(plain, config)]
         samples = np.concatenate([np.zeros(0), *chunks]).astype(np.float32)
-        return evened(Clip(samples, self._voice.config.sample_rate))
+        return polished(Clip(samples, self._voice.config.sample_rate))
+
+
+def enter_espeak_data() -> Path:
+    """Move this worker to espeak-ng's data, and give the path to it from there.
+
+    espeak-ng exits if that path is long or, on Windows, has an accent. A relative one is neither.
+    """
+    from piper.phonemize_espeak import ESPEAK_DATA_DIR
+
+    os.chdir(ESPEAK_DATA_DIR.parent)
+    return Path(ESPEAK_DATA_DIR.name)

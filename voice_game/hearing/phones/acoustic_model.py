@@ -5,6 +5,7 @@ decision needs one for every phrase, and has time for about 20 ms.
 """
 
 import itertools
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -24,11 +25,22 @@ _LEAST_VARIANCE = 1e-4
 _LEAST_LOG_DENSITY = -14
 _FRAMES_AT_ONCE = 32  # So that the densities stay in the processor's cache.
 
+# What the offsets below, cepstra.py and the fitted weights all take for granted.
+_PHONES, _GAUSSIANS, _STATES = 42, 128, 5126
+_FEATURES = "-lowerf 130 -upperf 6800 -nfilt 25 -transform dct -lifter 22 -feat 1s_c_d_dd"
+_BYTE_ORDER_MARK = 0x11223344
+
+
+class UnknownLayout(ValueError):
+    """A file is cut short, or comes from a version of pocketsphinx that stores it differently."""
+
 
 class AcousticModel:
     """A state is a third of a phone between two others. A phone's states share its Gaussians."""
 
     def __init__(self, folder: Path) -> None:
+        features = (folder / "feat.params").read_bytes().split()
+        _check(_FEATURES.encode() in b" ".join(features), folder / "feat.params")
         means = _read_gaussians(folder / "means")
         variances = np.maximum(_read_gaussians(folder / "variances"), _LEAST_VARIANCE)
         constants = -0.5 * (means**2 / variances + np.log(variances)).sum(-1, keepdims=True)
@@ -48,12 +60,9 @@ class AcousticModel:
         self._keys, self._states = keys[order], states[len(self.phones) :][order]
         self.silence: States = self._plain[self.phones.index("SIL")].astype(np.intp)
 
-        shape = (_STREAMS, means.shape[2], len(owners))
-        stored = np.frombuffer((folder / "sendump").read_bytes()[-np.prod(shape) :], np.uint8)
+        stored = _read_mixture_weights(folder / "sendump")
         self._weights = [
-            np.exp(
-                np.float32(-_WEIGHT_STEP) * stored.reshape(shape)[..., owners == phone], order="C"
-            )
+            np.exp(np.float32(-_WEIGHT_STEP) * stored[..., owners == phone], order="C")
             for phone in range(len(self.phones))
         ]
 
@@ -93,13 +102,32 @@ class AcousticModel:
         return np.asarray(np.concatenate(mixed, axis=-1).prod(axis=0))
 
 
+def _check(as_expected: bool, path: Path) -> None:
+    if not as_expected:
+        raise UnknownLayout(f"its file {path.name} is damaged or of another version")
+
+
+def _integers(*values: int) -> bytes:
+    return np.array(values, "<i4").tobytes()
+
+
 def _read_gaussians(path: Path) -> Samples:
     """Phones by streams by Gaussians by coefficients."""
-    body = path.read_bytes().partition(b"endhdr\n")[2]
-    _, *counts = np.frombuffer(body, "<i4", 4)  # After a byte-order mark.
-    shape = (*counts, COEFFICIENTS)
-    # Each stream's width and the total come before the values.
-    return np.frombuffer(body, "<f4", np.prod(shape), 4 * (4 + _STREAMS + 1)).reshape(shape)
+    header, _, body = path.read_bytes().partition(b"endhdr\n")
+    shape = (_PHONES, _STREAMS, _GAUSSIANS, COEFFICIENTS)
+    total = math.prod(shape)
+    counts = _integers(_BYTE_ORDER_MARK, *shape[:3], *[COEFFICIENTS] * _STREAMS, total)
+    _check(header.startswith(b"s3\nversion 1.0\n") and body.startswith(counts), path)
+    _check(len(body) == len(counts) + 4 * total + 4, path)  # A checksum comes last.
+    return np.frombuffer(body, "<f4", total, len(counts)).reshape(shape)
+
+
+def _read_mixture_weights(path: Path) -> NDArray[np.uint8]:
+    """Streams by Gaussians by states."""
+    data, shape = path.read_bytes(), (_STREAMS, _GAUSSIANS, _STATES)
+    header = data[: -math.prod(shape)]
+    _check(b"cluster_count 0\0" in header and header.endswith(_integers(0, *shape[1:])), path)
+    return np.frombuffer(data, np.uint8, offset=len(header)).reshape(shape)
 
 
 def _read_definition(path: Path) -> tuple[list[str], NDArray[np.uint8], NDArray[np.uint16]]:
@@ -109,12 +137,16 @@ def _read_definition(path: Path) -> tuple[list[str], NDArray[np.uint8], NDArray[
     """
     data = path.read_bytes()
     at = 12 + int.from_bytes(data[8:12], "little")
-    phones, entries, _, _, _, _, sequences, _, tree_nodes, _ = np.frombuffer(data, "<i4", 10, at)
+    _check(data.startswith(b"BMDF" + _integers(1)) and len(data) > at + 40, path)
+    counts = np.frombuffer(data, "<i4", 10, at).tolist()
+    phones, entries, per_phone, _, all_states, _, sequences, _, tree_nodes, _ = counts
+    _check((phones, per_phone, all_states) == (_PHONES, _STATES_PER_PHONE, _STATES), path)
     at += 40
     names = data[at : at + 1000].split(b"\0")[:phones]
     at += sum(len(name) + 1 for name in names)
     at += -at % 4 + 8 * tree_nodes
     layout = np.dtype([("sequence", "<i4"), ("transitions", "<i4"), ("where", "u1", 4)])
+    _check(len(data) == at + entries * layout.itemsize + 4 + 2 * sequences * per_phone, path)
     table = np.frombuffer(data, layout, entries, at)
     states = np.frombuffer(data, "<u2", sequences * _STATES_PER_PHONE, at + table.nbytes + 4)
     contexts = table["where"].copy()

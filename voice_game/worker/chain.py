@@ -37,7 +37,7 @@ def _resume(steps: Steps[T], finished: Future[Any] | None) -> Future[Any]:
     try:
         result = finished.result() if finished else None
     except CancelledError:
-        return steps.throw(GameError("Listening was stopped before it had finished."))
+        return steps.throw(GameError("The work was stopped before it had finished."))
     except GameError as error:
         return steps.throw(error)
     return steps.send(result)

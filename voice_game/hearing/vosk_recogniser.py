@@ -1,26 +1,29 @@
-"""What the Vosk worker does: hears an answer as it is spoken, under a grammar for the question."""
+"""Vosk, which hears an answer as it is spoken, under a grammar for the question."""
 
 import json
 import unicodedata
+import zipfile
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from voice_game.audio.samples import HEARING_RATE, Samples
 from voice_game.conversation.vocabulary import Verdict, Vocabulary
-from voice_game.hearing.captions import Caption
-from voice_game.hearing.decision import Opinion
-from voice_game.hearing.speech_finder import SpeechFinder
-from voice_game.hearing.whisper import damaged
+from voice_game.hearing.recogniser import Caption, Opinion, Recogniser, SpokenAnswer, damaged
 from voice_game.hearing.wording import answers_in, phrases_of, sounds_unfinished, words_of
+from voice_game.worker.engine import EngineSetup
 
 _UNKNOWN = "[unk]"
 _SURE = 0.85
 _LIKELY = 0.5
 
 
-class VoskEar(SpeechFinder):
+class VoskRecogniser(Recogniser):
+    title = "Vosk recogniser"
+    libraries = ("vosk",)
+    follows = True
+
     def __init__(self, folder: Path) -> None:
         import vosk
 
@@ -33,14 +36,21 @@ class VoskEar(SpeechFinder):
         self._turn: int | None = None
         self._recogniser: Any = None
         self._heard: list[dict[str, Any]] = []
-
-    def ready(self) -> None:
-        """A truncated graph loads, and crashes only the first recogniser."""
+        # A truncated graph loads, and crashes only the first recogniser.
         self._begin(json.dumps([_UNKNOWN]))
         self._accept(np.zeros(HEARING_RATE // 10, np.float32))
 
+    @classmethod
+    def load(cls, setup: EngineSetup) -> Self:
+        return cls(setup.folders[0])
+
+    @staticmethod
+    def unpack(downloaded: Path, model: Path) -> None:
+        with zipfile.ZipFile(next(downloaded.glob("*.zip"))) as archive:
+            archive.extractall(downloaded / "unpacked")
+        next(path for path in (downloaded / "unpacked").iterdir() if path.is_dir()).rename(model)
+
     def follow(self, turn: int, samples: Samples, vocabulary: Vocabulary) -> bool:
-        """Take in more of an answer. True when what was said so far holds one."""
         if turn != self._turn:
             self._begin(self._grammar(vocabulary))
             self._turn = turn
@@ -48,13 +58,13 @@ class VoskEar(SpeechFinder):
         partial = json.loads(self._recogniser.PartialResult()).get("partial", "")
         return bool(answers_in(words_of(f"{self._text()} {partial}"), vocabulary))
 
-    def conclude(self, turn: int, vocabulary: Vocabulary, whole: bool) -> Opinion:
-        """The opinion at a pause. More of the same turn may follow."""
-        if turn != self._turn:  # The worker that heard it has crashed.
+    def consider(self, answer: SpokenAnswer, progress: object) -> Opinion:
+        vocabulary = answer.vocabulary
+        if answer.turn != self._turn:  # The worker that heard it has crashed.
             return Opinion()
         self._keep(self._recogniser.FinalResult())
         heard = words_of(self._text())
-        if not (answers := answers_in(heard, vocabulary, whole)):
+        if not (answers := answers_in(heard, vocabulary, answer.whole)):
             return Opinion(unfinished=sounds_unfinished(heard, vocabulary))
         unfinished = sounds_unfinished(heard, vocabulary, answers[-1])
         phrases = [phrase for phrase in phrases_of(vocabulary) if phrase.answer == answers[-1]]
