@@ -4,9 +4,9 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from pocketsphinx import Decoder
 from scipy.signal import fftconvolve, lfilter
 
 from tests.hearing.speech import load, read_table, say, scene
@@ -35,6 +35,8 @@ class Recording:
 
 def recordings(manifest: Path) -> list[Recording]:
     """The manifest's own, and three more groups so that the fit is not for clean numbers alone."""
+    from pocketsphinx import Decoder  # Late, as some Pythons have only its model.
+
     listed = [
         Recording(
             row["set"],
@@ -84,7 +86,7 @@ def _sayings(text: str) -> list[str]:
     return [word for word in words if len(word) >= _LEAST_LETTERS] + [" ".join(words[-2:])]
 
 
-def _cut_up(sentence: Recording, aligner: Decoder) -> Iterator[Recording]:
+def _cut_up(sentence: Recording, aligner: Any) -> Iterator[Recording]:
     """The boundaries are model-labelled, by forced alignment, so a few will be off."""
     if not all(map(aligner.lookup_word, sentence.text.split())):
         return

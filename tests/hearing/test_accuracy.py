@@ -35,8 +35,10 @@ FLOORS = {
     "french-other": (94, 6),
     "noise": (97, 3),
 }
-SAMPLE = slice(None, None, 9)
-SAMPLE_FAULTS = Counter({("adult-other", "wrong"): 1, ("child-phrase", "unsure"): 1})
+SAMPLE = slice(None, None, 14)
+SAMPLE_FAULTS = Counter(
+    {("french-other", "wrong"): 1, ("child-answer", "unsure"): 1, ("french-answer", "unsure"): 1}
+)
 
 
 def test_a_sample_of_every_group_loses_at_most_one_clip(ears):

@@ -120,6 +120,7 @@ def test_no_hints_are_needed(ears):
 
 
 @needs_recordings
+@pytest.mark.full
 def test_a_giggle_is_no_command(ears):
     laughs = sorted(RECORDINGS.glob("sounds-household/laughing*"))
     assert [hear_clip(ears, offer(), load(file)) for file in laughs] == [Verdict()] * 3
@@ -148,7 +149,10 @@ def test_a_clap_or_a_hum_counts_only_as_any_sound(ears):
     assert listen(ears, 1, any_sound=True) == (None, None)
 
 
-@pytest.mark.parametrize("settings", [{}, {"patient": True}, {"any_voice": True}])
+@pytest.mark.parametrize(
+    "settings",
+    [{}, *(pytest.param({key: True}, marks=pytest.mark.full) for key in ("patient", "any_voice"))],
+)
 def test_a_television_cannot_hold_a_question_open_or_answer_it(ears, settings):
     listener = AnswerListener(ears, offer("rain", "snow"), blocking=True, **settings)
     verdict, at = play_to(listener, television(20))

@@ -28,6 +28,7 @@ def test_a_sentence_is_written_down(ears):
     assert words_of(caption(ears, scene(0.5, say(SENTENCE), 0.5)).text) == words_of(SENTENCE)
 
 
+@pytest.mark.full
 def test_both_ends_of_two_minutes_are_written_down(ears):
     words = words_of(caption(ears, scene(say(SENTENCE), 114, say("and then it was morning"))).text)
     assert {"dog", "morning"} <= set(words)
@@ -39,6 +40,7 @@ def test_nothing_is_invented(ears):
 
 
 @needs_recordings
+@pytest.mark.full
 def test_nothing_is_invented_from_household_and_animal_noises(ears):
     files = sorted(RECORDINGS.glob("sounds-*/*.flac"))
     assert len(files) > 50

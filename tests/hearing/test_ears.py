@@ -8,11 +8,14 @@ import psutil
 import pytest
 
 from tests.hearing.speech import ears_of, offer, play_to, say, scene
+from tests.scripted_engines import ScriptedRecogniser
 from voice_game.conversation.vocabulary import Verdict, Vocabulary
 from voice_game.errors import GameError
 from voice_game.hearing.answer import AnswerListener, hear_clip
+from voice_game.hearing.ears import Ears
 from voice_game.hearing.recogniser import Opinion
 from voice_game.hearing.whisper_convert import convert
+from voice_game.worker.engine import in_this_process
 
 KOREAN = Vocabulary(
     "ko",
@@ -62,12 +65,28 @@ def test_vosk_captions_speech_only(vosk_ears):
     assert not vosk_ears.caption(scene(3), "ko", {}).result(60).text
 
 
+@pytest.mark.full
 def test_whisper_answers_beside_a_vosk_that_knows_none_of_the_words(
     opened, whisper_models, korean_model
 ):
     ears, _ = opened(whisper_models, korean_model)
     assert hear_clip(ears, offer("rabbit", "fox"), scene(0.3, say("rabbit"))).answer == "rabbit"
     assert hear_clip(ears, offer("rabbit", "fox"), scene(0.3, say("window"))) == Verdict()
+
+
+@pytest.mark.parametrize(
+    ("first", "certainty", "expected"),
+    [
+        ("fox", "none", Verdict("fox", "likely")),
+        ("bear", "sure", Verdict("bear", "sure")),
+        ("window", "sure", Verdict()),
+    ],
+)
+def test_the_first_recogniser_decides_and_the_second_only_seconds(first, certainty, expected):
+    deciding = ScriptedRecogniser()
+    deciding.will_hear(first, certainty)
+    ears = Ears([in_this_process(deciding), in_this_process(ScriptedRecogniser("fox"))])
+    assert hear_clip(ears, offer("bear", "fox"), scene(0.3, say("fox"))) == expected
 
 
 def test_vosk_only_ever_seconds_an_unsure_whisper():
@@ -98,13 +117,14 @@ def assert_survives_a_crash(ears, worker, vocabulary, word, answer):
     assert hear_clip(ears, vocabulary, word) == Verdict(answer, "sure")
 
 
-@pytest.mark.parametrize("model", [0, 1])
+@pytest.mark.parametrize("model", [0, pytest.param(1, marks=pytest.mark.full)])
 def test_one_model_runs_alone_and_is_replaced_after_a_crash(opened, whisper_models, model):
     ears, (worker,) = opened([whisper_models[model]], None)
     word = scene(0.3, say("rabbit"), 0.1)
     assert_survives_a_crash(ears, worker, offer("rabbit", "fox"), word, "rabbit")
 
 
+@pytest.mark.full
 def test_vosk_is_replaced_after_a_crash(opened, korean_model):
     ears, (worker,) = opened([], korean_model)
     assert_survives_a_crash(ears, worker, KOREAN, korean("고양이"), "cat")
@@ -130,6 +150,7 @@ def test_a_damaged_whisper_model_is_named(opened, whisper_models, tmp_path, name
     assert_refused(opened, [folder], None, folder)
 
 
+@pytest.mark.full
 def test_a_truncated_vosk_graph_is_named(opened, korean_model, tmp_path):
     folder = truncated(korean_model, "graph/HCLr.fst", tmp_path / "model")
     assert_refused(opened, [], folder, folder)

@@ -79,7 +79,7 @@ def test_whisper_answers_where_pocketsphinx_is_missing(whisper_models, monkeypat
     assert_whisper_answers_alone(WhisperRecogniser(whisper_models[:1]), "not installed")
 
 
-@pytest.mark.parametrize("step", ["__init__", "likeness"])
+@pytest.mark.parametrize("step", [pytest.param("__init__", marks=pytest.mark.full), "likeness"])
 def test_a_fault_in_phone_matching_only_turns_it_off(phones, whisper_models, monkeypatch, step):
     monkeypatch.setattr(type(phones), step, lambda *_: [][0])
     assert_whisper_answers_alone(WhisperRecogniser(whisper_models[:1]), "pocketsphinx's model")

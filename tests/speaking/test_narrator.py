@@ -95,6 +95,7 @@ def test_piper_says_a_line_the_same_way_whatever_came_before(tmp_path, whisper_m
         assert np.array_equal(cached.ready(line).samples, first.samples)
 
 
+@pytest.mark.full
 def test_seeded_noise_is_as_lively_as_the_models_own(whisper_models):
     """Each phoneme's length is drawn at random, so a line's length varies with the seed."""
     onnxruntime = pytest.importorskip("onnxruntime")
