@@ -111,15 +111,27 @@ def test_seeded_noise_is_as_lively_as_the_models_own(whisper_models):
     assert len(lengths(0.8)) > len(lengths(0)) == 1
 
 
-def test_piper_speaks_from_a_long_path_with_an_accent(tmp_path, whisper_models, monkeypatch):
-    """Linux minds only the length, which has the same cure as an accent on Windows."""
-    packages = tmp_path / ("chez Zoé " * 12) / ("é" * 100)
-    packages.mkdir(parents=True)
+class PiperOnWindows(PiperVoice):
+    """There espeak-ng exits if the path to its data has an accent."""
+
+    @classmethod
+    def load(cls, setup):
+        from piper import espeakbridge
+
+        assert "Zoé" in espeakbridge.__file__
+        initialize = espeakbridge.initialize
+        espeakbridge.initialize = lambda path: initialize(path) if path.isascii() else os._exit(1)
+        return super().load(setup)
+
+
+def test_piper_speaks_from_a_path_with_an_accent(tmp_path, whisper_models, monkeypatch):
+    packages = tmp_path / "chez Zoé"
+    packages.mkdir()
     (packages / "piper").symlink_to(Path(importlib.util.find_spec("piper").origin).parent)
     monkeypatch.setenv("PYTHONPATH", str(packages), prepend=os.pathsep)
-    with narrator(tmp_path / "cache", models.MODELS / "piper-en") as voice:
-        assert voice.render(Utterance("Good night.")).seconds > 0.4
-        assert (voice.voice_name, voice.notices) == ("piper-en", [])
+    engine = in_a_child("piper", PiperOnWindows, EngineSetup((models.MODELS / "piper-en",)))
+    with closing(engine.worker) as worker:
+        assert worker.call(PiperVoice.render, "Good night.", 1).result().seconds > 0.4
 
 
 def test_a_language_with_no_system_voice_is_a_notice(tmp_path):

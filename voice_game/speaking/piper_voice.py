@@ -53,7 +53,7 @@ class PiperVoice(Voice):
 def enter_espeak_data() -> Path:
     """Move this worker to espeak-ng's data, and give the path to it from there.
 
-    espeak-ng exits if that path is long or, on Windows, has an accent. A relative one is neither.
+    On Windows espeak-ng exits if that path has an accent, as the checkout's own may.
     """
     from piper.phonemize_espeak import ESPEAK_DATA_DIR
 
