@@ -13,7 +13,7 @@ from tests.hearing.speech import load, read_table, say, scene
 from voice_game.audio.samples import HEARING_RATE, Clip, Samples
 from voice_game.hearing.vosk_recogniser import pcm
 from voice_game.hearing.wording import words_of
-from voice_game.languages.language import load_language
+from voice_game.languages.loading import load_language
 
 CHOICES = 4
 _WORDS, _SENTENCES = "child-words", "child-sentences"

@@ -9,7 +9,7 @@ from voice_game.conversation.driver import Conversation
 from voice_game.conversation.evening import Evening
 from voice_game.conversation.steps import ANY_SOUND, Answer, Told
 from voice_game.games.catalogue import GAMES
-from voice_game.languages.language import load_language
+from voice_game.languages.loading import load_language
 from voice_game.languages.wording import Wording
 
 LANGUAGES = {code: load_language(code) for code in ("en", "fr")}
@@ -78,7 +78,7 @@ class Played:
 def play(
     child=willing, *, seed=1, language="en", memory=None, stories=None, listener=None, **setup
 ):
-    """`listener` answers each Play step of a read-back. `house` holds the fields of House."""
+    """`listener` answers each Play step of a read-back. `setup` is for EveningSetup."""
     evening = Evening(Chance(seed), **({"memory": memory} if memory else {}))
     paper = Paper(child, language, seed, listener, dict(stories or {}))
     conversation = Conversation(EveningSetup(GAMES, has_stories=bool(stories), **setup), evening)
@@ -125,12 +125,16 @@ class Paper:
             case steps.BeginStory(title):
                 story = f"story-{len(stories)}"
                 stories[story] = self.wording.word(title).text, {}
-                return story
+                return steps.StoryBegun(story)
             case steps.Browse(wanted):
-                return tuple(
-                    steps.Cover(story, title, tuple(slots[index].tile for index in sorted(slots)))
-                    for story, (title, slots) in reversed(stories.items())
-                    if slots and wanted in ("", story)
+                return steps.Covers(
+                    tuple(
+                        steps.Cover(
+                            story, title, tuple(slots[index].tile for index in sorted(slots))
+                        )
+                        for story, (title, slots) in reversed(stories.items())
+                        if slots and wanted in ("", story)
+                    )
                 )
             case steps.Play(story, position):
                 self.write(f"    [part {position + 1} of {stories[story][0]}]", 5)

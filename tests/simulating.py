@@ -1,17 +1,18 @@
 """Whole evenings of real audio, with the real host and recognisers, on a simulated clock."""
 
 from argparse import Namespace
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 
 from tests import voices
-from voice_game import folders
+from voice_game import events, folders
 from voice_game.audio.device import Playback
 from voice_game.audio.samples import Clip
 from voice_game.audio.simulated import RATE, SimulatedRoom
 from voice_game.cli.evening import Plan, run_evening
 from voice_game.cli.household import household_for
+from voice_game.cli.trace import traced
 from voice_game.host.inputs import Inputs, Press
 from voice_game.stories.shelf import Shelf
 
@@ -41,7 +42,7 @@ class Simulation:
         self._timers.append((self.room.now() + seconds, action))
 
     def interrupt(self):
-        self.inputs.interrupted = True
+        self.inputs.interrupt()
 
     def press(self, kind="key", value=""):
         self.inputs.put(Press(kind, value))
@@ -71,7 +72,7 @@ class Simulation:
         plan = Plan(game, **{"players": 2, "seed": 1, **plan})
         return run_evening(self.household, self.room, plan, self.inputs, [self._read])
 
-    def events(self, name, **fields):
+    def events(self, name, /, **fields):
         return [e for e in self.seen if e["event"] == name and fields.items() <= e.items()]
 
     @property
@@ -87,11 +88,11 @@ class Simulation:
         return story.sentence(index), shelf.voice(story.id, story.sentence(index))
 
     def _read(self, event):
-        if event.name == "level":
+        if not (data := as_fields(event)):
             return
-        data = {"t": event.t, "event": event.name, **event.on_screen}
+        data = {"t": round(self.room.now(), 3), **data}
         self.seen.append(data)
-        if event.name in ("say", "listen", "heard", "command", "notice", "end"):
+        if data["event"] in ("say", "listen", "heard", "command", "notice", "end"):
             print(data)
         for hook in self._hooks:
             wanted, action = hook
@@ -99,7 +100,7 @@ class Simulation:
                 self._hooks.remove(hook)
                 action(data)
                 return
-        if event.name == "listen":
+        if data["event"] == "listen":
             self.answer(data)
 
     def _run_timers(self):
@@ -107,6 +108,18 @@ class Simulation:
         for timer in [timer for timer in self._timers if timer[0] <= self.room.now()]:
             self._timers.remove(timer)
             timer[1]()
+
+
+def as_fields(event):
+    """As the trace has it, and also what only screens show."""
+    match event:
+        case events.LineSpoken():
+            return {"event": "say", "text": event.text}
+        case events.ViewShown():
+            return {"event": "view", **event.view}
+        case events.QuestionOpened():
+            return {"event": "question", **asdict(event)}
+    return traced(event)
 
 
 def listening(topic, **fields):

@@ -5,8 +5,9 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from voice_game.assets import ART
-from voice_game.games.dodo.tiles import PICTURES, SHAPES, SPECIALS, THINGS, UNKNOWN
+from voice_game.assets import pictures
+from voice_game.games.dodo.tiles import PICTURES, SHAPES, SPECIALS, THINGS
+from voice_game.storytelling.tiles import UNKNOWN
 
 SVG = "{http://www.w3.org/2000/svg}"
 ANIMALS = ("rabbit", "bear", "fox", "mouse", "hedgehog")
@@ -23,7 +24,7 @@ NAMES = {
     *(animal + pose for animal in ANIMALS for pose in ("", "-bed", "-asleep")),
     *(f"{colour}-{symbol}" for colour in COLOURS for symbol in SYMBOLS),
 }
-FILES = sorted(ART.glob("*.svg"))
+FILES = sorted(pictures().values())
 
 ELEMENTS = {
     "svg", "defs", "linearGradient", "radialGradient", "stop", "g", "path", "circle", "ellipse",
@@ -47,7 +48,7 @@ def frame_of(name):
     """A tile's colour, and the outlines of the pattern between its edge and its inner panel."""
     drawn = [
         node
-        for node in ElementTree.parse(ART / f"{name}.svg").iter()
+        for node in ElementTree.parse(pictures()[name]).iter()
         if "fill" in node.attrib or "d" in node.attrib
     ]
     edge, panel = (index for index, node in enumerate(drawn) if node.tag == f"{SVG}rect")

@@ -12,10 +12,11 @@ import voice_game
 PACKAGE = Path(voice_game.__file__).parent
 # Each may import only those before it.
 LAYERS = (
-    "errors", "text", "assets", "folders", "log", "durable", "worker", "events", "conversation",
-    "games", "languages", "audio", "hearing", "speaking", "provision", "family", "stories",
-    "host", "page", "cli", "__main__",
+    "errors", "text", "assets", "folders", "log", "durable", "worker", "conversation",
+    "storytelling", "games", "events", "languages", "audio", "hearing", "speaking", "provision",
+    "family", "stories", "host", "page", "cli", "__main__",
 )  # fmt: skip
+PURE_LAYERS = ("conversation", "storytelling", "games")
 PURE = {"collections", "dataclasses", "enum", "functools", "hashlib", "heapq", "itertools", "math"}
 PURE |= {"__future__", "operator", "typing"}
 MODULES = [path for path in sorted(PACKAGE.rglob("*.py")) if path != PACKAGE / "__init__.py"]
@@ -44,16 +45,12 @@ def test_no_module_imports_a_later_layer():
     assert not backwards
 
 
-@pytest.mark.parametrize("layer", ["conversation", "games"])
+@pytest.mark.parametrize("layer", PURE_LAYERS)
 def test_the_conversation_is_pure(layer):
     paths = [path for path in MODULES if layer_of(path) == layer]
     names = [name for path in paths for name in imports_of(path)]
     assert {name[0] for name in names} - PURE == {"voice_game"}
-    assert {name[1] for name in names if name[0] == "voice_game"} <= {
-        "conversation",
-        "games",
-        "errors",
-    }
+    assert {name[1] for name in names if name[0] == "voice_game"} <= {*PURE_LAYERS, "errors"}
     assert not [path for path in paths if " open(" in path.read_text(encoding="utf-8")]
 
 
@@ -68,3 +65,9 @@ def test_one_type_name_means_one_thing():
     counts = Counter(name for path in MODULES for name in type_names(path))
     assert len(counts) > 100
     assert [name for name, count in counts.items() if count > 1] == []
+
+
+def test_only_the_list_of_games_imports_a_game():
+    outside = (path for path in MODULES if layer_of(path) != "games")
+    named = {name[2] for path in outside for name in imports_of(path) if name[1:2] == ["games"]}
+    assert named == {"catalogue"}

@@ -14,7 +14,8 @@ from scripts.foley.mastering import mastered
 from scripts.render_sounds import RECIPES
 from voice_game.assets import SOUNDS
 from voice_game.audio.samples import BEDTIME_DB, PEAK, decibels
-from voice_game.games.dodo.tiles import CRIES, PICTURES, SHAPES, SPECIALS, THINGS, UNKNOWN
+from voice_game.games.dodo.tiles import CRIES, PICTURES, SHAPES, SPECIALS, THINGS
+from voice_game.storytelling.tiles import UNKNOWN
 
 ROOT = Path(__file__).resolve().parent.parent
 REAL = ROOT.parent / "shared" / "audio" / "sounds-animals"

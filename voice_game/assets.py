@@ -3,6 +3,8 @@
 A game, a story world and storytelling each keep their own `art/`, `sounds/` and `words/`.
 """
 
+from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
@@ -19,15 +21,22 @@ SOUNDS = _find("sounds")
 CATALOGUE = _find("models") / "catalogue.toml"
 
 
-def content_folders() -> list[Path]:
-    return sorted(words.parent for words in PACKAGE.glob("**/words") if words.is_dir())
+def files(pattern: str) -> list[Path]:
+    """What matches in the package's own folder, then in each game's, world's and the like."""
+    return [path for folder in _content_folders() for path in sorted(folder.glob(pattern))]
 
 
-def pictures() -> dict[str, Path]:
-    folders = (PACKAGE, *content_folders())
-    return {path.stem: path for folder in folders for path in folder.glob("art/*.svg")}
+@cache
+def pictures() -> Mapping[str, Path]:
+    return {path.stem: path for path in files("art/*.svg")}
 
 
-def sounds() -> dict[str, Path]:
-    folders = (SOUNDS, *(folder / "sounds" for folder in content_folders()))
-    return {path.stem: path for folder in folders for path in folder.glob("*.flac")}
+@cache
+def sounds() -> Mapping[str, Path]:
+    return {path.stem: path for path in (*SOUNDS.glob("*.flac"), *files("sounds/*.flac"))}
+
+
+@cache
+def _content_folders() -> tuple[Path, ...]:
+    found = (*PACKAGE.glob("*/words"), *PACKAGE.glob("*/*/words"))
+    return PACKAGE, *sorted(words.parent for words in found)

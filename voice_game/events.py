@@ -1,35 +1,136 @@
 """The one stream of events that the terminal, the page and the trace all read."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
+
+from voice_game.conversation.steps import EndReason
 
 
 @dataclass(frozen=True)
-class Event:
-    t: float
+class LineSpoken:
+    text: str
+    by_a_child: bool = False  # A sentence or a caption, read aloud. Only screens may show it.
+
+
+@dataclass(frozen=True)
+class EffectPlayed:
     name: str
-    fields: Mapping[str, Any]
-    # For screens only, such as a child's words. It overrides `fields` there and is never traced.
-    shown: Mapping[str, Any] = field(default_factory=dict)
-
-    @property
-    def on_screen(self) -> dict[str, Any]:
-        return {**self.fields, **self.shown}
+    caption: str
 
 
-class Events:
-    """Readers run on the game's thread, so none may wait for anything."""
+@dataclass(frozen=True)
+class SentencePlayed:
+    teller: str
+    caption: str
+    doubtful: bool
 
-    def __init__(self, clock: Callable[[], float]) -> None:
-        self._clock = clock
-        self.readers: list[Callable[[Event], None]] = []
 
-    def emit(self, name: str, /, shown: Mapping[str, Any] | None = None, **fields: Any) -> None:
-        event = Event(round(self._clock(), 3), name, fields, shown or {})
-        for reader in self.readers:
+@dataclass(frozen=True)
+class ViewShown:
+    view: Mapping[str, Any]  # The game's own, for its view.js.
+
+
+@dataclass(frozen=True)
+class Button:
+    id: str
+    word: str
+
+
+@dataclass(frozen=True)
+class QuestionOpened:
+    """From here a key or a touch answers, even while the prompt is still being spoken."""
+
+    id: int
+    kind: str
+    topic: str
+    player: str | None
+    options: tuple[Button, ...]
+    commands: tuple[Button, ...]
+    focus: str = ""
+
+
+@dataclass(frozen=True)
+class QuestionWithdrawn:
+    """It was never listened to, as when a sentence of a read-back plays to its end."""
+
+
+@dataclass(frozen=True)
+class ListeningBegan:
+    id: int
+    player: str | None
+    kind: str
+    topic: str
+    choices: tuple[str, ...] | None = None
+    default: str | None = None
+    option: str | None = None
+    tile: str | None = None
+
+
+@dataclass(frozen=True)
+class LevelMeasured:
+    level: float  # From 0 to 1.
+
+
+@dataclass(frozen=True)
+class AnswerHeard:
+    id: int
+    answer: str | None
+
+
+@dataclass(frozen=True)
+class CommandHeard:
+    command: str
+
+
+@dataclass(frozen=True)
+class SentenceKept:
+    story: str
+    index: int
+
+
+@dataclass(frozen=True)
+class Notice:
+    """For the adult, in writing only."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class PageServed:
+    url: str
+
+
+@dataclass(frozen=True)
+class EveningEnded:
+    reason: EndReason
+
+
+Event = (
+    LineSpoken
+    | EffectPlayed
+    | SentencePlayed
+    | ViewShown
+    | QuestionOpened
+    | QuestionWithdrawn
+    | ListeningBegan
+    | LevelMeasured
+    | AnswerHeard
+    | CommandHeard
+    | SentenceKept
+    | Notice
+    | PageServed
+    | EveningEnded
+)
+# Readers run on the game's thread, so none may wait for anything.
+EventReader = Callable[[Event], None]
+
+
+def broadcast(readers: Iterable[EventReader]) -> EventReader:
+    everyone = tuple(readers)
+
+    def emit(event: Event) -> None:
+        for reader in everyone:
             reader(event)
 
-    def notice(self, sentence: str) -> None:
-        """Tell the adult something, in writing only."""
-        self.emit("notice", text=sentence)
+    return emit

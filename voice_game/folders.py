@@ -29,6 +29,10 @@ def speech_cache() -> Path:
     return models() / "speech"
 
 
+def own_languages() -> Path:
+    return home() / "languages"
+
+
 def log_file() -> Path:
     return home() / "log" / "voice-game.log"
 

@@ -1,11 +1,13 @@
 """Fussy devices, which the virtual room does not have, played by a stand-in for sounddevice."""
 
 import sys
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from voice_game.audio import sound_card
 from voice_game.audio.device import Playback
 from voice_game.audio.sound_card import SoundCard
 from voice_game.errors import GameError
@@ -19,6 +21,7 @@ def library(rate, channels):
     devices = [
         {"index": index, "name": name, "default_samplerate": 32_000.0}
         | {"max_input_channels": 2, "max_output_channels": 2}
+        | {"default_low_input_latency": 0.01, "default_low_output_latency": 0.09}
         for index, name in enumerate(("Built-in", "USB Speakerphone"))
     ]
     opened = []
@@ -26,7 +29,8 @@ def library(rate, channels):
     def stream(**options):
         if (options["samplerate"], options["channels"]) != (rate, channels):
             raise Refusal("Invalid sample rate")
-        opened.append(SimpleNamespace(**options, start=list, abort=list, close=list))
+        opened.append(SimpleNamespace(**options, start=list, close=list, running=True))
+        opened[-1].abort = partial(setattr, opened[-1], "running", False)
         return opened[-1]
 
     return SimpleNamespace(
@@ -34,6 +38,8 @@ def library(rate, channels):
         InputStream=stream,
         OutputStream=stream,
         query_devices=lambda index=None, kind=None: devices[index or 0] if kind else devices,
+        _terminate=list,
+        _initialize=list,
         opened=opened,
     )
 
@@ -75,3 +81,40 @@ def test_cancelled_sound_fades_out_without_a_click():
     sound = np.concatenate([before, playback.take(960), playback.take(960)])
     assert np.abs(np.diff(sound)).max() < 0.01
     assert not playback.busy
+
+
+@pytest.fixture
+def stereo(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sounddevice", stand_in := library(48_000, 2))
+    return SoundCard(), stand_in.opened
+
+
+def test_the_latency_is_never_under_what_the_device_calls_safe(stereo):
+    assert [stream.latency for stream in stereo[1]] == [0.09, 0.04]
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_channel_that_is_upside_down_does_not_cancel_the_other(stereo, sign):
+    card, (_, microphone) = stereo
+    voice = np.sin(np.arange(960, dtype=np.float32))
+    microphone.callback(np.outer(voice, [1, sign]).astype(np.float32))
+    np.testing.assert_allclose(card.read().microphone, voice)
+
+
+def test_a_lost_speaker_leaves_the_microphone_running_and_loses_no_sound_on_its_return(
+    stereo, monkeypatch
+):
+    card, opened = stereo
+    later = sound_card.time.monotonic() + 3
+    monkeypatch.setattr(sound_card, "time", SimpleNamespace(monotonic=lambda: later))
+    opened[1].callback(np.ones((960, 2), np.float32))
+    assert card.read().microphone.all()
+    assert (card.speaker_lost, [stream.running for stream in opened]) == (True, [False, True])
+
+    card.reconnect()
+    card.playback.add(np.ones(9_600, np.float32))
+    played = np.zeros((75, 960, 2), np.float32)
+    for block in played:
+        opened[2].callback(block, len(block))
+    assert not card.speaker_lost
+    assert (played[:30].sum(), played[..., 0].sum()) == (0, 9_600)

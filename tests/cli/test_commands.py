@@ -8,6 +8,7 @@ import soundfile
 
 from tests import models, voices
 from tests.running import listed_stories, read_trace, run
+from voice_game import folders
 from voice_game.audio.files import read_sound, write_sound
 from voice_game.audio.samples import Clip, silence
 from voice_game.stories.shelf import Shelf
@@ -190,5 +191,6 @@ def test_doctor_gives_a_cure_for_missing_devices():
     result = run("doctor")
     assert result.returncode == 1
     assert "ok     whisper-tiny: installed." in result.stdout
+    assert f"log: faults are noted in {folders.log_file()}" in result.stdout
     assert "FAULT  microphone: none found." in result.stdout
     assert "voice-game settings speaker NAME" in result.stdout

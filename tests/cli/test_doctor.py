@@ -28,6 +28,7 @@ def test_a_healthy_room_has_no_fault_and_its_echo_is_measured():
     ("noise_db", "word", "part", "cure"),
     [
         (-1000, None, "microphone", "unmute"),
+        (-130, None, "microphone", "unmute"),
         (-25, None, "microphone", "turn off"),
         (-65, None, "hearing", "come closer"),
         (-65, "cucumber", "hearing", "not the word"),

@@ -2,17 +2,20 @@
 
 import os
 import random
+import shutil
 import subprocess
 import time
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from datetime import datetime
 
 import pytest
+from filelock import FileLock
 
 from tests.running import NO_DEVICE, PROGRAM, listed_stories, read_trace, run
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Sentence
 
+termios = pytest.importorskip("termios")
 resource = pytest.importorskip("resource")
 pytestmark = pytest.mark.usefixtures("whisper_models")
 
@@ -55,17 +58,78 @@ def test_on_a_full_disk_the_story_is_still_read_and_the_adult_told(home):
         text=True,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)),
     )
-    assert result.returncode == 0
+    assert result.returncode == 1
+    assert "tonight's story is lost" in result.stderr.splitlines()[-1]
     assert "I couldn't save that" in result.stdout
     assert result.stdout.count("Once there was a tiger.") == 6
     assert str(home) in result.stderr
 
 
-def test_two_copies_at_once_keep_both_stories():
-    with ThreadPoolExecutor(2) as both:
-        typed = "\n\n" + "Once there was a tiger.\n" * 6 + "\n" * 30
-        assert [r.returncode for r in both.map(lambda _: run(*STORY, typed=typed), "ab")] == [0, 0]
-    assert {(story["complete"], story["sentences"]) for story in listed_stories()} == {(True, 6)}
+@pytest.mark.parametrize("fault", ["locked", "unwritable"])
+def test_a_story_that_the_shelf_refuses_is_saved_beside_it(home, fault):
+    (home / "stories").mkdir(parents=True)
+    with FileLock(home / "stories" / ".lock") if fault == "locked" else nullcontext():
+        if fault == "unwritable":
+            (home / "stories" / ".lock").mkdir()
+        result = run(*STORY, typed=TYPED)
+    (rescued,) = home.glob("voice-game-rescued-*")
+    assert result.returncode == 0
+    assert f'voice-game import "{rescued}"' in result.stderr.splitlines()[-1]
+    shutil.rmtree(home / "stories")
+    assert run("import", rescued).returncode == 0
+    assert [(story["complete"], story["sentences"]) for story in listed_stories()] == [(True, 6)]
+
+
+def test_a_second_game_is_refused_while_the_first_runs_and_not_once_it_is_killed():
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([*PROGRAM, *STORY], env=os.environ | NO_DEVICE, **pipes) as first:
+        first.stdout.readline()
+        second = run(*STORY, typed=TYPED)
+        first.kill()
+    assert second.returncode == 1
+    assert second.stderr.startswith("Another game is already running")
+    assert run(*STORY, typed=TYPED).returncode == 0
+
+
+def test_a_blocked_terminal_stalls_nothing(tmp_path):
+    keys, terminal = os.openpty()
+    termios.tcflow(terminal, termios.TCOOFF)
+    command = [*PROGRAM, *STORY, "--trace", tmp_path / "trace"]
+    screen = {"stdout": terminal, "stderr": terminal}
+    subprocess.run(
+        command, input=TYPED.encode(), env=os.environ | NO_DEVICE, timeout=60, check=True, **screen
+    )
+    assert read_trace(tmp_path / "trace")[-1]["reason"] == "finished"
+    os.close(keys)
+    os.close(terminal)
+
+
+@pytest.mark.parametrize(("typed", "kept"), [(3_000, 3_000), (50_000, 4_000)])
+def test_a_long_line_is_one_sentence(home, typed, kept):
+    result = run(*STORY, typed=TYPED.replace("Once there was a tiger.", "é" * typed, 1))
+    first, second, *_ = Shelf(home / "stories").get("last").sentences
+    assert (first.text, second.text) == ("é" * kept, "Once there was a tiger.")
+    assert ("was cut" in result.stderr) == (kept < typed)
+
+
+@pytest.mark.parametrize(
+    "arguments", ["play malin --real-box", "--real-box play tell", "--real-box stories"]
+)
+def test_a_flag_that_does_not_apply_is_not_ignored_in_silence(arguments):
+    result = run(*arguments.split())
+    assert result.returncode == 0
+    assert "--real-box does not apply" in result.stderr
+
+
+def test_the_log_names_a_fault_and_no_child(home):
+    run("settings", "animal", "bear", "--child", "Zoé")
+    (home / "memory.json").write_text('{"version": 1, "players": [{"animal": "a", "size": "Zoé"}]}')
+    (home / "stories").write_text("")
+    run(*STORY, typed=TYPED)
+    log = (home / "log" / "voice-game.log").read_text()
+    assert "Memory is damaged: ValidationError at progress.py" in log
+    assert "The shelf refused a sentence" in log
+    assert not [word for word in ("Zoé", "tiger") if word in log]
 
 
 def test_after_the_clock_is_set_back_tonights_story_is_still_the_last(home):

@@ -15,25 +15,29 @@ from voice_game.conversation.evening import Evening
 from voice_game.conversation.profile import ANIMALS, Profile
 from voice_game.conversation.steps import ANY_SOUND, Answer, Ask, Record, Told
 from voice_game.family.progress import evening_from
-from voice_game.games.catalogue import GAMES
+from voice_game.games.catalogue import GAME_OPTIONS, GAMES
+
+
+def options(per_child):
+    wanted = (option for option in GAME_OPTIONS.values() if option.per_child == per_child)
+    return st.fixed_dictionaries({option.key: st.sampled_from(option.values) for option in wanted})
+
 
 profiles = st.builds(
     Profile,
     animal=st.sampled_from(("", "", *ANIMALS)),
     answering=st.sampled_from(("voice", "voice", "one-switch", "two-switch", "any-sound")),
     patience=st.sampled_from(("normal", "more")),
-    draw_level=st.sampled_from((None, "any", "name", "ear")),
-    malin_level=st.sampled_from((None, "easy", "full")),
+    options=options(per_child=True),
 )
 setups = st.fixed_dictionaries(
     {
         "game": st.sampled_from(("", *GAMES)),
-        "players": st.sampled_from((None, 1, 2, 3, 4)),
+        "players": st.sampled_from((None, 1, 2, 3, 4, 5)),
         "children": st.lists(profiles, max_size=3).map(tuple),
         "daytime": st.booleans(),
         "time_limit": st.sampled_from((None, None, 60, 600)),
-        "fair_bag": st.booleans(),
-        "real_box": st.booleans(),
+        "options": options(per_child=False),
         "language": st.sampled_from(("en", "fr")),
         "seed": st.integers(0, 10_000),
     }

@@ -188,10 +188,10 @@ def test_the_family_its_levels_and_what_it_was_taught_are_remembered():
 
 def test_a_stopped_game_is_offered_and_goes_on_where_it_was():
     stopped = dodo(scripted(draw=["draw"] * 5 + ["stop"], stop=["goodnight"])).evenings[-1]
-    played = dodo(saved=stopped, seed=99, memory=stopped.memory)
+    played = dodo(saved=(stopped,), seed=99, memory=stopped.memory)
     assert played.asked("resume")
     assert tiles(played) == tiles(dodo())
-    assert tiles(dodo(scripted(resume=["no"]), saved=stopped, seed=99)) != tiles(played)
+    assert tiles(dodo(scripted(resume=["no"]), saved=(stopped,), seed=99)) != tiles(played)
 
 
 def test_a_child_can_join_leave_and_come_back():
@@ -241,3 +241,56 @@ class TestChoosingAStory:
         played = play(child, stories=shelf, replay="story-2", listener=lambda _: next(commands))
         assert [step.position for step in played.of(Play)] == [0, 1, 1, 1, 2]
         assert played.reason == "stopped"
+
+
+def test_a_stopped_game_is_offered_when_it_is_chosen_though_another_was_stopped_since():
+    stopping = {"draw": ["draw"] * 5 + ["stop"], "move": ["stop"], "stop": ["goodnight"]}
+    saved = tuple(dodo(scripted(**stopping), game=game).evenings[-1] for game in ("malin", "dodo"))
+    played = play(scripted(resume=["no", "yes"], game=["dodo"]), saved=saved, seed=99)
+    assert len(played.asked("resume")) == 2
+    assert tiles(played) == tiles(dodo())
+
+
+def test_by_day_a_television_brings_a_rest_and_not_the_end():
+    played = dodo(scripted(television, wait=["ready"] * 9, awake=[None] * 27), daytime=True)
+    assert ("wait_for_you" in played.keys, played.reason) == (True, "finished")
+    assert dodo(silent, daytime=True).reason == "stopped"
+
+
+@pytest.mark.parametrize(
+    ("command", "key"), [("wait", "wait"), ("help", "tell_more_help"), ("again", "tell_more")]
+)
+def test_commands_work_at_anything_more(command, key):
+    child = scripted(sentence=[Told("brief")], more=[Told("command", command)])
+    played = play(child, game="tell", players=2)
+    assert key in played.keys
+    assert [step.topic for step in played.of(Record)][:4] == [
+        "sentence",
+        "more",
+        "more",
+        "sentence",
+    ]
+
+
+def test_oops_at_anything_more_retells_that_very_sentence():
+    told = [Told("kept"), Told("brief")]
+    child = scripted(sentence=told, more=[Told("command", "oops")], retell=["yes"])
+    slots = [step.slot for step in play(child, game="tell", players=2).of(Record)]
+    assert [(slot.index, slot.retake) for slot in slots[:5]] == [
+        (0, False), (1, False), (1, False), (1, True), (2, False),
+    ]  # fmt: skip
+
+
+def test_crying_in_place_of_a_sentence_pauses_the_game():
+    played = play(scripted(sentence=[Told("long", unbroken=True)]), game="tell", players=2)
+    assert "upset" in played.keys
+    assert "tell_finish" not in played.keys
+
+
+def test_a_fifth_child_tells_too_and_is_told_when_a_game_has_no_place():
+    children = tuple(map(Profile, "ABCDE"))
+    tellers = {
+        step.slot.teller.profile.name for step in play(game="tell", children=children).of(Record)
+    }
+    assert tellers == set("ABCDE")
+    assert "E, this game has only 4 places." in play(game="dodo", children=children).text

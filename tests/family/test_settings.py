@@ -17,6 +17,7 @@ from voice_game.family.settings import (
     load_settings,
     remove_child,
 )
+from voice_game.games.catalogue import GAME_OPTIONS
 
 CLEAN = """\
 # Notre maison
@@ -178,10 +179,9 @@ def test_children_are_added_up_to_five_and_removed(tmp_path):
 
 
 def test_every_setting_is_described_and_reads_back_as_shown_even_changed_at_once(tmp_path):
-    assert set(options.GAME) == {field.name for field in dataclasses.fields(Settings)} - {
-        "children"
-    }
-    assert set(options.CHILD) == {field.name for field in dataclasses.fields(Profile)} - {"name"}
+    for known, holder in ((options.GAME, Settings), (options.CHILD, Profile)):
+        names = {field.name for field in dataclasses.fields(holder)}
+        assert known.keys() - GAME_OPTIONS.keys() == names - {"children", "name", "options"}
     one_child = dataclasses.replace(MEANT, children=MEANT.children[:1])
     with ThreadPoolExecutor(3) as threads:
         fields = describe(one_child)

@@ -19,7 +19,7 @@ from tests.hearing.speech import (
 )
 from voice_game.audio.samples import HEARING_RATE
 from voice_game.conversation.vocabulary import Verdict
-from voice_game.hearing.answer import AnswerListener, hear_clip
+from voice_game.hearing.answer import AnswerListener, hear_clip, until_done
 
 ANIMALS = offer("rabbit", "bear", "fox", "mouse")
 THINGS = (
@@ -32,7 +32,7 @@ THINGS = (
 
 def listen(ears, *parts, vocabulary=ANIMALS, **settings):
     """The verdict, and the seconds from the end of the sound to it."""
-    listener = AnswerListener(ears, vocabulary, blocking=True, **settings)
+    listener = AnswerListener(ears, vocabulary, await_worker=until_done, **settings)
     verdict, at = play_to(listener, scene(0.5, *parts, 9))
     return verdict, at and at - 0.5 - seconds(scene(*parts))
 
@@ -154,7 +154,7 @@ def test_a_clap_or_a_hum_counts_only_as_any_sound(ears):
     [{}, *(pytest.param({key: True}, marks=pytest.mark.full) for key in ("patient", "any_voice"))],
 )
 def test_a_television_cannot_hold_a_question_open_or_answer_it(ears, settings):
-    listener = AnswerListener(ears, offer("rain", "snow"), blocking=True, **settings)
+    listener = AnswerListener(ears, offer("rain", "snow"), await_worker=until_done, **settings)
     verdict, at = play_to(listener, television(20))
     assert verdict.certainty != "sure"
     assert at < 9

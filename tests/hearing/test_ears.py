@@ -11,7 +11,7 @@ from tests.hearing.speech import ears_of, offer, play_to, say, scene
 from tests.scripted_engines import ScriptedRecogniser
 from voice_game.conversation.vocabulary import Verdict, Vocabulary
 from voice_game.errors import GameError
-from voice_game.hearing.answer import AnswerListener, hear_clip
+from voice_game.hearing.answer import AnswerListener, hear_clip, until_done
 from voice_game.hearing.ears import Ears
 from voice_game.hearing.recogniser import Opinion
 from voice_game.hearing.whisper_convert import convert
@@ -107,7 +107,7 @@ def test_judging_takes_only_a_whole_utterance(ears, text, answer):
 
 
 def assert_survives_a_crash(ears, worker, vocabulary, word, answer):
-    listener = AnswerListener(ears, vocabulary, blocking=True)
+    listener = AnswerListener(ears, vocabulary, await_worker=until_done)
     play_to(listener, word[: len(word) * 2 // 3])
     ears.warm_up().result(30)  # All that was asked so far has been done.
     # Stopped, it takes the next call in; killed, it never answers.

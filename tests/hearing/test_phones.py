@@ -18,7 +18,7 @@ from voice_game.hearing.phones.pronouncing import Dictionary, by_rules, read_rul
 from voice_game.hearing.pitch import childlike
 from voice_game.hearing.recogniser import SpokenAnswer
 from voice_game.hearing.whisper_recogniser import WhisperRecogniser
-from voice_game.languages.language import load_language
+from voice_game.languages.loading import load_language
 from voice_game.worker.engine import in_this_process
 
 WORDS = {"en": ("rabbit", "fox", "mouse", "teddy"), "fr": ("lapin", "souris", "chien", "poule")}

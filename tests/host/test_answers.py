@@ -154,12 +154,59 @@ def test_with_a_vacuum_cleaner_every_question_ends():
     assert "grown-up" not in evening.said
 
 
-@needs_recordings
-def test_crying_pauses_the_game():
-    evening = Simulation()
-    crying = voices.recordings("sounds-household", "crying")
-    evening.on(listening("draw"), lambda _: keep_playing(evening, crying, gap=0))
+def wail():
+    """Long, high cries, with a breath between them."""
+    time = np.arange(round(1.3 * RATE)) / RATE
+    phase = (
+        2 * np.pi * np.cumsum(440 + 80 * np.sin(np.pi * time / 1.3) + 9 * np.sin(40 * time)) / RATE
+    )
+    cry = (
+        sum(np.sin(n * phase) / (1 + abs(n - 2.5)) for n in range(1, 9))
+        * np.hanning(len(time)) ** 0.4
+    )
+    return [Clip(np.pad(0.06 * cry, (0, RATE // 3)).astype(np.float32), RATE)]
+
+
+@pytest.mark.parametrize(
+    ("game", "topic", "child"),
+    [
+        ("dodo", "draw", Profile(options={"draw_level": "ear"})),
+        ("tell", "sentence", Profile()),
+        pytest.param(
+            "dodo", "draw", Profile(options={"draw_level": "any"}), marks=pytest.mark.full
+        ),
+        pytest.param("dodo", "level", Profile(), marks=pytest.mark.full),
+        pytest.param("dodo", "animal", Profile(answering="any-sound"), marks=pytest.mark.full),
+        pytest.param("dodo", "draw", Profile(answering="one-switch"), marks=pytest.mark.full),
+        pytest.param("malin", "move", Profile(), marks=pytest.mark.full),
+    ],
+)
+def test_crying_pauses_the_game_whatever_the_question(game, topic, child):
+    evening, began = Simulation(children=(child, child)), []
+    crying = voices.recordings("sounds-household", "crying") or wail()
+    if child.answering == "one-switch":
+        evening.answer = lambda _: evening.press()
+    evening.on(listening(topic), lambda e: [began.append(e), keep_playing(evening, crying, gap=0)])
     evening.stop_at(listening("wait"))
-    evening.run("dodo")
+    evening.run(game)
     assert "Perhaps a grown-up can help" in evening.said
-    assert len(evening.events("listen", topic="draw")) <= 4
+    assert evening.room.now() - began[0]["t"] < 50
+    draws = [
+        event for event in evening.events("effect", name="rustle") if event["t"] > began[0]["t"]
+    ]
+    assert len(draws) <= 4
+
+
+def test_a_lost_speaker_is_reported_and_the_question_put_again_once_it_is_back():
+    evening = Simulation()
+
+    def plug(lost):
+        return lambda *_: setattr(evening.room, "speaker_lost", lost)
+
+    evening.on(listening("animal"), plug(True))
+    evening.on({"event": "notice"}, lambda _: evening.after(20, plug(False)))
+    evening.stop_at(listening("animal"))
+    evening.run()
+    assert "speaker has stopped" in evening.events("notice")[0]["text"]
+    assert evening.said.count("The youngest chooses first") == 2
+    assert evening.events("listen")[1]["t"] > 28

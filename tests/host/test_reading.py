@@ -5,6 +5,7 @@ from tests import voices
 from tests.simulating import Simulation, listening
 from voice_game import folders
 from voice_game.audio.samples import Clip, decibels
+from voice_game.speaking.cache import SpeechCache
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Sentence
 
@@ -76,12 +77,18 @@ def test_the_narrator_reads_corrected_captions_and_leaves_doubtful_ones_to_the_c
     assert voices.find(voices.spoken(LINES[1]), evening.played())[1] > 0.9
 
 
-def test_a_voice_that_is_not_to_be_played_back_never_is_nor_is_it_traced_or_cached(tmp_path):
+def test_a_voice_that_is_not_to_be_played_back_never_is_nor_is_it_traced_or_cached(
+    tmp_path, monkeypatch
+):
     shelf, story = shelve(play_voice=False)
     shelf.set_guess(story, shelf.get(story).sentences[1], "a wild guess", sure=False)
     shelf.correct(story, 0, f"Private talk about {tmp_path.name}.")
-    evening = Simulation()
+    evening, cached = Simulation(), []
+    monkeypatch.setattr(SpeechCache, "get", lambda *_: None)
+    monkeypatch.setattr(SpeechCache, "put", lambda _, key, clip: cached.append(repr(key)))
     evening.run("", replay=story, trace=tmp_path / "trace")
+    assert any("The end" in key for key in cached)
+    assert not [key for key in cached if "Private talk" in key or "moon" in key]
     assert all(voices.find(voices.spoken(line), evening.played())[1] < 0.6 for line in LINES)
     assert "Private talk" in evening.said
     assert "Private talk" not in (tmp_path / "trace").read_text()

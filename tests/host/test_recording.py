@@ -1,3 +1,5 @@
+from concurrent.futures import Future, wait
+
 import numpy as np
 import pytest
 
@@ -5,6 +7,7 @@ from tests import voices
 from tests.simulating import Simulation, listening
 from voice_game.audio.samples import Clip
 from voice_game.conversation.profile import Profile
+from voice_game.hearing.ears import Ears
 
 SECOND_TILE = listening("sentence", player="bear")
 
@@ -132,9 +135,7 @@ def test_a_television_heard_during_the_questions_is_left_off_the_end_of_a_senten
 
 def test_a_muted_microphone_records_nothing(home):
     evening = Simulation()
-    evening.on(
-        {"event": "question", "topic": "sentence"}, lambda _: setattr(evening.inputs, "muted", True)
-    )
+    evening.on({"event": "question", "topic": "sentence"}, lambda _: evening.inputs.mute(True))
     evening.stop_at(listening("either"))
     evening.run()
     assert evening.told
@@ -144,3 +145,50 @@ def test_a_muted_microphone_records_nothing(home):
 def test_the_chimes_stay_out_of_the_recording():
     _, kept = tell(Simulation(), voices.SENTENCES[0], gap=0.1)
     assert np.abs(kept.samples[: kept.rate // 20]).max() < 0.01
+
+
+def test_a_take_never_replaces_one_that_its_teller_did_not_ask_to_redo():
+    evening = Simulation()
+    first, second = (voices.spoken(words) for words in voices.SENTENCES[:2])
+    evening.on(
+        listening("sentence"),
+        lambda _: [evening.say(first), evening.after(3.5, lambda: evening.press("line", "again"))],
+    )
+    voices.assert_heard_in_order([first, second], tell(evening, second)[1])
+
+
+def test_a_command_in_place_of_a_retake_leaves_the_sentence_as_it_was():
+    evening = Simulation()
+    evening.on(SECOND_TILE, lambda _: evening.press("line", "oops"))
+    evening.on(listening("retell"), lambda _: evening.press("line", "yes"))
+    evening.on(
+        lambda e: (
+            evening.events("listen", topic="retell") and listening("sentence").items() <= e.items()
+        ),
+        lambda _: evening.say("I don't know"),
+    )
+    evening.stop_at(SECOND_TILE)
+    evening.run()
+    kept = evening.kept()[1]
+    voices.assert_heard_in_order(evening.told, kept)
+    assert voices.find(voices.spoken("I don't know"), kept)[1] < 0.6
+    assert len(evening.events("kept")) == 1
+
+
+def test_a_stuck_recogniser_delays_neither_saving_nor_the_end(monkeypatch, home):
+    evening, on_disk = Simulation(), []
+    monkeypatch.setattr(Ears, "judge", lambda *_: Future())
+    monkeypatch.setattr(Ears, "caption", lambda *_: Future())
+
+    def await_worker(result):
+        if wait([result], timeout=0 if evening.events("listen", kind="story") else None).not_done:
+            on_disk.append(len(list(home.glob("stories/*/*.flac"))))
+
+    evening.room.await_worker = await_worker
+    evening.on(listening("sentence"), lambda _: evening.say("a red balloon flew away"))
+    evening.on(SECOND_TILE, lambda _: evening.press("line", "stop"))
+    evening.on(listening("stop"), lambda _: evening.press("line", "good night"))
+    assert evening.run() == "stopped"
+    assert on_disk[0] == 1
+    assert evening.events("kept")[0]["t"] - evening.events("listen", kind="story")[0]["t"] < 11
+    assert evening.room.now() - evening.events("effect", name="goodnight")[0]["t"] < 40

@@ -8,15 +8,18 @@ import pytest
 import voice_game
 from tests.paper import LANGUAGES
 from voice_game import assets
+from voice_game.cli.household import household_for
 from voice_game.conversation.steps import Text, say
 from voice_game.errors import GameError
+from voice_game.family.settings import change_setting
 from voice_game.games.dodo.tiles import PICTURES
-from voice_game.languages.language import available, load_language
+from voice_game.languages.language import Language
+from voice_game.languages.loading import available, load_language, shipped_tables
 from voice_game.languages.system import system_language
 from voice_game.languages.wording import Wording
 
 ENGLISH, FRENCH = LANGUAGES["en"], LANGUAGES["fr"]
-OTHERS = [load_language(code) for code in available() if code != "en"]
+OTHERS = [Language(code, shipped_tables(code)) for code in available() if code != "en"]
 
 
 def placeholders(entry):
@@ -96,6 +99,54 @@ def test_an_added_language_takes_what_it_lacks_from_another(tmp_path):
     (tmp_path / "oc" / "oc.toml").write_text("[lines]\nhello = Adieu")
     with pytest.raises(GameError, match=re.escape("oc.toml") + ".*line 2"):
         load_language("oc", tmp_path)
+
+
+def added(tmp_path, text, code="en"):
+    (tmp_path / code).mkdir()
+    (tmp_path / code / "ours.toml").write_text(text, encoding="utf-16")
+    return load_language(code, tmp_path)
+
+
+def test_a_file_may_change_only_some_keys_of_a_noun_or_a_kind(tmp_path):
+    text = """[kinds.all]
+    the = "our {name}"
+    [nouns]
+    bear = { say = ["teddy"] }
+    fox = { name = "Foxy" }
+    cat = { name = "kitten" }
+    """
+    language = added(tmp_path, text)
+    assert language.phrases("bear") == ("Bear", "teddy")
+    assert words(language, "tell_either", who="fox", tile="cat", options=("sing",)).startswith(
+        "Foxy found our kitten."
+    )
+    assert words(language, "cry_says", animal="cat") == "Our kitten says meow, meow!"
+    assert language.form("cat", "a") == "a kitten"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('[lines]\nhello = "Hi {name}"', r"`hello`.*no \{name\}"),
+        ('[lines]\nready = "{player.colour}"', r"`ready`.*no \{player.colour\}"),
+        ('[lines]\nhello = "Hi {"', "`hello`"),
+        ("[lines]\nhello = []", "`hello`"),
+        ("[lines]\nhello = 7", "`hello`"),
+        ('[language]\nvoices = "en"', "`voices`"),
+        ('[nouns]\nbear = "Teddy"', "ours.toml"),
+        ('hello = "Hi"', "ours.toml"),
+    ],
+)
+def test_a_mistake_in_a_familys_language_is_named_before_the_game(tmp_path, text, cause):
+    with pytest.raises(GameError, match=cause):
+        added(tmp_path, text)
+
+
+def test_a_familys_own_language_can_be_set(home):
+    (home / "languages").mkdir(parents=True)
+    added(home / "languages", '[lines]\nhello = "Olá!"', "pt-BR")
+    change_setting(home, "language", "pt_br")
+    assert words(household_for().language, "hello") == "Olá!"
 
 
 def test_the_language_follows_the_system(monkeypatch):

@@ -11,7 +11,7 @@ from tests.stories.making import chirp
 from voice_game.cli.household import household_for
 from voice_game.cli.page import open_page
 from voice_game.conversation.question import COMMANDS
-from voice_game.events import Events
+from voice_game.events import Button, LineSpoken, ListeningBegan, QuestionOpened
 from voice_game.games.dodo.tiles import PICTURES, THINGS
 from voice_game.host.inputs import Inputs
 from voice_game.stories.shelf import Shelf
@@ -33,22 +33,20 @@ class Staged:
     def __init__(self, page, inputs, language):
         self.url, self.inputs, self.language = page.url, inputs, language
         self.words = language.table("page")
-        events = Events(lambda: 0)
-        events.readers.append(page.read)
-        self.emit = events.emit
+        self.emit = page.read
         self.question = None
         self._ids = itertools.count(1)
-        self.emit("say", text="Hello!")
+        self.emit(LineSpoken("Hello!"))
 
     def ask(self, kind, options=(), focus="", commands=(*COMMANDS, "join", "leave", "level")):
         def named(ids):
-            return [{"id": each, "word": self.language.form(each)} for each in ids]
+            return tuple(Button(each, self.language.form(each)) for each in ids)
 
         self.question = next(self._ids)
-        shown = {"id": self.question, "kind": kind, "topic": "any", "player": None, "focus": focus}
-        self.emit("question", {**shown, "options": named(options), "commands": named(commands)})
+        buttons = named(options), named(commands)
+        self.emit(QuestionOpened(self.question, kind, "any", None, *buttons, focus))
         if kind != "reading":
-            self.emit("listen", id=self.question)
+            self.emit(ListeningBegan(self.question, None, kind, "any"))
 
     def shown_in(self, tab):
         expect(tab.locator("body")).to_have_attribute("data-question", str(self.question))

@@ -11,6 +11,7 @@ import pytest
 
 from tests.page.browsing import shelve, staged
 from tests.stories.making import contents
+from voice_game.events import EveningEnded, ViewShown
 from voice_game.page.guard import LARGEST_BODY_BYTES
 
 
@@ -117,7 +118,7 @@ def test_an_answer_to_an_earlier_question_is_dropped(table):
 def test_voices_are_not_cached_and_wait_until_the_game_is_muted(table):
     path = f"story/{table.story}/sound/1"
     assert send(table, path).status == 409
-    table.inputs.muted = True
+    table.inputs.mute(True)
     voice = send(table, path)
     assert voice.body.startswith(b"RIFF")
     for response in (voice, send(table, ""), send(table, f"story/{table.story}/export/zip")):
@@ -139,8 +140,10 @@ def test_a_stuck_page_holds_up_neither_the_game_nor_another_page(table):
             link.request("GET", f"{address.path}state")
             states = (line for line in link.getresponse() if line.startswith(b"data:"))
             for number in range(20):
-                table.emit("view", {"game": "menu", "number": number, "padding": "z" * 2_000_000})
+                table.emit(
+                    ViewShown({"game": "menu", "number": number, "padding": "z" * 2_000_000})
+                )
                 while json.loads(next(states)[5:])["view"].get("number") != number:
                     pass
-            table.emit("end", reason="finished")
+            table.emit(EveningEnded("finished"))
             assert json.loads(next(states)[5:])["ended"]

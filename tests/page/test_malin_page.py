@@ -11,6 +11,7 @@ from tests.page.test_whole_game import playing, questions
 from tests.paper import play, scripted
 from voice_game.cli.household import household_for
 from voice_game.conversation.steps import Ask, Show
+from voice_game.events import ViewShown
 from voice_game.page.pictures import FALLBACK, picture_for
 
 SPILLING = """() => [["#scene", ".seat, .face, .hand, .pile"], [".felt", ".cell"]]
@@ -53,7 +54,7 @@ def screens():
 
 
 def put(table, tab, view, options):
-    table.emit("view", view)
+    table.emit(ViewShown(view))
     table.ask("choice", options)
     table.shown_in(tab)
 
@@ -124,7 +125,7 @@ def test_a_whole_game_by_touching_the_tiles_and_the_table(visit):
                 tab.locator("#answers button").first.tap()
             touched.append(topic)
         assert evening.result(30) == "finished"
-        end = [event.on_screen for event in events if event.name == "view"][-1]
+        end = [event.view for event in events if isinstance(event, ViewShown)][-1]
         assert {"move", "tile", "place"} <= set(touched)
         assert len(end["grid"]) >= 20
         expect(tab.locator(".cell")).to_have_count(len(end["grid"]))

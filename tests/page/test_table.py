@@ -1,9 +1,11 @@
 """The table in Chromium, with the test in the game's place."""
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.page.browsing import HOSTILE, SIZES, axe_findings, dodo_view, staged
+from voice_game.events import EffectPlayed, LevelMeasured, Notice, SentencePlayed, ViewShown
 from voice_game.games.dodo.tiles import PICTURES, SHAPE_OF, SHAPES, THINGS
 
 FOUR = ("big-hedgehog", "little-hedgehog", "fox", "mouse")
@@ -33,8 +35,8 @@ def test_every_screen_fits_every_window_and_passes_axe(visit, language):
     with staged(language) as table:
         tab = visit(table.url)
         for view, question in SCREENS:
-            table.emit("view", view)
-            table.emit("effect", caption="brush, brush")
+            table.emit(ViewShown(view))
+            table.emit(EffectPlayed("toothbrush", "brush, brush"))
             table.ask(*question)
             table.shown_in(tab)
             for size, (width, height) in SIZES.items():
@@ -42,7 +44,7 @@ def test_every_screen_fits_every_window_and_passes_axe(visit, language):
                 assert tab.evaluate(MISFITS) == [], (size, question)
             assert axe_findings(tab) == []
         table.ask("choice", SHAPES)
-        table.emit("notice", text="The disk is nearly full.")
+        table.emit(Notice("The disk is nearly full."))
         expect(tab.get_by_role("alert")).to_have_text("The disk is nearly full.")
         tab.tap("#more")
         assert axe_findings(tab) == []
@@ -51,7 +53,7 @@ def test_every_screen_fits_every_window_and_passes_axe(visit, language):
 
 def test_the_board_shows_each_thing_in_its_shape_and_the_bag_can_be_touched(visit):
     with staged() as table:
-        table.emit("view", dodo_view(turn=1))
+        table.emit(ViewShown(dodo_view(turn=1)))
         table.ask("any", ["draw"])
         tab = visit(table.url)
         bed = tab.get_by_role("region", name="Rabbit, whose turn it is")
@@ -68,7 +70,7 @@ def test_the_sign_follows_the_microphone_and_mute_reaches_every_tab(visit):
         tab, other = visit(table.url), visit(table.url)
         expect(tab.locator("#sign")).to_have_text("My turn")
         table.ask("story")
-        table.emit("level", {"level": 0.6})
+        table.emit(LevelMeasured(0.6))
         expect(tab.locator("#sign")).to_have_text("Recording")
         expect(tab.locator("#meter .on")).to_have_count(4)
         tab.tap("#mute")
@@ -117,7 +119,7 @@ def test_holding_the_switch_scans_the_other_controls(visit):
 
 def test_motion_stops_when_it_is_not_wanted(visit):
     with staged() as table:
-        table.emit("view", dodo_view(drawn="teddy"))
+        table.emit(ViewShown(dodo_view(drawn="teddy")))
         for motion, animation in (("no-preference", "arrive"), ("reduce", "none")):
             drawn = visit(table.url, motion=motion).locator(".drawn")
             expect(drawn).to_have_css("animation-name", animation)
@@ -128,14 +130,15 @@ def test_a_familys_words_stay_text_and_their_pictures_run_no_script(visit, home)
     (tiles / "tiles.ini").write_text(
         "[castle]\nname = <b>Granny</b>\npicture = own.svg\n[frog]\npicture = torn.png\n"
     )
-    (tiles / "torn.png").write_bytes(b"not a picture")
+    Image.new("RGB", (9, 9)).save(tiles / "torn.png")
     (tiles / "own.svg").write_text(
-        '<svg xmlns="http://www.w3.org/2000/svg" id="still"><circle r="9"/>'
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle r="9"/>'
         '<script>document.documentElement.id = "ran"</script></svg>'
     )
     with staged() as table:
-        table.emit("view", {**READING, "title": HOSTILE})
-        table.emit("sentence", {"teller": HOSTILE, "caption": HOSTILE, "doubtful": True})
+        (tiles / "torn.png").write_bytes(b"not a picture")
+        table.emit(ViewShown({**READING, "title": HOSTILE}))
+        table.emit(SentencePlayed(HOSTILE, HOSTILE, doubtful=True))
         table.ask("choice", ["castle", "frog"])
         tab = visit(table.url)
         expect(tab.locator(".book h2")).to_have_text(HOSTILE)
@@ -144,8 +147,7 @@ def test_a_familys_words_stay_text_and_their_pictures_run_no_script(visit, home)
         expect(tab.locator("[data-option=frog] img")).not_to_have_js_property("naturalWidth", 0)
         assert tab.locator("b").count() == 0
         alone = tab.context.new_page()
-        alone.goto(f"{table.url}picture/castle")
-        expect(alone.locator("svg")).to_have_id("still")
+        assert alone.goto(f"{table.url}picture/castle").headers["content-type"] == "image/png"
 
 
 def test_a_browser_gets_in_through_a_file_but_a_page_from_elsewhere_does_not(chromium, tmp_path):

@@ -1,8 +1,9 @@
 """The real conversation and host, played from a real browser."""
 
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -12,14 +13,14 @@ from voice_game.audio.device import Block, Playback
 from voice_game.cli.evening import Plan, run_evening
 from voice_game.cli.household import household_for
 from voice_game.cli.page import open_page
+from voice_game.events import QuestionOpened
 from voice_game.family.settings import change_setting
 from voice_game.host.inputs import Inputs
 from voice_game.stories.shelf import Shelf
 
 
 class NoSoundDevice:
-    has_speaker = has_microphone = microphone_lost = False
-    simulated = True
+    has_speaker = has_microphone = microphone_lost = speaker_lost = False
     speaker_rate = microphone_rate = 16_000
 
     def __init__(self):
@@ -29,6 +30,9 @@ class NoSoundDevice:
     def now(self):
         return self._blocks * 0.02
 
+    def await_worker(self, result):
+        wait([result])
+
     def read(self):
         time.sleep(0.02)
         self._blocks += 1
@@ -37,15 +41,15 @@ class NoSoundDevice:
 
 @contextmanager
 def playing(game):
-    household, inputs, events = household_for(), Inputs(), []
-    inputs.type_ahead = household.settings.answering == "voice"
+    household, events = household_for(), []
+    inputs = Inputs(has_microphone=False, type_ahead=household.settings.answering == "voice")
     with open_page(household, inputs) as page, ThreadPoolExecutor(1) as thread:
         plan, readers = Plan(game, players=2, seed=3), [events.append, page.read]
         evening = thread.submit(run_evening, household, NoSoundDevice(), plan, inputs, readers)
         try:
             yield page.url, events, evening
         finally:
-            inputs.interrupted = True
+            inputs.interrupt()
 
 
 def questions(tab, events):
@@ -58,13 +62,9 @@ def questions(tab, events):
             return
         asked = tab.locator("body").get_attribute("data-question")
         for event in events:
-            shown = event.on_screen
-            if (
-                event.name == "question"
-                and str(shown["id"]) == asked
-                and shown["topic"] != "reading"
-            ):
-                yield shown
+            opened = isinstance(event, QuestionOpened)
+            if opened and str(event.id) == asked and event.topic != "reading":
+                yield asdict(event)
     pytest.fail("the game does not end")
 
 

@@ -1,16 +1,15 @@
 import re
-import tomllib
 from pathlib import Path
 
 import pytest
 
 import voice_game.page
-from voice_game.assets import LANGUAGES
+from voice_game import assets
 from voice_game.cli.household import household_for
 from voice_game.conversation.profile import ANIMALS
 from voice_game.family.options import CHILD, GAME
 from voice_game.family.values import Choice
-from voice_game.languages.language import load_language
+from voice_game.languages.loading import load_language
 from voice_game.page.pictures import FALLBACK, picture_for
 
 STATIC = Path(voice_game.page.__file__).parent / "static"
@@ -18,7 +17,10 @@ STATIC = Path(voice_game.page.__file__).parent / "static"
 
 @pytest.mark.parametrize("code", ["en", "fr"])
 def test_every_word_and_setting_on_the_page_is_in_the_language(code):
-    source = "".join(path.read_text(encoding="utf-8") for path in STATIC.rglob("*.*"))
+    source = "".join(
+        path.read_text(encoding="utf-8")
+        for path in (*STATIC.rglob("*.*"), *assets.files("view.js"))
+    )
     wanted = set(re.findall(r'(?:words\.say\(|data-word=|data-label=)"(\w+)"', source))
     assert "gate" in wanted
     for key, option in (GAME | CHILD).items():
@@ -27,10 +29,10 @@ def test_every_word_and_setting_on_the_page_is_in_the_language(code):
     assert wanted - set(load_language(code).table("page")) == set()
 
 
-def test_menu_and_dodo_answers_have_pictures_and_anything_else_gets_a_tile():
+def test_answers_have_pictures_and_anything_else_gets_a_tile():
     household = household_for()
-    files = (LANGUAGES / "en" / f"{name}.toml" for name in ("common", "dodo"))
-    nouns = {noun for file in files for noun in tomllib.loads(file.read_text("utf-8"))["nouns"]}
+    nouns = set(household.language.table("nouns"))
+    nouns -= {noun for noun in nouns if noun.startswith(("all-", "side-", "spot-"))}
     nouns.remove(FALLBACK.stem)
     assert {noun for noun in nouns if picture_for(noun, household.picture) == FALLBACK} == set()
     assert picture_for("a tile that was removed", household.picture) == FALLBACK

@@ -1,8 +1,9 @@
 """What the host needs of a speaker and a microphone, real or simulated."""
 
 from collections import deque
+from concurrent.futures import Future
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -66,14 +67,17 @@ class Device(Protocol):
     has_speaker: bool
     has_microphone: bool  # At the start.
     microphone_lost: bool
-    simulated: bool  # Its clock stands still while the host waits for a worker.
+    speaker_lost: bool
 
     def now(self) -> float: ...
 
     def read(self) -> Block:
         """Wait for the next block. It is silent while there is no microphone."""
 
+    def await_worker(self, result: Future[Any]) -> None:
+        """Called while a result is awaited. A clock that can stand still waits for it here."""
+
     def reconnect(self) -> None:
-        """Look for a lost microphone again."""
+        """Look for a lost microphone or speaker again. It interrupts the other one."""
 
     def close(self) -> None: ...

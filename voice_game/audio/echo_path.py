@@ -6,6 +6,7 @@ from voice_game.audio.echo_delay import FRAME, LONGEST_DELAY
 from voice_game.audio.echo_filter import EchoPredictor, EchoSuppressor
 from voice_game.audio.samples import Samples
 from voice_game.audio.talk_over import WORST_LEAK, Leak, power
+from voice_game.log import logged
 
 # Levels are mean squares, and times are in samples.
 WELL_PLAYED = 1e-4
@@ -25,11 +26,9 @@ class EchoPath:
         self.sounding = False
         self.level = 0.0  # Of the predicted echo, dying away no faster than a room does.
         self._predictor = EchoPredictor(gain)
-        self._suppressor: EchoSuppressor | None
-        try:
+        self._suppressor: EchoSuppressor | None = None
+        with logged("WebRTC's canceller is missing", ImportError):
             self._suppressor = EchoSuppressor()
-        except ImportError:
-            self._suppressor = None
         self._recent = np.zeros(3)  # Levels played, predicted and left.
 
     @property

@@ -1,6 +1,8 @@
 """A room with no hardware, whose clock runs as fast as the computer can listen."""
 
 from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import Any
 
 import numpy as np
 
@@ -14,12 +16,12 @@ _BLOCK = round(BLOCK_SECONDS * RATE)
 class SimulatedRoom:
     """The microphone hears `say`, the speaker at gain `echo`, and white noise."""
 
-    simulated = has_speaker = has_microphone = True
+    has_speaker = has_microphone = True
     speaker_rate = microphone_rate = RATE
 
     def __init__(self, echo: float = 0.0, echo_delay: float = 0.1, noise_db: float = -65) -> None:
         self.playback = Playback()
-        self.microphone_lost = False
+        self.microphone_lost = self.speaker_lost = False
         self.voices = Playback()
         self.on_block: Callable[[], None] = lambda: None
         self._echo = echo
@@ -56,8 +58,11 @@ class SimulatedRoom:
         heard = np.clip(spoken + self._echo * self._air.take(_BLOCK) + noise, -1, 1)
         return Block(np.zeros_like(heard) if self.microphone_lost else heard, played)
 
+    def await_worker(self, result: Future[Any]) -> None:
+        wait([result])
+
     def reconnect(self) -> None:
-        """Whoever set `microphone_lost` clears it."""
+        """Whoever set `microphone_lost` or `speaker_lost` clears it."""
 
     def close(self) -> None:
         """There is nothing to release."""

@@ -4,16 +4,20 @@ import queue
 import sys
 import time
 from collections import deque
+from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from voice_game.audio.conditioning import ChannelMixer
 from voice_game.audio.device import BLOCK_SECONDS, Block, Playback
 from voice_game.audio.samples import Samples, silence
 from voice_game.errors import GameError
+from voice_game.log import logged
 
-_LATENCY = 0.04  # With 20 ms blocks, the shortest that does not glitch.
+_LATENCY = 0.04  # With 20 ms blocks, the shortest that does not glitch. MME needs more.
+_WAKING_SECONDS = 0.8  # A speaker that was just plugged in swallows this much.
 _STALL_SECONDS = 2.0
 _USUAL_RATE = 48_000
 # Input and output blocks do not arrive in step, so what was played waits this long to be paired.
@@ -24,12 +28,10 @@ _MOST_UNPAIRED_SECONDS = 0.25
 class SoundCard:
     """Either half may be missing; time then still passes in real blocks."""
 
-    simulated = False
-
     def __init__(self, microphone: str = "", speaker: str = "") -> None:
         self.playback = Playback()
         self.speaker_rate = self.microphone_rate = _USUAL_RATE
-        self.microphone_lost = False
+        self.microphone_lost = self.speaker_lost = False
         self.problem = ""  # Why a half is missing, for the adult.
         self._names = {"input": microphone, "output": speaker}
         self._streams: dict[str, Any] = {}
@@ -37,6 +39,8 @@ class SoundCard:
         self._played: deque[Samples] = deque()
         self._unpaired: Samples | None = None
         self._owed = 0.0
+        self._mixer = ChannelMixer()
+        self._waking_samples = 0
         self._started = self._last_heard = self._last_played = time.monotonic()
         # The callbacks must get Python's lock well within one block, or the sound clicks.
         sys.setswitchinterval(0.001)
@@ -53,9 +57,10 @@ class SoundCard:
         return time.monotonic() - self._started
 
     def read(self) -> Block:
-        if self.has_speaker and time.monotonic() - self._last_played > _STALL_SECONDS:
-            # A speaker that has gone must not leave the narrator in mid-sentence for ever.
-            self.reconnect()
+        if "output" in self._streams and time.monotonic() - self._last_played > _STALL_SECONDS:
+            # Looking for it now would stop the microphone, perhaps in the middle of a sentence.
+            self._close_stream("output")
+            self.speaker_lost = True
         heard = self._next_heard()
         self._owed += len(heard) * self.speaker_rate / self.microphone_rate
         count = int(self._owed)
@@ -64,21 +69,29 @@ class SoundCard:
             return Block(heard, self.playback.take(count))
         return Block(heard, self._paired(count))
 
+    def await_worker(self, result: Future[Any]) -> None:
+        """Real time does not wait."""
+
     def reconnect(self) -> None:
         self.close()
+        self._waking_samples = round(_WAKING_SECONDS * _USUAL_RATE)
         # PortAudio reads the list of devices only when it starts.
-        with suppress(self._library.PortAudioError):
+        with logged("PortAudio did not stop", self._library.PortAudioError):
             self._library._terminate()
-        with suppress(GameError, self._library.PortAudioError):
+        # A GameError says that the device is still not there.
+        with logged("PortAudio did not start", self._library.PortAudioError), suppress(GameError):
             self._library._initialize()
             self._open()
-        self._last_played = time.monotonic()
+        self.speaker_lost = self.has_speaker and "output" not in self._streams
 
     def close(self) -> None:
-        for stream in self._streams.values():
-            stream.abort()
-            stream.close()
-        self._streams = {}
+        for kind in tuple(self._streams):
+            self._close_stream(kind)
+
+    def _close_stream(self, kind: str) -> None:
+        stream = self._streams.pop(kind)
+        stream.abort()
+        stream.close()
 
     def _import_library(self) -> Any:
         try:
@@ -109,8 +122,10 @@ class SoundCard:
         about = self._library.query_devices(index, kind)
         most_channels = about[f"max_{kind}_channels"]
         rates = dict.fromkeys((round(about["default_samplerate"]), _USUAL_RATE, 44_100, 16_000))
-        formats = [(r, c) for r in rates for c in dict.fromkeys((1, 2, most_channels))]
         is_input = kind == "input"
+        # Asked for one channel, the system would add up two that may cancel.
+        layouts = (2, 1) if is_input and most_channels > 1 else (1, 2)
+        formats = [(r, c) for r in rates for c in dict.fromkeys((*layouts, most_channels))]
         for rate, channels in formats:
             try:
                 stream = (self._library.InputStream if is_input else self._library.OutputStream)(
@@ -119,7 +134,7 @@ class SoundCard:
                     channels=channels,
                     dtype="float32",
                     blocksize=round(rate * BLOCK_SECONDS),
-                    latency=_LATENCY,
+                    latency=max(_LATENCY, about.get(f"default_low_{kind}_latency", 0)),
                     callback=self._on_input if is_input else self._on_output,
                 )
             except self._library.PortAudioError:
@@ -153,7 +168,11 @@ class SoundCard:
         self._heard.put(data.copy())
 
     def _on_output(self, data: Samples, count: int, *_: object) -> None:
-        block = self.playback.take(count)
+        if self._waking_samples > 0:
+            self._waking_samples -= count
+            block = np.zeros(count, np.float32)
+        else:
+            block = self.playback.take(count)
         data[:] = block[:, None]
         self._played.append(block)
         self._last_played = time.monotonic()
@@ -167,8 +186,7 @@ class SoundCard:
             self.microphone_lost = self.has_microphone
             return silence(BLOCK_SECONDS, self.microphone_rate)
         self._last_heard, self.microphone_lost = time.monotonic(), False
-        mono: Samples = data.mean(axis=1)
-        return mono
+        return self._mixer.mono(data)
 
     def _paired(self, count: int) -> Samples:
         fresh = [self._played.popleft() for _ in range(len(self._played))]

@@ -1,17 +1,19 @@
 """The command line's grammar. Each command names the function that runs it, to be imported late."""
 
-from argparse import SUPPRESS, ArgumentParser
+from argparse import SUPPRESS, ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any, NoReturn
 
 from voice_game.errors import GameError
+from voice_game.games.catalogue import GAME_OPTIONS, GAMES
+from voice_game.provision.registry import setting_values
 
-_GAMES = ("dodo", "malin", "tell")
 _FLAG = {"action": "store_true"}
+_YES: dict[str, Any] = {"action": "store_const", "const": "yes"}
 _SHARED: dict[str, dict[str, Any]] = {
     "--language": {"metavar": "CODE", "help": "en or fr (default: the system's)"},
-    "--ears": {"choices": ("both", "whisper", "vosk"), "help": "which recognisers listen"},
-    "--voice": {"choices": ("natural", "system"), "help": "the narrator's voice"},
+    "--ears": {"choices": setting_values("ears"), "help": "which recognisers listen"},
+    "--voice": {"choices": setting_values("voice"), "help": "the narrator's voice"},
     "--microphone": {"metavar": "NAME", "help": "part of the microphone's name"},
     "--speaker": {"metavar": "NAME", "help": "part of the speaker's name"},
     "--plain": {**_FLAG, "help": "no colours or symbols, for a screen reader"},
@@ -24,8 +26,12 @@ _SHARED: dict[str, dict[str, Any]] = {
     },
     "--players": {"type": int, "metavar": "N", "help": "how many children play"},
     "--daytime": {**_FLAG, "help": "no winding down or falling asleep"},
-    "--real-box": {**_FLAG, "help": "play with your own bag and tiles"},
-    "--bag": {"choices": ("bedtime", "fair"), "help": "a well-paced bag, or pure chance"},
+    **{
+        f"--{option.key.replace('_', '-')}": {"help": option.help}
+        | (_YES if set(option.values) == {"yes", "no"} else {"choices": option.values})
+        for option in GAME_OPTIONS.values()
+        if not option.per_child
+    },
     "--answering": {
         "choices": ("voice", "one-switch", "two-switch", "any-sound"),
         "help": "how children answer, unless set for each",
@@ -44,24 +50,24 @@ def build_parser() -> ArgumentParser:
     parser = _Parser(
         prog="voice-game", description="A bedtime game that children play by speaking."
     )
-    parser.set_defaults(run="playing.play", game=None)
+    parser.set_defaults(run="playing.play", game=None, flags=tuple(_SHARED))
     for flag, options in _SHARED.items():
         parser.add_argument(flag, **options, default=None)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
     def command(name: str, run: str, about: str, *flags: str) -> ArgumentParser:
         sub = commands.add_parser(name, help=about, description=about)
-        sub.set_defaults(run=run)
+        sub.set_defaults(run=run, flags=flags)
         for flag in flags:  # Suppressed, so that one given before the command is not overwritten.
             sub.add_argument(flag, **_SHARED[flag], default=SUPPRESS)
         return sub
 
     sub = command("play", "playing.play", "play one game, or open the spoken menu", *_SHARED)
-    sub.add_argument("game", nargs="?", choices=_GAMES)
+    sub.add_argument("game", nargs="?", choices=tuple(GAMES))
 
     about = "hear synthetic children play, with no sound card"
     sub = command("demo", "demo.demo", about, *_MODELS, "--seed", "--trace", "--plain")
-    sub.add_argument("game", nargs="?", choices=_GAMES)
+    sub.add_argument("game", nargs="?", choices=tuple(GAMES))
     sub.add_argument("--out", type=Path, metavar="FILE.wav", help="where the sound goes")
 
     flags = (*_MODELS, *_DEVICES, "--trace", "--plain", "--table")
@@ -113,3 +119,17 @@ def build_parser() -> ArgumentParser:
 
     command("doctor", "doctor.doctor", "check sound, models and voice", *_MODELS, *_DEVICES)
     return parser
+
+
+def ignored_flags(arguments: Namespace) -> list[str]:
+    """A sentence for each flag that was accepted, but means nothing to this command or game."""
+    game, sentences = GAMES.get(arguments.game), []
+    for flag in _SHARED:
+        key = flag.removeprefix("--").replace("-", "_")
+        if getattr(arguments, key) is None:
+            continue
+        if flag not in arguments.flags:
+            sentences.append(f"{flag} does not apply to `{arguments.command}`, and is ignored.")
+        elif game and key in GAME_OPTIONS and GAME_OPTIONS[key] not in game.options:
+            sentences.append(f"{flag} does not apply to the game {game.name}, and is ignored.")
+    return sentences

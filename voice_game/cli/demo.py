@@ -4,7 +4,6 @@ from argparse import Namespace
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from voice_game.audio.files import FORMATS, write_sound
 from voice_game.audio.samples import Clip
@@ -14,8 +13,9 @@ from voice_game.cli.household import Household, household_for
 from voice_game.cli.output import tell_adult
 from voice_game.cli.terminal import Terminal
 from voice_game.errors import GameError
-from voice_game.events import Event
+from voice_game.events import Event, ListeningBegan
 from voice_game.family.settings import Settings
+from voice_game.games.catalogue import GAMES
 from voice_game.host.inputs import Inputs
 from voice_game.languages.language import Language
 from voice_game.speaking.narrator import Narrator, Utterance
@@ -35,36 +35,37 @@ class SyntheticPlayers:
         self._players: list[str | None] = []
 
     def __call__(self, event: Event) -> None:
-        if event.name == "listen" and (words := self.words_for(dict(event.fields))):
-            if event.fields["player"] not in self._players:
-                self._players.append(event.fields["player"])
-            pitch = _PITCHES[self._players.index(event.fields["player"]) % len(_PITCHES)]
+        if isinstance(event, ListeningBegan) and (words := self.words_for(event)):
+            if event.player not in self._players:
+                self._players.append(event.player)
+            pitch = _PITCHES[self._players.index(event.player) % len(_PITCHES)]
             clip = self._voice.render(Utterance(words, 0.95 / pitch))
             self._room.say(Clip(clip.samples, round(clip.rate * pitch)), _THINKING_SECONDS)
 
-    def words_for(self, question: dict[str, Any]) -> str | None:
-        if question["kind"] == "story":
-            told = question["topic"] == "sentence"
-            return self._language.form(question["tile"], "tale") if told else None
-        wanted = self._language.form("yes") if question["topic"] == "swap" else question["default"]
-        wanted = wanted if wanted in question["choices"] else question["choices"][0]
-        if question["kind"] == "scan" and question["option"] != wanted:
+    def words_for(self, question: ListeningBegan) -> str | None:
+        if not question.choices:
+            told = question.topic == "sentence"
+            return self._language.form(question.tile, "tale") if told and question.tile else None
+        wanted = self._language.form("yes") if question.topic == "swap" else question.default
+        wanted = wanted if wanted and wanted in question.choices else question.choices[0]
+        if question.kind == "scan" and question.option != wanted:
             return None
         return f"{wanted.capitalize()}."
 
 
 def demo(arguments: Namespace) -> None:
     household = household_for(arguments)
-    run_demo(household, arguments.game or "dodo", arguments.seed, arguments.trace, arguments.out)
+    run_demo(household, arguments.game, arguments.seed, arguments.trace, arguments.out)
 
 
 def run_demo(
-    household: Household, game: str, seed: int | None, trace: Path | None, out: Path | None
+    household: Household, game: str | None, seed: int | None, trace: Path | None, out: Path | None
 ) -> None:
     if out and (out.suffix.lower().lstrip(".") not in FORMATS or not out.parent.is_dir()):
         raise GameError(
             f"The demonstration cannot go to {out}; give a .wav in a folder that exists."
         )
+    game = game or next(iter(GAMES))
     out = out or household.home / "demo.wav"
     # The synthetic players answer by voice, whatever the family's children do.
     own = household.settings
@@ -72,11 +73,11 @@ def run_demo(
     household = replace(household, settings=settings)
     household.engines.fetch_missing_models()
     room = SimulatedRoom()
-    with closing(household.engines.narrator()) as voice:
-        readers = (
-            Terminal(household.language, plain=settings.plain),
-            SyntheticPlayers(room, voice, household.language),
-        )
+    with (
+        closing(household.engines.narrator()) as voice,
+        closing(Terminal(household.language, plain=settings.plain)) as terminal,
+    ):
+        readers = (terminal, SyntheticPlayers(room, voice, household.language))
         reason = run_evening(
             household, room, Plan(game, 2, seed, trace, demo=True), Inputs(), readers
         )

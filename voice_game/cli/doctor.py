@@ -4,25 +4,27 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from voice_game import folders
+from voice_game.audio.conditioning import SILENT_DB
 from voice_game.audio.device import Device
 from voice_game.audio.samples import decibels
 from voice_game.audio.sound_card import SoundCard
 from voice_game.cli.household import Household, household_for
+from voice_game.cli.native_output import native_messages_hidden
+from voice_game.cli.wiring import host_parts
 from voice_game.conversation.profile import Profile
 from voice_game.conversation.steps import Ask, Effect, Pause, say
 from voice_game.errors import GameError
-from voice_game.events import Event, Events
+from voice_game.events import Event, LevelMeasured, LineSpoken
 from voice_game.hearing.ears import Ears
-from voice_game.host.frame_clock import FrameClock, MicrophoneLost
+from voice_game.host.frame_clock import MicrophoneLost
 from voice_game.host.inputs import Inputs
-from voice_game.host.prompt_player import PromptPlayer
+from voice_game.host.microphone import Microphone
 from voice_game.host.questions import QuestionAsker
-from voice_game.languages.wording import Wording
 from voice_game.provision.installing import is_damaged
 from voice_game.speaking.narrator import Narrator, Utterance
 from voice_game.stories.shelf import Shelf
@@ -42,13 +44,21 @@ class Finding:
     text: str
     fault: bool = False
 
+    @property
+    def mark(self) -> str:
+        return "FAULT" if self.fault else "note" if self.part == "degraded" else "ok"
+
 
 def doctor(arguments: Namespace) -> None:
     household, faults = household_for(arguments), []
-    with closing(SoundCard(household.settings.microphone, household.settings.speaker)) as card:
+    settings = household.settings
+    with (
+        native_messages_hidden(),
+        closing(SoundCard(settings.microphone, settings.speaker)) as card,
+    ):
         for finding in examine(household, card, card.problem):
             print(
-                f"{'FAULT' if finding.fault else 'ok':5}  {finding.part}: {finding.text}",
+                f"{finding.mark:5}  {finding.part}: {finding.text}",
                 flush=True,
             )
             faults += [finding.part] * finding.fault
@@ -57,7 +67,9 @@ def doctor(arguments: Namespace) -> None:
 
 
 def examine(household: Household, device: Device, problem: str = "") -> Iterator[Finding]:
+    yield Finding("log", f"faults are noted in {folders.log_file()}")
     yield from _models(household)
+    yield from _own_sounds(household)
     if Shelf(household.home / "stories").nearly_full():
         yield Finding("disk", f"nearly full; free some space in {household.home}.", True)
     with ExitStack() as stack:
@@ -70,6 +82,8 @@ def examine(household: Household, device: Device, problem: str = "") -> Iterator
         except GameError as error:
             ears = None
             yield Finding("recogniser", str(error), True)
+        for sentence in household.engines.degraded(ears):
+            yield Finding("degraded", sentence)
         for part, present in (
             ("speaker", device.has_speaker),
             ("microphone", device.has_microphone),
@@ -94,6 +108,13 @@ def _models(household: Household) -> Iterator[Finding]:
             yield Finding(model.name, "installed.")
 
 
+def _own_sounds(household: Household) -> Iterator[Finding]:
+    effects = household.effects()
+    for tile in household.own_tiles:
+        effects.clip(tile)
+    yield from (Finding("your sounds", sentence, True) for sentence in effects.notices)
+
+
 def _voice(narrator: Narrator) -> Finding:
     narrator.render(Utterance("One, two, three.", private=True))
     if narrator.notices:
@@ -107,40 +128,38 @@ def _room(
     levels = [0.0]
 
     def watch(event: Event) -> None:
-        if event.name == "level":
-            levels.append(event.shown["level"])
-        elif event.name == "say":
-            print(f"       “{event.fields['text']}”", flush=True)
+        if isinstance(event, LevelMeasured):
+            levels.append(event.level)
+        elif isinstance(event, LineSpoken):
+            print(f"       “{event.text}”", flush=True)
 
-    events = Events(device.now)
-    events.readers.append(watch)
-    clock = FrameClock(device, events, Inputs())
-    volume = household.settings.volume
-    prompts = PromptPlayer(
-        clock, narrator, household.effects(), Wording(household.language), 1, volume
-    )
+    parts = host_parts(household, device, Inputs(), watch, narrator, household.effects(), ears)
+    clock, prompts = parts.clock, parts.prompts
     prompts.play(Pause(1.0))
     frames = list(prompts.sounding((Effect("lullaby"), say("doctor_speaker"), Pause(2.0))))
-    if device.has_speaker:
+    if device.speaker_lost:
+        yield Finding("speaker", "it stopped taking sound; plug it in again.", True)
+    elif device.has_speaker:
         yield Finding("speaker", "a tune and a voice were played. If you heard none, turn it up.")
     if not device.has_microphone:
         return
     frames += [clock.listen() for _ in range(30)]
-    if not any(frame.raw.samples.any() for frame in frames):
+    loudness = [decibels(frame.raw.samples) for frame in frames]
+    if np.percentile(loudness, 98) <= SILENT_DB:  # Opening it can click.
         permission = _PERMISSION.get(sys.platform, "check the input in your sound settings")
         yield Finding("microphone", f"it gives only silence; unmute it, and {permission}.", True)
         return
-    floor = float(np.percentile([decibels(frame.raw.samples) for frame in frames], 10))
+    floor = float(np.percentile(loudness, 10))
     if floor > _NOISY_DB:
         yield Finding("microphone", f"the room is loud ({floor:.0f} dB); turn off what hums.", True)
     else:
         yield Finding("microphone", f"the room is at {floor:.0f} dB.")
     if device.has_speaker:
-        yield _echo(clock)
+        yield _echo(parts.microphone)
     if ears:
         prompt = (say("doctor_word", word=_WORD),)
         ask = Ask("choice", "doctor", None, Profile(), prompt, (_WORD,), _WORD, (), 10.0)
-        answer = QuestionAsker(clock, prompts, ears, talk_over=False).ask(ask, prompt)
+        answer = QuestionAsker(replace(parts, talk_over=False)).ask(ask, prompt)
         if _WORD in (answer.value, answer.likely):
             yield Finding("hearing", "the word was understood.")
         elif answer.value is None or max(levels) < _FAINT:
@@ -151,8 +170,8 @@ def _room(
             yield Finding("hearing", "a voice, but not the word; try again in a quiet room.", True)
 
 
-def _echo(clock: FrameClock) -> Finding:
-    guard = clock.microphone.guard
+def _echo(microphone: Microphone) -> Finding:
+    guard = microphone.guard
     echo = (
         f"{guard.delay * 1000:.0f} ms late, gain {guard.gain:.2f}" if guard.delay else "none found"
     )

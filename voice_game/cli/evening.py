@@ -12,22 +12,23 @@ from typing import Any
 from voice_game.audio.device import Device
 from voice_game.cli.household import Household
 from voice_game.cli.trace import Trace
+from voice_game.cli.wiring import host_parts
 from voice_game.conversation.chance import Chance
 from voice_game.conversation.context import EveningSetup
 from voice_game.conversation.driver import Conversation
 from voice_game.conversation.evening import Evening, Memory
 from voice_game.conversation.profile import Profile
+from voice_game.conversation.steps import EndReason
 from voice_game.errors import GameError
-from voice_game.events import Event, Events
+from voice_game.events import Event, EventReader, Notice, broadcast
 from voice_game.family.progress import ProgressStore
 from voice_game.games.catalogue import GAMES
 from voice_game.host.evening_stories import EveningStories
-from voice_game.host.frame_clock import FrameClock
+from voice_game.host.fault_reporter import FaultReporter
 from voice_game.host.host import Host
 from voice_game.host.inputs import Inputs
-from voice_game.host.prompt_player import PromptPlayer
-from voice_game.host.suspend_watcher import SuspendWatcher
-from voice_game.languages.wording import Wording
+from voice_game.log import logged
+from voice_game.stories.rescue import rescue
 from voice_game.stories.retrying_shelf import RetryingShelf
 from voice_game.stories.shelf import Shelf
 
@@ -51,54 +52,64 @@ def run_evening(
     device: Device,
     plan: Plan,
     inputs: Inputs,
-    readers: Sequence[Callable[[Event], None]] = (),
-    announce: Callable[[Events], None] = lambda events: None,
-) -> str:
-    """Return why it ended. `announce` may emit events of its own once every reader is there."""
-    settings, events = household.settings, Events(device.now)
+    readers: Sequence[EventReader] = (),
+    *,
+    opening: Sequence[Event] = (),
+    was_suspended: Callable[[], bool] = lambda: False,
+) -> EndReason:
+    """`opening` are the caller's own events, which come first."""
+    home, engines = household.home, household.engines
     seed = secrets.randbits(32) if plan.seed is None else plan.seed
-    shelf = RetryingShelf(Shelf(household.home / "stories"))
+    shelf = Shelf(home / "stories")
+    retrying = RetryingShelf(shelf)
     with ExitStack() as stack:
-        if plan.trace:
-            events.readers.append(stack.enter_context(closing(Trace(plan.trace))))
-        events.readers += readers
-        effects = household.effects()
-        narrator = stack.enter_context(closing(household.engines.narrator()))
-        inputs.has_microphone = device.has_microphone
-        ears = (
-            stack.enter_context(closing(household.engines.ears()))
-            if device.has_microphone
-            else None
-        )
-        progress = (
-            None if plan.demo else stack.enter_context(closing(ProgressStore(household.home)))
-        )
-        watcher = None if device.simulated else stack.enter_context(closing(SuspendWatcher()))
+        trace = [stack.enter_context(closing(Trace(plan.trace, device.now)))] if plan.trace else []
+        emit = broadcast((*trace, *readers))
         stack.enter_context(_catching_signals(inputs))
+        stack.callback(_rescue, retrying, home, broadcast(readers))
+        effects = household.effects()
+        narrator = stack.enter_context(closing(engines.narrator()))
+        # A story in a language that was never set up is read with no ears, and fetches nothing.
+        listens = device.has_microphone and (engines.can_hear or not plan.replay)
+        ears = stack.enter_context(closing(engines.ears())) if listens else None
+        progress = None if plan.demo else stack.enter_context(closing(ProgressStore(home)))
 
-        clock = FrameClock(device, events, inputs, lambda: bool(watcher and watcher.was_suspended))
-        wording = Wording(household.language, seed)
-        prompts = PromptPlayer(clock, narrator, effects, wording, settings.speed, settings.volume)
-        prompts.takes_time |= plan.watched
-        stories = EveningStories(shelf, progress, household.language, events, ears)
+        def notices() -> list[str]:
+            sources = (narrator, ears, effects, shelf, progress, parts.microphone)
+            return [sentence for source in sources if source for sentence in source.notices]
+
+        parts = host_parts(
+            household, device, inputs, emit, narrator, effects, ears,
+            seed=seed, watched=plan.watched, was_suspended=was_suspended,
+        )  # fmt: skip
         memory = progress.memory() if progress else Memory()
         if plan.seed is not None:  # The same seed must fill the same bag on any evening.
             memory = replace(memory, recent_pictures=())
-        saved = _resumable(progress, shelf.shelf) if progress and not plan.replay else None
-        setup = _setup(household, plan, shelf.shelf, saved, device.has_microphone)
-        announce(events)
-        if shelf.shelf.nearly_full():
-            events.notice(f"The disk holding {household.home} is nearly full; free some space.")
-        host = Host(clock, prompts, stories, progress, ears, talk_over=settings.talk_over)
+        saved = progress.saved_games(GAMES) if progress and not plan.replay else ()
+        setup = _setup(household, plan, shelf, saved, device.has_microphone)
+        for event in opening:
+            emit(event)
+        if shelf.nearly_full():
+            emit(Notice(f"The disk holding {home} is nearly full; free some space."))
+        stories = EveningStories(retrying, progress, household.language, emit, ears)
+        faults = FaultReporter(parts, device, retrying, notices)
+        # A replay may run beside a game, and must not write back the memory that it read.
+        host = Host(parts, stories, None if plan.replay else progress, faults)
         return host.run(Conversation(setup, Evening(Chance(seed), memory)))
 
 
+def _rescue(shelf: RetryingShelf, home: Path, emit: EventReader) -> None:
+    if folder := rescue(shelf, (home, Path.home(), None)):
+        cure = f'`voice-game import "{folder}"` puts it on the shelf; then delete that folder.'
+        emit(Notice(f"Tonight's story could not go on the shelf, and is in {folder}. {cure}"))
+
+
 def _setup(
-    household: Household, plan: Plan, shelf: Shelf, saved: Evening[Any] | None, microphone: bool
+    household: Household, plan: Plan, shelf: Shelf, saved: Sequence[Evening[Any]], microphone: bool
 ) -> EveningSetup:
     settings = household.settings
     has_stories = False
-    with suppress(GameError):
+    with logged("The shelf cannot be listed", GameError):
         has_stories = not plan.game and any(not story.demo for story in shelf.newest_first())
     return EveningSetup(
         GAMES,
@@ -108,23 +119,21 @@ def _setup(
         players=plan.players,
         replay=plan.replay,
         narrated=plan.narrated,
-        saved=saved,
+        saved=tuple(_caught_up(each, shelf) for each in saved),
         has_stories=has_stories,
         has_microphone=microphone,
         daytime=settings.daytime,
         time_limit=settings.time_limit * 60 or None,
-        fair_bag=settings.bag == "fair",
-        real_box=settings.real_box,
+        options=settings.options,
         own_pictures=tuple(tile.id for tile in household.own_tiles.values() if tile.is_new),
     )
 
 
-def _resumable(progress: ProgressStore, shelf: Shelf) -> Evening[Any] | None:
+def _caught_up(saved: Evening[Any], shelf: Shelf) -> Evening[Any]:
     """The shelf may be ahead of the saved game, and a kept sentence must not be asked for again."""
-    saved = progress.saved_game(GAMES)
-    if saved is None or not saved.story:
+    if not saved.story:
         return saved
-    with suppress(GameError):
+    with suppress(GameError):  # Nothing was told yet, or it has been deleted.
         return replace(saved, told=max(saved.told, shelf.get(saved.story).sentences[-1].index + 1))
     return replace(saved, story="", told=0)
 
@@ -134,7 +143,7 @@ def _catching_signals(inputs: Inputs) -> Iterator[None]:
     """The host stops at its next frame, so that no save is cut in half."""
 
     def interrupt(*_: object) -> None:
-        inputs.interrupted = True
+        inputs.interrupt()
 
     names = (
         ("SIGINT", "SIGTERM", "SIGHUP")

@@ -9,20 +9,12 @@ from voice_game.audio.effects import Effects
 from voice_game.cli.engines import Engines
 from voice_game.family.own_tiles import LONGEST_SOUND_SECONDS, OwnTile, load_own_tiles
 from voice_game.family.settings import Settings, load_settings
-from voice_game.languages.language import Language, available, load_language
+from voice_game.games.catalogue import GAME_OPTIONS
+from voice_game.languages.language import Language
+from voice_game.languages.loading import available, load_language
 from voice_game.languages.system import system_language
 
-_OVERRIDES = (
-    "ears",
-    "voice",
-    "microphone",
-    "speaker",
-    "plain",
-    "daytime",
-    "real_box",
-    "bag",
-    "answering",
-)
+_OVERRIDES = ("ears", "voice", "microphone", "speaker", "plain", "daytime", "answering")
 
 
 @dataclass(frozen=True)
@@ -44,8 +36,7 @@ class Household:
         """The family's picture for a tile, else ours."""
         if (own := self.own_tiles.get(name)) and own.picture:
             return own.picture
-        shipped = {path.stem: path for path in assets.ART.glob("*.svg")}
-        return shipped.get(name)
+        return assets.pictures().get(name)
 
 
 def household_for(arguments: Namespace | None = None, story_language: str = "") -> Household:
@@ -53,7 +44,9 @@ def household_for(arguments: Namespace | None = None, story_language: str = "") 
     home = folders.home()
     given = {key: value for key, value in vars(arguments or Namespace()).items() if value}
     settings = replace(load_settings(home), **{k: given[k] for k in _OVERRIDES if k in given})
-    added = home / "languages"
+    options = settings.options | {key: given[key] for key in GAME_OPTIONS if key in given}
+    settings = replace(settings, options=options)
+    added = folders.own_languages()
     known = available(added)
     code = given.get("language") or (
         story_language if story_language in known else settings.language

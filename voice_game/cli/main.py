@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from voice_game.cli.arguments import build_parser
+from voice_game.cli.arguments import build_parser, ignored_flags
 from voice_game.cli.output import tell_adult
 from voice_game.errors import GameError
 from voice_game.log import described, start_log
@@ -22,6 +22,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     start_log()
     try:
         arguments = build_parser().parse_args(argv)
+        for sentence in ignored_flags(arguments):
+            tell_adult(sentence)
         module, function = arguments.run.split(".")
         getattr(importlib.import_module(f"voice_game.cli.{module}"), function)(arguments)
     except GameError as error:

@@ -12,7 +12,7 @@ from voice_game.audio.samples import Clip
 from voice_game.cli.household import Household, household_for
 from voice_game.cli.trace import Trace
 from voice_game.conversation.steps import Text, say
-from voice_game.events import Events
+from voice_game.events import EveningEnded, PageServed, broadcast
 from voice_game.host.inputs import Inputs
 from voice_game.page.browser import opening_browser
 from voice_game.page.server import PageServer
@@ -45,19 +45,20 @@ def open_page(household: Household, inputs: Inputs | None) -> Iterator[PageServe
 
 def shelf(arguments: Namespace) -> None:
     household, started = household_for(arguments), time.monotonic()
-    events = Events(lambda: time.monotonic() - started)
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.default_int_handler)
     with ExitStack() as stack:
-        if arguments.trace:
-            events.readers.append(stack.enter_context(closing(Trace(arguments.trace))))
+        trace = (
+            Trace(arguments.trace, lambda: time.monotonic() - started) if arguments.trace else None
+        )
+        emit = broadcast([stack.enter_context(closing(trace))] if trace else [])
         with suppress(KeyboardInterrupt), open_page(household, None) as page:
-            events.emit("table", url=page.url)
+            emit(PageServed(page.url))
             print(household.language.table("page")["shelf_at"].format(url=page.url), flush=True)
             while True:
                 time.sleep(3600)
-        events.emit("end", reason="interrupted")
+        emit(EveningEnded("interrupted"))
 
 
 def _export(stories: Shelf, story_id: str, out: Path) -> None:

@@ -1,8 +1,8 @@
 """The commands that use the real speaker and microphone: the menu, `play` and `replay`."""
 
 from argparse import Namespace
-from collections.abc import Callable
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 
 from voice_game import folders
@@ -10,12 +10,15 @@ from voice_game.audio.sound_card import SoundCard
 from voice_game.cli.evening import Plan, run_evening
 from voice_game.cli.household import Household, household_for
 from voice_game.cli.keyboard import reading_keyboard
+from voice_game.cli.native_output import native_messages_hidden
 from voice_game.cli.output import tell_adult
 from voice_game.cli.terminal import Terminal
 from voice_game.errors import GameError
-from voice_game.events import Event, Events
+from voice_game.events import Event, EventReader, Notice, PageServed
+from voice_game.family.game_lock import only_game_in
 from voice_game.games.catalogue import GAMES
 from voice_game.host.inputs import Inputs
+from voice_game.host.suspend_watcher import SuspendWatcher
 from voice_game.stories.shelf import Shelf
 
 
@@ -26,22 +29,25 @@ def play(arguments: Namespace) -> None:
         raise GameError(f"{players} cannot play this game; give --players from 1 to {most}.")
     household = household_for(arguments)
     plan = Plan(game, players, arguments.seed, arguments.trace)
-    with closing(_sound_card(household)) as card:
-        if card.has_speaker or card.has_microphone or arguments.command or arguments.table:
-            _run(household, card, plan, table=arguments.table)
-            return
+    with only_game_in(household.home):
+        # Before the streams open: a microphone is not left running through a long download.
+        household.engines.fetch_missing_models()
+        with _sound_card(household) as card:
+            if card.has_speaker or card.has_microphone or arguments.command or arguments.table:
+                _run(household, card, plan, table=arguments.table)
+                return
     from voice_game.cli.demo import run_demo
 
     tell_adult(
         "There is no sound device here, so this is a demonstration; see `voice-game doctor`."
     )
-    run_demo(household, "dodo", arguments.seed, arguments.trace, None)
+    run_demo(household, None, arguments.seed, arguments.trace, None)
 
 
 def replay(arguments: Namespace) -> None:
     story = Shelf(folders.home() / "stories").get(arguments.story)
     household = household_for(arguments, story.language)
-    with closing(_sound_card(household)) as card:
+    with _sound_card(household) as card:
         if not card.has_speaker:
             raise GameError(
                 "There is no speaker to play the story on; connect one, "
@@ -51,37 +57,40 @@ def replay(arguments: Namespace) -> None:
         _run(household, card, plan, table=arguments.table)
 
 
-def _sound_card(household: Household) -> SoundCard:
-    # Before the streams open: a microphone is not left running through a long download.
-    household.engines.fetch_missing_models()
-    return SoundCard(household.settings.microphone, household.settings.speaker)
+@contextmanager
+def _sound_card(household: Household) -> Iterator[SoundCard]:
+    settings = household.settings
+    with (
+        native_messages_hidden(),
+        closing(SoundCard(settings.microphone, settings.speaker)) as card,
+    ):
+        yield card
 
 
 def _run(household: Household, card: SoundCard, plan: Plan, *, table: bool) -> None:
-    settings, inputs = household.settings, Inputs()
+    settings = household.settings
     profiles = (settings.answering, *(child.answering for child in settings.children))
     typing = not card.has_microphone and not any("switch" in way for way in profiles)
-    inputs.type_ahead = typing and not plan.replay
-    if not card.has_microphone and not plan.replay:
-        tell_adult(
-            "There is no microphone, so answer on the keyboard: a word or a number, then Enter."
-        )
-    if not card.has_speaker:
-        tell_adult("There is no speaker, so the narrator's lines are only shown.")
-    readers: list[Callable[[Event], None]] = [Terminal(household.language, plain=settings.plain)]
+    inputs = Inputs(has_microphone=card.has_microphone, type_ahead=typing and not plan.replay)
     with ExitStack() as stack:
+        terminal = stack.enter_context(closing(Terminal(household.language, plain=settings.plain)))
+        if not card.has_microphone and not plan.replay:
+            how = "a word or a number, then Enter"
+            terminal(Notice(f"There is no microphone, so answer on the keyboard: {how}."))
+        if not card.has_speaker:
+            terminal(Notice("There is no speaker, so the narrator's lines are only shown."))
         end_stops = not card.has_microphone and not table and not plan.replay
-        stack.enter_context(reading_keyboard(inputs, typing=typing, end_stops=end_stops))
-        url = None
+        stack.enter_context(reading_keyboard(inputs, terminal, typing=typing, end_stops=end_stops))
+        watcher = stack.enter_context(closing(SuspendWatcher()))
+        readers: list[EventReader] = [terminal]
+        opening: list[Event] = []
         if table:
             from voice_game.cli.page import open_page
 
             page = stack.enter_context(open_page(household, inputs))
             readers.append(page.read)
-            url = page.url
-
-        def announce(events: Events) -> None:
-            if url:
-                events.emit("table", url=url)
-
-        run_evening(household, card, replace(plan, watched=bool(table)), inputs, readers, announce)
+            opening.append(PageServed(page.url))
+        run_evening(
+            household, card, replace(plan, watched=bool(table)), inputs, readers,
+            opening=opening, was_suspended=lambda: watcher.was_suspended,
+        )  # fmt: skip

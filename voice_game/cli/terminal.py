@@ -1,12 +1,14 @@
 """Shows every line and sound as text. It only ever appends, which suits a screen reader."""
 
-from contextlib import suppress
-from typing import Any
+from typing import assert_never
 
 from rich.console import Console
+from rich.style import Style
 
-from voice_game.cli.output import printable, tell_adult
-from voice_game.events import Event
+from voice_game import events
+from voice_game.cli.output import printable, printable_line
+from voice_game.cli.screen_writer import ScreenWriter
+from voice_game.conversation.steps import ANY_SOUND
 from voice_game.languages.language import Language
 
 
@@ -16,43 +18,58 @@ class Terminal:
     def __init__(self, language: Language, *, plain: bool) -> None:
         self._words = language.table("terminal")
         self._plain = plain
-        self._console = Console(
-            markup=False, highlight=False, emoji=False, soft_wrap=True,
-            color_system=None if plain else "auto",
-        )  # fmt: skip
-        self._options: list[str] = []
+        console = Console()
+        # An old Windows console takes its colours by calls of its own, and not in the text.
+        self._coloured = console.color_system is not None and not (
+            plain or console.no_color or console.legacy_windows
+        )
+        self._screen = ScreenWriter()
+        self._options: tuple[events.Button, ...] = ()
 
-    def __call__(self, event: Event) -> None:
-        data = event.on_screen
-        match event.name:
-            case "say":
-                self._write(data["text"], "bold")
-            case "effect":
-                self._write(f"({data['caption']})", "italic magenta", "♪")
-            case "question":
-                self._options = [option["word"] for option in data.get("options", ())]
-            case "listen" if data["kind"] != "scan":
-                self._write(self._invitation(data), "cyan", "…")
-            case "heard" if data["answer"] not in (None, "*"):
-                self._write(self._words["heard"].format(answer=data["answer"]), "green", "✓")
-            case "sentence":
-                guess = f" {self._words['guess']}" if data["doubtful"] and data["caption"] else ""
-                caption = data["caption"] or self._words["speaking"]
-                self._write(f"{data['teller']}: {caption}{guess}", "yellow", "❝")
-            case "table":
-                self._write(self._words["table"].format(url=data["url"]), "cyan")
-            case "notice":
-                tell_adult(data["text"])
+    def __call__(self, event: events.Event) -> None:
+        match event:
+            case events.LineSpoken():
+                self._write(event.text, "bold")
+            case events.EffectPlayed():
+                self._write(f"({event.caption})", "italic magenta", "♪")
+            case events.QuestionOpened():
+                self._options = event.options
+            case events.ListeningBegan():
+                if event.kind != "scan":
+                    self._write(self._invitation(event.kind), "cyan", "…")
+            case events.AnswerHeard():
+                if event.answer not in (None, ANY_SOUND):
+                    self._write(self._words["heard"].format(answer=event.answer), "green", "✓")
+            case events.SentencePlayed():
+                guess = f" {self._words['guess']}" if event.doubtful and event.caption else ""
+                caption = event.caption or self._words["speaking"]
+                self._write(f"{event.teller}: {caption}{guess}", "yellow", "❝")
+            case events.PageServed():
+                self._write(self._words["table"].format(url=event.url), "cyan")
+            case events.Notice():
+                self._screen.write(f"{printable(event.text)}\n", for_adult=True)
+            case (
+                events.ViewShown()
+                | events.QuestionWithdrawn()
+                | events.LevelMeasured()
+                | events.CommandHeard()
+                | events.SentenceKept()
+                | events.EveningEnded()
+            ):
+                pass
+            case _:
+                assert_never(event)
 
-    def _invitation(self, data: dict[str, Any]) -> str:
-        if data["kind"] == "choice":
-            numbered = (f"{number} {word}" for number, word in enumerate(self._options, 1))
+    def close(self) -> None:
+        self._screen.close()
+
+    def _invitation(self, kind: str) -> str:
+        if kind == "choice":
+            numbered = (f"{n} {option.word}" for n, option in enumerate(self._options, 1))
             return f"{self._words['choice']} {', '.join(numbered)}"
-        return str(self._words[data["kind"]])
+        return str(self._words[kind])
 
     def _write(self, text: str, style: str, symbol: str = "") -> None:
         lead = f"  {symbol} " if symbol and not self._plain else ""
-        with suppress(
-            OSError, SystemExit
-        ):  # rich exits on a closed pipe; the game needs no screen.
-            self._console.print(lead + printable(text), style=style)
+        line = lead + printable_line(text)
+        self._screen.write(f"{Style.parse(style).render(line) if self._coloured else line}\n")

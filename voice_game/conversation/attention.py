@@ -39,17 +39,28 @@ def check_attention(context: TurnContext, player: Player | None) -> Flow[None]:
     """Call before each question. Ends the evening when nobody is playing any more."""
     attention = context.evening.attention
     if attention.silent_questions >= max(_SILENT_QUESTIONS, len(context.children) + 1):
-        if not context.setup.daytime:
-            raise Ended("asleep")
-        yield from wait(context, player, say("wait_for_you"))
+        yield from _nobody_is_playing(context, player)
     elif attention.unbroken_sounds >= _UNBROKEN_SOUNDS:
-        yield from wait(context, player, say("upset"), _UPSET_WAIT_SECONDS)
+        yield from pause_for_upset(context, player)
     elif _may_be_a_television(attention):
         by_sound = context.profile(player).answering == "any-sound"
-        if not (yield from (_follows_a_hush if by_sound else _says_the_word)(context, player)):
-            raise Ended("asleep")
-        note_someone_is_there(context)
-        yield say("awake_yes")
+        if (yield from (_follows_a_hush if by_sound else _says_the_word)(context, player)):
+            note_someone_is_there(context)
+            yield say("awake_yes")
+        elif context.evening.attention.unbroken_sounds >= _UNBROKEN_SOUNDS:
+            yield from pause_for_upset(context, player)
+        else:
+            yield from _nobody_is_playing(context, player)
+
+
+def pause_for_upset(context: TurnContext, player: Player | None) -> Flow[None]:
+    yield from wait(context, player, say("upset"), _UPSET_WAIT_SECONDS)
+
+
+def _nobody_is_playing(context: TurnContext, player: Player | None) -> Flow[None]:
+    if not context.setup.daytime:
+        raise Ended("asleep")
+    yield from wait(context, player, say("wait_for_you"))
 
 
 def _may_be_a_television(attention: Attention) -> bool:

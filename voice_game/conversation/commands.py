@@ -10,7 +10,7 @@ from voice_game.conversation.steps import ANY_SOUND, Flow, Say, say
 
 # Long enough for the toilet, and short enough that a television cannot hold the game open.
 WAIT_SECONDS = 300.0
-_DAYTIME_WAIT_SECONDS = 1800.0
+_DAYTIME_WAIT_SECONDS = 1800.0  # Even by day, a microphone is not left open for ever.
 
 
 def obey(context: TurnContext, question: Question, command: str) -> Flow[None]:
@@ -45,7 +45,7 @@ def wait(
         seconds=_DAYTIME_WAIT_SECONDS if context.setup.daytime else seconds,
     )
     if answer.value is None:
-        raise Ended("asleep")
+        raise Ended("stopped" if context.setup.daytime else "asleep")
     if not answer.buried:
         note_someone_is_there(context)
     if answer.value == "stop":

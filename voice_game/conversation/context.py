@@ -1,26 +1,16 @@
-"""What a conversation works with: the house it is in, the games it knows, the evening so far."""
+"""What a conversation works with: the family's set-up and the evening so far."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from voice_game.conversation.evening import Evening, Player
+from voice_game.conversation.game import Game
 from voice_game.conversation.profile import Profile
-from voice_game.conversation.steps import Flow, Say
+from voice_game.conversation.steps import EndReason, Flow, Say
 
 # Roughly what telling a short story and hearing it back takes.
 _ENDING_SECONDS = 180.0
-
-
-@dataclass(frozen=True)
-class Game:
-    """All that the menu needs to run a game."""
-
-    name: str
-    most_players: int
-    table_type: type
-    set_up: Callable[["TurnContext"], Flow[None]]  # Puts a table in the evening.
-    turn: Callable[["TurnContext"], Flow[None]]  # The last one moves the evening to "after".
 
 
 @dataclass(frozen=True)
@@ -34,20 +24,19 @@ class EveningSetup:
     players: int | None = None
     replay: str = ""  # A story to read, and nothing else.
     narrated: bool = False
-    saved: Evening[Any] | None = None
+    saved: tuple[Evening[Any], ...] = ()  # At most one for each game, the latest first.
     has_stories: bool = False
     has_microphone: bool = True
     daytime: bool = False
     time_limit: float | None = None  # Seconds.
-    fair_bag: bool = False
-    real_box: bool = False
+    options: Mapping[str, str] = field(default_factory=dict)  # The games' own, where set.
     own_pictures: tuple[str, ...] = ()
 
 
 class Ended(Exception):
     """The evening ends before its game does; the last checkpoint is what is saved."""
 
-    def __init__(self, reason: str) -> None:
+    def __init__(self, reason: EndReason) -> None:
         self.reason = reason
 
 

@@ -7,14 +7,14 @@ from typing import Any
 from voice_game.conversation.context import EveningSetup, TurnContext
 from voice_game.conversation.evening import Evening
 from voice_game.conversation.menu import run_evening
-from voice_game.conversation.steps import Checkpoint, Request, Step
+from voice_game.conversation.steps import Checkpoint, Reply, Request, Statement, Step
 
 
 @dataclass(frozen=True)
 class Passage:
     """Steps that need no reply, then the one that does."""
 
-    steps: tuple[Step, ...]
+    steps: tuple[Statement, ...]
     request: Request
 
 
@@ -23,12 +23,12 @@ class Conversation:
         self._setup = setup
         self._flow = run_evening(TurnContext(setup, evening))
         self._checkpoint = Checkpoint(evening, None)
-        self._replies: list[object] = []  # Since the checkpoint.
+        self._replies: list[Reply | None] = []  # Since the checkpoint.
 
-    def advance(self, reply: object = None) -> Passage:
+    def advance(self, reply: Reply | None = None) -> Passage:
         """Answer the last request (with None at the start) and return what follows."""
         self._replies.append(reply)
-        steps: list[Step] = []
+        steps: list[Statement] = []
         step = self._flow.send(reply)
         while not isinstance(step, Request):
             if isinstance(step, Checkpoint):
@@ -37,7 +37,7 @@ class Conversation:
             step = next(self._flow)
         return Passage(tuple(steps), step)
 
-    def foresee(self, reply: object) -> Iterator[Step]:
+    def foresee(self, reply: Reply) -> Iterator[Step]:
         """Yield, lazily, what would follow this reply. The real evening is untouched."""
         flow = run_evening(
             TurnContext(self._setup, self._checkpoint.evening, self._checkpoint.undo)

@@ -61,4 +61,5 @@ class Evening(Generic[GameState]):
     told: int = 0  # How many of its tiles have their sentence.
     shelved: bool = False  # A story went on the shelf tonight.
     attention: Attention = field(default_factory=Attention)
+    resumes_offered: tuple[str, ...] = ()  # Games whose saved state was offered tonight.
     version: int = VERSION

@@ -151,6 +151,12 @@ def _one_more(context: TurnContext, most: int) -> Flow[bool]:
 def _close_the_circle(context: TurnContext) -> Flow[None]:
     context.remember(players=context.evening.players)
     context.update(stage="set-up")
+    setup = context.setup
+    if len(context.evening.players) == (most := setup.games[context.evening.game].most_players):
+        for child in setup.children[most : setup.players]:
+            yield say("no_seat", name=Text(child.name), count=most)
+        if (setup.players or 0) > max(most, len(setup.children)):
+            yield say("join_full")
     yield from context.teach(say("teach_oops"))
 
 

@@ -1,13 +1,24 @@
 """The evening around the games: hello, carrying on, the spoken menu, good night."""
 
 from dataclasses import replace
+from typing import Any
 
 from voice_game.conversation.asking import agrees, choose, hear_any
 from voice_game.conversation.context import Ended, Restart, TurnContext
+from voice_game.conversation.evening import Evening
 from voice_game.conversation.joining import gather, with_current_profiles
 from voice_game.conversation.question import Question, means
 from voice_game.conversation.reading import pick_and_read, read_by_id
-from voice_game.conversation.steps import Checkpoint, Effect, End, Flow, Show, WindDown, say
+from voice_game.conversation.steps import (
+    Checkpoint,
+    Effect,
+    End,
+    EndReason,
+    Flow,
+    Show,
+    WindDown,
+    say,
+)
 
 
 def run_evening(context: TurnContext) -> Flow[None]:
@@ -38,28 +49,36 @@ def _greet(context: TurnContext) -> Flow[None]:
         question = Question("sound-check", None, prompt, ("hello",), silence_answers=True)
         heard = yield from hear_any(context, question)
         yield say("sound_check_good" if heard else "sound_check_silent")
-    saved = setup.saved
-    context.update(stage="resume" if saved and setup.game in ("", saved.game) else "menu")
+    context.update(stage="resume" if _to_resume(context) else "menu")
+
+
+def _to_resume(context: TurnContext) -> Evening[Any] | None:
+    """The chosen game's saved state; before any is chosen, the latest. Each is offered once."""
+    game, offered = context.evening.game or context.setup.game, context.evening.resumes_offered
+    waiting = (saved for saved in context.setup.saved if saved.game not in offered)
+    return next((saved for saved in waiting if game in ("", saved.game)), None)
 
 
 def _resume(context: TurnContext) -> Flow[None]:
-    saved = context.setup.saved
+    saved = _to_resume(context)
     assert saved is not None
     names = tuple(player.id for player in saved.players if not player.is_narrator)
     line = say("resume_story" if saved.story else "resume", players=names)
     carry_on = yield from agrees(context, "resume", None, line, "yes")
     context.allow_oops()
+    context.update(resumes_offered=(*context.evening.resumes_offered, saved.game))
     if carry_on:
         yield say("resume_yes")
         context.evening = replace(
             saved,
             memory=context.evening.memory,
             attention=context.evening.attention,
+            resumes_offered=context.evening.resumes_offered,
             players=with_current_profiles(context, saved.players),
         )
     else:
         yield say("resume_no")
-        context.update(stage="menu")
+        context.update(stage="join" if context.evening.game else "menu")
 
 
 def _menu(context: TurnContext) -> Flow[None]:
@@ -82,7 +101,8 @@ def _games(context: TurnContext) -> Flow[None]:
     game = yield from choose(context, question)
     context.allow_oops()
     yield say("game_chosen", game=game)
-    context.update(stage="join", game=game)
+    context.update(game=game)
+    context.update(stage="resume" if _to_resume(context) else "join")
 
 
 def _shelf(context: TurnContext) -> Flow[None]:
@@ -116,7 +136,7 @@ def _after(context: TurnContext) -> Flow[None]:
     context.update(stage="menu", game="", players=(), table=None, story="", told=0)
 
 
-def _say_goodbye(context: TurnContext, reason: str) -> Flow[None]:
+def _say_goodbye(context: TurnContext, reason: EndReason) -> Flow[None]:
     daytime, unfinished = context.setup.daytime, context.evening.stage == "play"
     if reason != "read":
         yield WindDown(not daytime)

@@ -1,12 +1,10 @@
 """How one child plays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Answering = Literal["voice", "one-switch", "two-switch", "any-sound"]
 Patience = Literal["normal", "more", "unlimited"]
-DrawLevel = Literal["any", "name", "ear"]
-MalinLevel = Literal["easy", "full"]
 
 ANIMALS = ("rabbit", "bear", "fox", "mouse", "hedgehog")
 
@@ -20,5 +18,5 @@ class Profile:
     patience: Patience = "normal"
     press_to_finish: bool = False
     play_voice_back: bool = True
-    draw_level: DrawLevel | None = None  # None: asked by voice, then remembered.
-    malin_level: MalinLevel | None = None
+    # The games' own, where set.
+    options: dict[str, str] = field(default_factory=dict, hash=False)

@@ -4,15 +4,26 @@ from voice_game.conversation.asking import choose
 from voice_game.conversation.commands import confirm_stop, wait
 from voice_game.conversation.context import TurnContext
 from voice_game.conversation.question import Question
-from voice_game.conversation.steps import Answer, Browse, Cover, Flow, Pause, Play, Show, Text, say
+from voice_game.conversation.steps import (
+    Answer,
+    Browse,
+    Cover,
+    Covers,
+    Flow,
+    Pause,
+    Play,
+    Show,
+    Text,
+    say,
+)
 
 _COMMANDS = ("wait", "again", "stop")
 _OFFERED_AT_ONCE = 3
 
 
 def pick_and_read(context: TurnContext) -> Flow[None]:
-    covers: tuple[Cover, ...] = yield Browse()
-    if not covers:
+    shelf: Covers = yield Browse()
+    if not (covers := shelf.found):
         yield say("shelf_empty")
         return
     newest_by_tile = {cover.tiles[0]: cover for cover in reversed(covers)}
@@ -41,8 +52,8 @@ def pick_and_read(context: TurnContext) -> Flow[None]:
 
 
 def read_by_id(context: TurnContext, story: str) -> Flow[None]:
-    covers: tuple[Cover, ...] = yield Browse(story)
-    for cover in covers:
+    covers: Covers = yield Browse(story)
+    for cover in covers.found:
         yield from read(context, cover, narrated=context.setup.narrated)
 
 

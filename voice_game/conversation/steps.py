@@ -10,11 +10,17 @@ from voice_game.conversation.profile import Profile
 T = TypeVar("T")
 
 ANY_SOUND = "*"
+NTH = "~"  # "cat~2" is the second cat, where two options would otherwise be one.
+
+EndReason = Literal[
+    "finished", "read", "stopped", "asleep", "time", "interrupted", "suspended", "no-microphone",
+    "no-speaker", "failed",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Text:
-    """A family's own words: spoken as they are, never cached on disk or traced."""
+    """A family's own words: spoken as they are, and never cached on disk. The trace has them."""
 
     words: str
 
@@ -115,13 +121,14 @@ class Slot:
     index: int
     tile: str
     teller: Player
+    retake: bool = False  # Its teller asked to tell it again. Any other take joins what is there.
 
 
 @dataclass(frozen=True)
 class Record:
     """Record between two chimes, keep the result at once, and reply with a Told."""
 
-    topic: Literal["sentence", "more", "sound", "cue"]  # "more" appends to what is kept.
+    topic: Literal["sentence", "more", "sound", "cue"]
     slot: Slot
     prompt: tuple[Sound, ...]
     commands: tuple[str, ...]
@@ -136,6 +143,7 @@ class Told:
     outcome: Literal["kept", "brief", "long", "silence", "skipped", "command"]
     command: str = ""
     by: Literal["voice", "key"] = "voice"
+    unbroken: bool = False  # It was crying or the like, rather than a story.
     at: float = 0.0
 
 
@@ -149,9 +157,14 @@ class Narrate:
 
 @dataclass(frozen=True)
 class BeginStory:
-    """Reply with the id of a new story."""
+    """Reply with a StoryBegun."""
 
     title: Say
+
+
+@dataclass(frozen=True)
+class StoryBegun:
+    story: str
 
 
 @dataclass(frozen=True)
@@ -166,6 +179,11 @@ class Cover:
     story: str
     title: str
     tiles: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Covers:
+    found: tuple[Cover, ...]
 
 
 @dataclass(frozen=True)
@@ -187,9 +205,11 @@ class Play:
 
 @dataclass(frozen=True)
 class End:
-    reason: str
+    reason: EndReason
 
 
 Request = Ask | Record | BeginStory | Browse | Play | End
-Step = Sound | Show | WindDown | Checkpoint | Narrate | FinishStory | Request
+Reply = Answer | Told | StoryBegun | Covers
+Statement = Sound | Show | WindDown | Checkpoint | Narrate | FinishStory  # These need no reply.
+Step = Statement | Request
 Flow = Generator[Step, Any, T]

@@ -1,12 +1,16 @@
 """Every setting that a parent can give: its key, its values and one line of help."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import get_args
 
-from voice_game import assets
-from voice_game.conversation.profile import ANIMALS, Answering, DrawLevel, MalinLevel, Patience
-from voice_game.family.ini import suggestion
+from voice_game import folders
+from voice_game.conversation.profile import ANIMALS, Answering, Patience
+from voice_game.family.ini import as_key, suggestion
 from voice_game.family.values import YES_OR_NO, Choice, FreeText, Number, ValueKind
+from voice_game.games.catalogue import GAME_OPTIONS
+from voice_game.languages.loading import available
+from voice_game.provision.registry import setting_values
 
 
 @dataclass(frozen=True)
@@ -27,9 +31,35 @@ def _or_auto(words: tuple[str, ...], unset: str | None, synonyms: dict[str, str]
     return Choice({"auto": unset} | {word: word for word in words}, synonyms)
 
 
-_LANGUAGE = _or_auto(
-    tuple(sorted(path.parent.name for path in assets.LANGUAGES.glob("*/hearing.toml"))),
-    None,
+def _of_games(*, per_child: bool) -> dict[str, Option]:
+    def kind(values: tuple[str, ...]) -> Choice:
+        if set(values) == {"yes", "no"}:
+            return Choice({"yes": "yes", "no": "no"}, YES_OR_NO.synonyms)
+        return _one_of(*values)
+
+    wanted = (option for option in GAME_OPTIONS.values() if option.per_child == per_child)
+    return {option.key: Option(kind(option.values), option.help) for option in wanted}
+
+
+class _LanguageCodes(Mapping[str, object]):
+    """Looked up at each use, since a family can add a language of its own."""
+
+    def _codes(self) -> dict[str, str | None]:
+        codes = sorted(available(folders.own_languages()))
+        return {"auto": None} | {as_key(code).replace("_", "-"): code for code in codes}
+
+    def __getitem__(self, word: str) -> object:
+        return self._codes()[word]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._codes())
+
+    def __len__(self) -> int:
+        return len(self._codes())
+
+
+_LANGUAGE = Choice(
+    _LanguageCodes(),
     dict.fromkeys(("english", "anglais", "en-gb", "en-us", "en-ca", "en-au"), "en")
     | dict.fromkeys(("french", "francais", "fr-fr", "fr-ca", "fr-be", "fr-ch"), "fr"),
 )
@@ -55,7 +85,7 @@ INHERITED = {
 
 GAME = {
     "language": Option(_LANGUAGE, "The game's language; auto follows the computer's."),
-    "voice": Option(_one_of("natural", "system"), "The narrator's voice."),
+    "voice": Option(_one_of(*setting_values("voice")), "The narrator's voice."),
     "speed": Option(
         Number(0.5, 2, "(50% to 200%)", {"%": 0.01, "x": 1}), "How fast the narrator speaks."
     ),
@@ -69,9 +99,8 @@ GAME = {
     ),
     "daytime": Option(YES_OR_NO, "Never wind down or fall asleep."),
     "plain": Option(YES_OR_NO, "Print plain lines with no redrawing, for a screen reader."),
-    "ears": Option(_one_of("both", "whisper", "vosk"), "Which speech recognisers listen."),
-    "bag": Option(_one_of("bedtime", "fair"), "Which bag Tous au dodo is played with."),
-    "real_box": Option(YES_OR_NO, "Play with your own box: children say what they drew."),
+    "ears": Option(_one_of(*setting_values("ears")), "Which speech recognisers listen."),
+    **_of_games(per_child=False),
     "talk_over": Option(YES_OR_NO, "Let children answer while the narrator is speaking."),
     **INHERITED,
 }
@@ -81,14 +110,7 @@ CHILD = {
     **INHERITED,
     "press_to_finish": Option(YES_OR_NO, "End a story sentence with a key, never with silence."),
     "play_voice_back": Option(YES_OR_NO, "Play this child's own voice in the story."),
-    "draw_level": Option(
-        _or_auto(get_args(DrawLevel), None, {}),
-        "Draw with any sound, by naming the shape, or by ear; auto asks the child.",
-    ),
-    "malin_level": Option(
-        _or_auto(get_args(MalinLevel), None, {}),
-        "In Malin ma ligne, pick from two moves or from all; auto asks the child.",
-    ),
+    **_of_games(per_child=True),
 }
 
 

@@ -1,4 +1,7 @@
-"""What the game keeps between evenings: who plays, and a game that was not finished."""
+"""What the game keeps between evenings: who plays, and each game that was not finished.
+
+The latest unfinished game is saved-game.json. Starting another renames it saved-game-NAME.json.
+"""
 
 import json
 from collections.abc import Mapping
@@ -9,14 +12,15 @@ from typing import Any
 
 import msgspec
 
-from voice_game.audio.files import read_sound, write_sound
+from voice_game.audio.files import read_flac, write_sound
 from voice_game.audio.samples import Clip
-from voice_game.conversation.context import Game
 from voice_game.conversation.evening import VERSION, Evening, Memory
+from voice_game.conversation.game import Game
 from voice_game.durable import write_durably
 from voice_game.errors import GameError
+from voice_game.log import logged
 
-_MEMORY, _GAME, _CUES = "memory.json", "saved-game.json", "saved-game-cues"
+_MEMORY, _LATEST, _CUES = "memory.json", "saved-game.json", "saved-game-cues"
 
 
 def evening_from(data: dict[str, Any], games: Mapping[str, Game]) -> Evening[Any]:
@@ -34,73 +38,118 @@ class ProgressStore:
         self._writer = ThreadPoolExecutor(1)
         self._written: dict[str, bytes] = {}
         self._newer: set[str] = set()  # Files of a later release, which are left alone.
-        self._playing = False
+        self._playing = ""
 
     def memory(self) -> Memory:
         data = self._load(_MEMORY)
-        with suppress(msgspec.ValidationError):
+        with logged("Memory is damaged", msgspec.ValidationError):
             return msgspec.convert(data, Memory) if data else Memory()
         self._set_aside(_MEMORY)
         return Memory()
 
-    def saved_game(self, games: Mapping[str, Game]) -> Evening[Any] | None:
-        if not (data := self._load(_GAME)):
-            return None
-        with suppress(msgspec.ValidationError, KeyError, TypeError):
-            evening = evening_from(data, games)
-            if evening.table is not None and evening.players:
-                return evening
-        self._set_aside(_GAME)
-        return None
+    def saved_games(self, games: Mapping[str, Game]) -> tuple[Evening[Any], ...]:
+        """At most one for each game, the latest first."""
+        found: dict[str, Evening[Any]] = {}
+        for name in (_LATEST, *map(_earlier, games)):
+            if evening := self._saved_game(name, games):
+                found.setdefault(evening.game, evening)
+        return tuple(found.values())
 
     def save(self, evening: Evening[Any]) -> None:
-        """A saved game stays until another one is under way, or it is finished."""
+        """A saved game stays until the same game is under way afresh, or it is finished."""
         self._write(_MEMORY, {"version": VERSION, **msgspec.to_builtins(evening.memory)})
         if evening.stage == "play":
-            self._playing = True
-            self._write(_GAME, evening)
+            if self._playing != evening.game:
+                self._playing = evening.game
+                self._writer.submit(self._make_latest, evening.game).result()
+            self._write(_LATEST, evening)
         elif self._playing:
-            self._playing = False
-            self._written.pop(_GAME, None)
             if evening.stage == "after":
-                self._writer.submit(self._erase_game)
+                self._writer.submit(self._erase_game, self._playing)
+            self._playing = ""
+            self._written.pop(_LATEST, None)
 
-    def keep_cue(self, index: int, clip: Clip) -> None:
-        with suppress(GameError):
-            write_sound(self._home / _CUES / f"{index}.flac", clip)
+    def keep_cue(self, index: int, clip: Clip | None) -> None:
+        """None erases what an abandoned game may have left at this place."""
+        with logged("A cue was not saved", GameError, OSError):
+            if clip:
+                write_sound(self._cue_path(self._playing, index), clip)
+            else:
+                self._cue_path(self._playing, index).unlink(missing_ok=True)
 
     def cue(self, index: int) -> Clip | None:
-        with suppress(GameError):
-            return read_sound(self._home / _CUES / f"{index}.flac")
+        with logged("A cue cannot be read", GameError):
+            if (path := self._cue_path(self._playing, index)).is_file():
+                return read_flac(path)
         return None
 
-    def erase_cue(self, index: int) -> None:
-        with suppress(OSError):
-            (self._home / _CUES / f"{index}.flac").unlink()
-
-    def forget_game(self) -> None:
-        self._writer.submit(self._erase_game).result()
+    def forget(self, game: str, cue: int | None = None) -> None:
+        """Erase a saved game, or just one of its cues."""
+        if cue is None:
+            self._writer.submit(self._erase_game, game).result()
+            return
+        with logged("A cue was not erased", OSError):
+            self._name_cues()
+            self._cue_path(game, cue).unlink(missing_ok=True)
 
     def close(self) -> None:
         self._writer.shutdown()
 
+    def _cue_path(self, game: str, index: int) -> Path:
+        return self._home / _CUES / f"{game}-{index}.flac"
+
+    def _name_cues(self) -> None:
+        """A cue with no game in its name, as version 1 first wrote them, is the latest game's."""
+        for path in (self._home / _CUES).glob("[0-9]*.flac"):
+            path.replace(path.with_name(f"{self._latest_game()}-{path.name}"))
+
+    def _latest_game(self) -> str:
+        game = (self._load(_LATEST) or {}).get("game")
+        return game if isinstance(game, str) and game.replace("-", "_").isidentifier() else ""
+
+    def _make_latest(self, game: str) -> None:
+        with logged("An earlier game was not moved aside", OSError):
+            self._name_cues()
+            if (latest := self._latest_game()) not in ("", game):
+                (self._home / _LATEST).replace(self._home / _earlier(latest))
+            if latest != game and _LATEST not in self._newer and self._load(_earlier(game)):
+                (self._home / _earlier(game)).replace(self._home / _LATEST)
+
+    def _erase_game(self, game: str) -> None:
+        with logged("A finished game was not erased", OSError):
+            self._name_cues()
+            names = {_earlier(game), *((_LATEST,) if self._latest_game() == game else ())}
+            paths = [self._home / name for name in names - self._newer]
+            for path in (*paths, *(self._home / _CUES).glob(f"{game}-[0-9]*")):
+                path.unlink(missing_ok=True)
+
+    def _saved_game(self, name: str, games: Mapping[str, Game]) -> Evening[Any] | None:
+        if not (data := self._load(name)):
+            return None
+        with logged("A saved game is damaged", msgspec.ValidationError, KeyError, TypeError):
+            evening = evening_from(data, games)
+            if evening.table is not None and evening.players:
+                return evening
+        self._set_aside(name)
+        return None
+
     def _load(self, name: str) -> dict[str, Any] | None:
         try:
-            data = json.loads((self._home / name).read_bytes())
-            if data["version"] <= VERSION:
-                return dict(data)
-        except OSError:
-            return None
+            with logged("A saved file cannot be read", OSError), suppress(FileNotFoundError):
+                data = json.loads((self._home / name).read_bytes())
+                if data["version"] <= VERSION:
+                    return dict(data)
+                self._newer.add(name)
+                self._notice(
+                    f"{self._home / name} is from a newer voice-game, and is left untouched."
+                )
         except (ValueError, KeyError, TypeError):
             self._set_aside(name)
-            return None
-        self._newer.add(name)
-        self._notice(f"{self._home / name} is from a newer voice-game, and is left untouched.")
         return None
 
     def _set_aside(self, name: str) -> None:
         path = self._home / name
-        with suppress(OSError):
+        with logged("A damaged file was not set aside", OSError):
             path.replace(path.with_suffix(".damaged"))
         self._notice(f"{path} was damaged and has been set aside; the stories are not affected.")
 
@@ -119,12 +168,10 @@ class ProgressStore:
                 "free some space or make it writable."
             )
 
-    def _erase_game(self) -> None:
-        if _GAME not in self._newer:
-            for path in (self._home / _GAME, *(self._home / _CUES).glob("*")):
-                with suppress(OSError):
-                    path.unlink()
-
     def _notice(self, sentence: str) -> None:
         if sentence not in self.notices:
             self.notices.append(sentence)
+
+
+def _earlier(game: str) -> str:
+    return f"saved-game-{game}.json"

@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from voice_game.conversation.profile import Answering, Patience, Profile
 from voice_game.durable import make_private_folder, write_durably
@@ -24,6 +24,8 @@ from voice_game.family.ini import (
 )
 from voice_game.family.options import SettingError
 from voice_game.family.values import Choice
+from voice_game.games.catalogue import GAME_OPTIONS
+from voice_game.provision.registry import ALL_RECOGNISERS, BEST_VOICE
 
 FILE = "settings.ini"
 MOST_CHILDREN = 5
@@ -36,7 +38,7 @@ _FAMILY = ""  # Stands where a child's name would.
 @dataclass(frozen=True)
 class Settings:
     language: str | None = None
-    voice: Literal["natural", "system"] = "natural"
+    voice: str = BEST_VOICE
     speed: float = 1.0
     volume: float = 1.0
     patience: Patience = "normal"
@@ -46,13 +48,12 @@ class Settings:
     time_limit: float = 0  # Minutes; 0 is none.
     daytime: bool = False
     plain: bool = False
-    ears: Literal["both", "whisper", "vosk"] = "both"
-    bag: Literal["bedtime", "fair"] = "bedtime"
-    real_box: bool = False
+    ears: str = ALL_RECOGNISERS
     talk_over: bool = True
     answering: Answering = "voice"
     pace: float = 2.5
     children: tuple[Profile, ...] = ()  # Youngest first.
+    options: dict[str, str] = field(default_factory=dict)  # The games' own, where set.
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ def load_settings(home: Path) -> Settings:
 
 
 def describe(settings: Settings) -> list[Field]:
-    owners = [
+    owners: list[tuple[str | None, Settings | Profile, dict[str, options.Option]]] = [
         (None, settings, options.GAME),
         *((child.name, child, options.CHILD) for child in settings.children),
     ]
@@ -90,7 +91,7 @@ def describe(settings: Settings) -> list[Field]:
         Field(
             key,
             name,
-            option.kind.show(getattr(owner, key)),
+            option.kind.show(_value_in(owner, key)),
             option.kind.allowed,
             tuple(option.kind.values) if isinstance(option.kind, Choice) else (),
             option.help,
@@ -135,6 +136,12 @@ def remove_child(home: Path, name: str) -> None:
             del ini.lines[start : _last_line(section)]
 
 
+def _value_in(owner: Settings | Profile, key: str) -> object:
+    if key in GAME_OPTIONS:
+        return owner.options.get(key, GAME_OPTIONS[key].values[0])
+    return getattr(owner, key)
+
+
 def _owners(ini: IniFile) -> dict[str, list[Section]]:
     """The family's sections, then each child's."""
     owners: dict[str, list[Section]] = {_FAMILY: []}
@@ -154,12 +161,16 @@ def _known_as(name: str, owners: dict[str, list[Section]]) -> str:
 
 
 def _values(ini: IniFile, sections: list[Section], *, of_child: bool) -> dict[str, Any]:
-    values = {}
+    values: dict[str, Any] = {"options": {}}
     for key, entry in ini.by_key(sections).items():
         try:
             options.option_for(key, of_child=of_child)
             if entry.value:
-                values[key] = options.value_of(key, entry.value, of_child=of_child)
+                value = options.value_of(key, entry.value, of_child=of_child)
+                if key not in GAME_OPTIONS:
+                    values[key] = value
+                elif value != GAME_OPTIONS[key].values[0]:
+                    values["options"][key] = value
         except SettingError as error:
             raise ini.error(entry.line, str(error)) from None
     return values
@@ -193,8 +204,8 @@ def _last_line(section: Section) -> int:
 
 def _template() -> str:
     lines = ["# Settings for voice-game. Remove the # before a setting to use it.", "", "[game]"]
-    for field in describe(Settings()):
-        lines += ["", f"# {field.help} Use {field.allowed}.", f"# {field.key} = {field.value}"]
+    for each in describe(Settings()):
+        lines += ["", f"# {each.help} Use {each.allowed}.", f"# {each.key} = {each.value}"]
     lines += ["", "# Each child can have a section, youngest first, such as [child Sam], with:"]
     lines += [f"#   {key}: {option.kind.allowed}" for key, option in options.CHILD.items()]
     return "\n".join(line.rstrip() for line in lines)

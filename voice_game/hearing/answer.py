@@ -3,12 +3,15 @@
 Time is counted in frames, so the same sound gives the same turn on a real or a simulated clock.
 """
 
+from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, wait
 from contextlib import suppress
 from functools import cache
+from typing import Any
 
 import numpy as np
 
+from voice_game.audio.conditioning import without_offset
 from voice_game.audio.samples import Samples
 from voice_game.conversation.vocabulary import Verdict, Vocabulary
 from voice_game.errors import GameError
@@ -48,7 +51,10 @@ _detector = cache(VoiceDetector)
 
 
 class AnswerListener:
-    """`any_voice` ends the turn soon after any voice, `any_sound` after a clap or a hum too."""
+    """`any_voice` ends the turn soon after any voice, `any_sound` after a clap or a hum too.
+
+    `await_worker` is called on each awaited result: see `Device`.
+    """
 
     def __init__(
         self,
@@ -58,13 +64,13 @@ class AnswerListener:
         any_voice: bool = False,
         any_sound: bool = False,
         patient: bool = False,
-        blocking: bool = False,
+        await_worker: Callable[[Future[Any]], object] = lambda _: None,
     ) -> None:
         self._ears = ears
         self._vocabulary = vocabulary
         self._any = any_voice or any_sound
         self._patient = patient
-        self._blocking = blocking
+        self._await_worker = await_worker
         self._turn = ears.new_turn(vocabulary)
         self._frames: list[Samples] = []
         self._voice = Voicing()
@@ -140,8 +146,9 @@ class AnswerListener:
     def _time_to_score(self) -> bool:
         if self._full or self._voice.silence >= _SCORE:
             return True
-        if self._blocking or self._voice.silence < _SCORE_ONCE_FOLLOWED:
-            return False  # A simulated clock must not depend on how quick a recogniser was.
+        if self._partial is None or self._voice.silence < _SCORE_ONCE_FOLLOWED:
+            return False
+        self._await_worker(self._partial)
         # Not known yet; a failure is logged by the worker, and met again when scoring.
         with suppress(TimeoutError, CancelledError, GameError):
             return bool(self._partial and self._partial.result(timeout=0))
@@ -151,8 +158,7 @@ class AnswerListener:
         self._waited += 1
         if self._voice.silence < _CLEAR and not self._full:
             return None
-        if self._blocking:
-            wait([scoring])
+        self._await_worker(scoring)
         if not scoring.done():
             if self._waited < _LONGEST_SCORING:
                 return None
@@ -187,16 +193,21 @@ class AnswerListener:
         return _UNSURE[self._patient]
 
 
+def until_done(result: Future[Any]) -> None:
+    """For a recording, whose time can stand still."""
+    wait([result])
+
+
 def hear_clip(ears: Ears, vocabulary: Vocabulary, samples: Samples) -> Verdict:
     """The first answer in a recording, heard as a question in the game would hear it."""
     detector = _detector()
     detector.reset()
-    listener = AnswerListener(ears, vocabulary, blocking=True)
-    for frame in split_frames(np.pad(samples, (0, 16 * FRAME))):
+    listener = AnswerListener(ears, vocabulary, await_worker=until_done)
+    for frame in split_frames(np.pad(without_offset(samples), (0, 16 * FRAME))):
         if (verdict := listener.feed(frame, detector.probability(frame))) is not None:
             if verdict.answer is not None:
                 return verdict
-            listener = AnswerListener(ears, vocabulary, blocking=True)
+            listener = AnswerListener(ears, vocabulary, await_worker=until_done)
     while listener.began:
         if (verdict := listener.feed(np.zeros(FRAME, np.float32), 0)) is not None:
             return verdict

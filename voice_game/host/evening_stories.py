@@ -1,21 +1,28 @@
 """Tonight's dealings with the shelf: keeping sentences, finding stories, captioning."""
 
 import itertools
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import contextmanager
+from dataclasses import replace
 
-from voice_game.audio.samples import HEARING_RATE, Clip
+import numpy as np
+
+from voice_game.audio.samples import HEARING_RATE, Clip, silence
 from voice_game.conversation.steps import Cover, Slot
 from voice_game.errors import GameError
-from voice_game.events import Events
+from voice_game.events import EventReader, SentenceKept
 from voice_game.family.progress import ProgressStore
-from voice_game.games.dodo.tiles import UNKNOWN
 from voice_game.hearing.ears import Caption, Ears
 from voice_game.hearing.sentence import LONGEST_SECONDS
 from voice_game.languages.language import Language
+from voice_game.log import logged
 from voice_game.stories.retrying_shelf import RetryingShelf
 from voice_game.stories.story import Sentence, Story
+from voice_game.storytelling.tiles import UNKNOWN
 
+LONGEST_CAPTION_WAIT = 30.0
+_JOIN_SECONDS = 0.3
 _BROWSED = 400  # Over a year of evenings: more than a child will ask through.
 
 
@@ -25,24 +32,78 @@ class EveningStories:
         shelf: RetryingShelf,
         progress: ProgressStore | None,
         language: Language,
-        events: Events,
+        emit: EventReader,
         ears: Ears | None,
     ) -> None:
-        """With no `keeper` this is a demonstration, and its story is marked as one."""
-        self.shelf = shelf
-        self.captioning: dict[tuple[str, Sentence], Future[Caption]] = {}
+        """With no `progress` this is a demonstration, and its story is marked as one."""
+        self._shelf = shelf
         self._progress = progress
         self._language = language
-        self._events = events
+        self._emit = emit
         self._ears = ears
+        self._captioning: dict[tuple[str, Sentence], Future[Caption]] = {}
         self._cues: dict[int, Clip] = {}
         self._told: set[str] = set()  # Tonight's stories.
         self._unsafe: set[tuple[str, int]] = set()
 
     def begin(self, title: str) -> str:
-        return self.shelf.begin(title, self._language.code, demo=self._progress is None)
+        return self._shelf.begin(title, self._language.code, demo=self._progress is None)
+
+    def finish(self, story_id: str) -> None:
+        self._shelf.finish(story_id)
 
     def keep(self, slot: Slot, text: str, voice: Clip | None, *, short: bool = False) -> None:
+        """Only a retake replaces what a tile already has. Any other take is added to it."""
+        self._store(slot, text, voice, short)
+        self._announce(slot)
+
+    @contextmanager
+    def on_trial(
+        self, slot: Slot, text: str, voice: Clip, *, short: bool
+    ) -> Iterator[Callable[[], None]]:
+        """As `keep`, but on disk from the start, and with a way to take it back meanwhile."""
+        before, earlier_voice = self._earlier(slot)
+        self._store(replace(slot, retake=False), text, voice, short)
+        taken_back = False
+
+        def take_back() -> None:
+            nonlocal taken_back
+            taken_back = True
+            if before:
+                self._shelf.keep(slot.story, replace(before, file=""), earlier_voice)
+            else:
+                self._shelf.withdraw(slot.story, slot.index)
+
+        try:
+            yield take_back
+        finally:
+            if not taken_back:
+                if slot.retake:
+                    self._store(slot, text, voice, short)
+                self._announce(slot)
+
+    def flush(self) -> None:
+        """Announce what has reached the disk, now or at a later try."""
+        self._shelf.flush()
+        for story, index in sorted(self._unsafe):
+            if self._shelf.is_safe(story, index):
+                self._unsafe.remove((story, index))
+                self._emit(SentenceKept(story, index))
+
+    def _announce(self, slot: Slot) -> None:
+        self._told.add(slot.story)
+        self._unsafe.add((slot.story, slot.index))
+        self.flush()
+
+    def _earlier(self, slot: Slot) -> tuple[Sentence | None, Clip | None]:
+        sentence = self.sentence(slot)
+        return sentence, self._shelf.voice(slot.story, sentence) if sentence else None
+
+    def _store(self, slot: Slot, text: str, voice: Clip | None, short: bool) -> None:
+        earlier, start = (None, None) if slot.retake else self._earlier(slot)
+        if earlier:
+            text = earlier.text if text in earlier.text else f"{earlier.text} {text}".strip()
+            voice, short = _joined(start, voice), False
         teller = slot.teller
         sentence = Sentence(
             slot.index,
@@ -55,46 +116,38 @@ class EveningStories:
             short=short,
         )
         cue = self.cue(slot.index) if slot.tile == UNKNOWN else None
-        self.shelf.keep(slot.story, sentence, voice, cue)
-        self._told.add(slot.story)
-        self._unsafe.add((slot.story, slot.index))
-        self.announce_kept()
-
-    def announce_kept(self) -> None:
-        """Announce what has reached the disk, now or at a later try."""
-        for story, index in sorted(self._unsafe):
-            if self.shelf.is_safe(story, index):
-                self._unsafe.remove((story, index))
-                self._events.emit("kept", story=story, index=index)
+        self._shelf.keep(slot.story, sentence, voice, cue)
 
     def keep_cue(self, index: int, clip: Clip | None) -> None:
         self._cues.pop(index, None)
         if clip:
             self._cues[index] = clip
-        if self._progress and clip:
+        if self._progress:
             self._progress.keep_cue(index, clip)
-        elif self._progress:  # An abandoned game may have left one at this place.
-            self._progress.erase_cue(index)
 
     def cue(self, index: int) -> Clip | None:
         return self._cues.get(index) or (self._progress.cue(index) if self._progress else None)
 
     def story(self, story_id: str) -> Story | None:
-        with suppress(GameError):  # An adult may have deleted it meanwhile.
-            return self.shelf.get(story_id)
+        with logged("A story has gone", GameError):  # An adult may have deleted it.
+            return self._shelf.get(story_id)
         return None
 
     def sentence(self, slot: Slot) -> Sentence | None:
         story = self.story(slot.story)
         return story.sentence(slot.index) if story else None
 
+    def recordings(self, story: Story, sentence: Sentence) -> tuple[Clip | None, Clip | None]:
+        """The sentence's own, and its cue."""
+        return self._shelf.voice(story.id, sentence), self._shelf.cue(story.id, sentence)
+
     def covers(self, story_id: str) -> tuple[Cover, ...]:
         stories: list[Story] = []
         if story_id:
             stories = [story for story in (self.story(story_id),) if story]
         else:
-            with suppress(GameError):
-                told = (story for story in self.shelf.shelf.newest_first() if not story.demo)
+            with logged("The shelf cannot be listed", GameError):
+                told = (story for story in self._shelf.newest_first() if not story.demo)
                 stories = list(itertools.islice(told, _BROWSED))
         return tuple(
             Cover(story.id, story.title, tuple(each.tile for each in story.sentences))
@@ -106,27 +159,37 @@ class EveningStories:
         wanted = sentence.file and sentence.caption_state == "none"
         if not (wanted and self._ears and story.language == self._language.code):
             return None
-        if (story.id, sentence) not in self.captioning:
-            if not (voice := self.shelf.voice(story.id, sentence)):
+        if (story.id, sentence) not in self._captioning:
+            if not (voice := self._shelf.voice(story.id, sentence)):
                 return None
             samples = voice.at(HEARING_RATE)[: round(LONGEST_SECONDS * HEARING_RATE)]
             code, hints = self._language.setting("whisper"), self._language.hints
-            self.captioning[story.id, sentence] = self._ears.caption(samples, code, hints)
-        return self.captioning[story.id, sentence]
+            self._captioning[story.id, sentence] = self._ears.caption(samples, code, hints)
+        return self._captioning[story.id, sentence]
 
-    def caption_the_rest(self) -> None:
+    def caption_the_rest(self) -> list[Future[Caption]]:
         """Tonight's sentences that no read-back has captioned."""
         for story in filter(None, map(self.story, self._told)):
             for sentence in story.sentences:
                 self.caption(story, sentence)
+        return list(self._captioning.values())
 
     def collect_captions(self) -> dict[int, Sentence]:
         """Store the captions that are ready, and return their sentences by index."""
         ready = {}
-        for (story, sentence), writing in list(self.captioning.items()):
+        for (story, sentence), writing in list(self._captioning.items()):
             if writing.done():
-                del self.captioning[story, sentence]
+                del self._captioning[story, sentence]
                 caption = writing.result()
-                self.shelf.set_guess(story, sentence, caption.text, caption.sure)
+                self._shelf.set_guess(story, sentence, caption.text, caption.sure)
                 ready[sentence.index] = sentence.guessed(sentence, caption.text, caption.sure)
         return ready
+
+
+def _joined(first: Clip | None, second: Clip | None) -> Clip | None:
+    if not (first and second):
+        return first or second
+    rate = second.rate
+    return Clip(
+        np.concatenate([first.at(rate), silence(_JOIN_SECONDS, rate), second.samples]), rate
+    )

@@ -1,63 +1,93 @@
-"""Telling the adult about a lost or muted microphone, a failing disk, and the like."""
+"""Telling the adult about a lost speaker, a muted microphone, a failing disk, and the like."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Callable, Iterable
 
+from voice_game.audio.device import Device
 from voice_game.conversation.steps import say
+from voice_game.events import Notice
 from voice_game.hearing.voice import frames_in
-from voice_game.host.frame_clock import FrameClock, Halt
-from voice_game.host.prompt_player import PromptPlayer
+from voice_game.host.frame_clock import Halt
+from voice_game.host.parts import HostParts
 from voice_game.stories.retrying_shelf import RetryingShelf
 
-MICROPHONE_WAIT_SECONDS = 600.0
+_DEVICE_WAIT_SECONDS = 600.0
 _LOOK_EVERY_SECONDS = 2.0
 _DEAD_FRAMES = frames_in(4)
+_log = logging.getLogger(__name__)
 
 
 class FaultReporter:
     def __init__(
         self,
-        clock: FrameClock,
-        prompts: PromptPlayer,
+        parts: HostParts,
+        device: Device,
         shelf: RetryingShelf,
-        sources: Sequence[list[str]],
+        notices: Callable[[], Iterable[str]],
     ) -> None:
-        """`sources` are lists that other parts add sentences for the adult to."""
-        self._clock = clock
-        self._prompts = prompts
+        """`notices` gives all that other parts have had to tell the adult so far."""
+        self._clock, self._prompts, self._microphone = parts.clock, parts.prompts, parts.microphone
+        self._question, self._emit = parts.question, parts.emit
+        self._device = device
         self._shelf = shelf
-        self._sources = sources
+        self._notices = notices
         self._told: set[str] = set()
+        self._doing_without_speaker = False
 
     def write_notices(self) -> None:
-        trouble = [self._shelf.trouble] if self._shelf.trouble else []
-        for sentence in (each for source in (*self._sources, trouble) for each in source):
-            if self._is_news(sentence):
-                self._clock.events.notice(sentence)
+        for sentence in (*self._notices(), self._shelf.trouble):
+            if sentence and self._is_news(sentence):
+                self._emit(Notice(sentence))
 
     def speak_up(self) -> None:
-        """Call between questions. Each trouble is spoken of once."""
+        """Call between questions. Each fault is spoken of once."""
         self.write_notices()
-        device = self._clock.device
+        self.await_speaker()
+        device = self._device
         if self._shelf.trouble and self._is_news("disk"):
+            _log.warning("The shelf refused a sentence")
             self._prompts.play(say("disk_trouble"))
-        dead = self._clock.microphone.dead_frames >= _DEAD_FRAMES
+        dead = self._microphone.dead_frames >= _DEAD_FRAMES
         if dead and device.has_microphone and not device.microphone_lost and self._is_news("mute"):
+            _log.warning("The microphone is silent")
             self._prompts.play(say("microphone_silent"))
 
     def await_microphone(self) -> None:
-        clock, device = self._clock, self._clock.device
+        _log.warning("The microphone was lost")
         self._prompts.play(say("microphone_lost"))
-        began = looked = device.now()
-        while device.microphone_lost:
-            if device.now() - began >= MICROPHONE_WAIT_SECONDS:
-                self._prompts.play(say("microphone_gone"))
-                raise Halt("no-microphone")
-            if device.now() - looked >= _LOOK_EVERY_SECONDS:
-                device.reconnect()
-                looked = device.now()
-            clock.tick()
-        clock.microphone.dead_frames = 0
+        if not self._reconnected(lambda: not self._device.microphone_lost):
+            self._prompts.play(say("microphone_gone"))
+            raise Halt("no-microphone")
         self._prompts.play(say("microphone_back"))
+
+    def await_speaker(self) -> bool:
+        """Whether it had been lost, so that what was last played may not have been heard."""
+        if not self._device.speaker_lost or self._doing_without_speaker:
+            return False
+        _log.warning("The speaker was lost")
+        self._emit(
+            Notice(
+                "The speaker has stopped; plug it in again and the game goes on, "
+                "or press a key to play on without sound."
+            )
+        )
+        if not self._reconnected(lambda: not self._device.speaker_lost or self._question.pressed()):
+            raise Halt("no-speaker")
+        self._doing_without_speaker = self._device.speaker_lost
+        if not self._doing_without_speaker:
+            self._prompts.play(say("speaker_back"))
+        return True
+
+    def _reconnected(self, is_over: Callable[[], object]) -> bool:
+        began = looked = self._clock.now()
+        while not is_over():
+            if self._clock.now() - began >= _DEVICE_WAIT_SECONDS:
+                return False
+            if self._clock.now() - looked >= _LOOK_EVERY_SECONDS:
+                self._device.reconnect()
+                looked = self._clock.now()
+            self._clock.tick()
+        return True
 
     def _is_news(self, what: str) -> bool:
         news = what not in self._told

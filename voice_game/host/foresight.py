@@ -30,7 +30,6 @@ def prepare_passage(prompts: PromptPlayer, passage: Passage) -> None:
 def prepare_replies(
     prompts: PromptPlayer, conversation: Conversation, request: Ask | Record, now: float
 ) -> None:
-    """Only each reply's first sentence: the rest is rendered while that one plays."""
     for reply in _likely_replies(request, now):
         _prepare_opening(prompts, conversation.foresee(reply))
 
@@ -48,9 +47,8 @@ def _prepare_opening(prompts: PromptPlayer, steps: Iterable[Step]) -> None:
     sleepy = prompts.sleepy
     for step in steps:
         sleepy = step.sleepy if isinstance(step, WindDown) else sleepy
-        for line in _lines(step):
-            for utterance in prompts.utterances(line, sleepy=sleepy)[:1]:
-                prompts.narrator.prepare(utterance, Need.PERHAPS)
+        if lines := _lines(step):
+            prompts.guess(lines[0], sleepy=sleepy)
             return
 
 

@@ -1,16 +1,17 @@
 """The host's sense of time: one frame after another, and what may cut across them."""
 
+import math
 from collections.abc import Callable
-from concurrent.futures import Future, wait
-from typing import TypeVar
+from concurrent.futures import Future
+from typing import Any
 
 from voice_game.audio.device import Device
 from voice_game.audio.samples import decibels
-from voice_game.events import Events
+from voice_game.conversation.steps import EndReason
+from voice_game.events import EventReader, LevelMeasured
+from voice_game.host.continuous_sound import ContinuousSoundDetector
 from voice_game.host.inputs import Inputs
 from voice_game.host.microphone import Frame, Microphone
-
-T = TypeVar("T")
 
 _LEVEL_EVERY_FRAMES = 3
 _METER_FLOOR_DB, _METER_SPAN_DB = -60.0, 45.0
@@ -19,7 +20,7 @@ _METER_FLOOR_DB, _METER_SPAN_DB = -60.0, 45.0
 class Halt(Exception):
     """The evening ends here and now, with nothing more said."""
 
-    def __init__(self, reason: str) -> None:
+    def __init__(self, reason: EndReason) -> None:
         self.reason = reason
 
 
@@ -31,40 +32,55 @@ class FrameClock:
     def __init__(
         self,
         device: Device,
-        events: Events,
+        microphone: Microphone,
         inputs: Inputs,
+        emit: EventReader,
         was_suspended: Callable[[], bool] = lambda: False,
     ) -> None:
-        self.device = device
-        self.events = events
-        self.inputs = inputs
-        self.microphone = Microphone(device)
+        self.now = device.now
+        self.await_worker = device.await_worker
+        self._device = device
+        self._microphone = microphone
+        self._inputs = inputs
+        self._emit = emit
         self._was_suspended = was_suspended
+        self._continuous = ContinuousSoundDetector()
         self._ticks = 0
 
+    @property
+    def sound_is_unbroken(self) -> bool:
+        return self._continuous.detected
+
+    def forget_sound(self) -> None:
+        """What was just heard was asked for, as a story sentence is."""
+        self._continuous.forget()
+
     def tick(self) -> Frame:
-        if self.inputs.interrupted:
+        if self._inputs.interrupted:
             raise Halt("interrupted")
-        frame = self.microphone.next_frame(muted=self.inputs.muted)
+        frame = self._microphone.next_frame(muted=self._inputs.muted)
         if self._was_suspended():  # Checked after the wait, so that no later sound is used.
             raise Halt("suspended")
+        # Where the canceller cannot cope, the narrator would count as sound in the room.
+        if not frame.echoing or self._microphone.can_talk_over:
+            self._continuous.add(frame.samples)
         self._ticks += 1
         return frame
 
     def listen(self, *, needs_microphone: bool = True) -> Frame:
         """A tick while an answer is awaited."""
         frame = self.tick()
-        if self.device.microphone_lost and needs_microphone:
+        if self._device.microphone_lost and needs_microphone:
             raise MicrophoneLost
         if self._ticks % _LEVEL_EVERY_FRAMES == 0:
             level = (decibels(frame.samples) - _METER_FLOOR_DB) / _METER_SPAN_DB
-            self.events.emit("level", shown={"level": round(min(1, max(0, level)), 2)})
+            self._emit(LevelMeasured(round(min(1, max(0, level)), 2)))
         return frame
 
-    def result(self, future: Future[T]) -> T:
-        while not future.done():
-            if self.device.simulated:
-                wait([future])
-            else:
-                self.tick()
-        return future.result()
+    def wait_for(self, result: Future[Any], seconds: float = math.inf) -> bool:
+        """Whether it came in time."""
+        deadline = self.now() + seconds
+        self.await_worker(result)
+        while not result.done() and self.now() < deadline:
+            self.tick()
+        return result.done()

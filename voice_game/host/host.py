@@ -3,121 +3,128 @@
 from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import suppress
+from typing import assert_never
 
 from voice_game.audio.loudness import evened
 from voice_game.conversation import steps
 from voice_game.conversation.driver import Conversation
+from voice_game.events import EveningEnded, ViewShown
 from voice_game.family.progress import ProgressStore
-from voice_game.hearing.ears import Ears
-from voice_game.host.evening_stories import EveningStories
+from voice_game.host.evening_stories import LONGEST_CAPTION_WAIT, EveningStories
 from voice_game.host.fault_reporter import FaultReporter
 from voice_game.host.foresight import prepare_passage, prepare_replies
-from voice_game.host.frame_clock import FrameClock, Halt, MicrophoneLost
-from voice_game.host.prompt_player import PromptPlayer
+from voice_game.host.frame_clock import Halt, MicrophoneLost
+from voice_game.host.parts import HostParts
 from voice_game.host.questions import QuestionAsker
 from voice_game.host.reading import StoryReader
 from voice_game.host.recording import SentenceRecorder
 from voice_game.stories.readback import Part
 
 _LAST_SOUND_SECONDS = 0.3  # What is still in the device's buffers.
-_LONGEST_CAPTION_WAIT = 30.0
 
 
 class Host:
     def __init__(
         self,
-        clock: FrameClock,
-        prompts: PromptPlayer,
+        parts: HostParts,
         stories: EveningStories,
         progress: ProgressStore | None,
-        ears: Ears | None,
-        *,
-        talk_over: bool = True,
+        faults: FaultReporter,
     ) -> None:
-        self._clock = clock
-        self._prompts = prompts
+        self._clock, self._prompts = parts.clock, parts.prompts
+        self._emit, self._ears = parts.emit, parts.ears
         self._stories = stories
         self._progress = progress
-        self._ears = ears
-        self._questions = QuestionAsker(clock, prompts, ears, talk_over)
-        self._recorder = SentenceRecorder(clock, prompts, self._questions, stories)
-        self._reader = StoryReader(clock, prompts, self._questions, stories)
-        sources = (
-            prompts.narrator.notices,
-            stories.shelf.shelf.notices,
-            progress.notices if progress else [],
-        )
-        self._faults = FaultReporter(clock, prompts, stories.shelf, sources)
+        self._faults = faults
+        self._asker = QuestionAsker(parts)
+        self._recorder = SentenceRecorder(parts, stories)
+        self._reader = StoryReader(parts, stories)
         self._ears_loading: Future[None] | None = None
 
-    def run(self, conversation: Conversation) -> str:
-        """Return why the evening ended."""
-        reason = "failed"
+    def run(self, conversation: Conversation) -> steps.EndReason:
+        reason: steps.EndReason = "failed"
         try:
             reason = self._converse(conversation)
         except Halt as halt:
             reason = halt.reason
         finally:
-            self._stories.shelf.flush()
-            self._stories.announce_kept()
+            self._stories.flush()
             self._faults.write_notices()
-            self._clock.events.emit("end", reason=reason)
+            self._emit(EveningEnded(reason))
         return reason
 
-    def _converse(self, conversation: Conversation) -> str:
+    def _converse(self, conversation: Conversation) -> steps.EndReason:
         passage = conversation.advance()
         prepare_passage(self._prompts, passage)
-        self._prompts.narrator.warm_up()
+        self._prompts.warm_up()
         self._ears_loading = self._ears.warm_up() if self._ears else None
         while True:
             for step in passage.steps:
                 self._perform(step)
-            if isinstance(passage.request, steps.End):
-                with suppress(Halt):
-                    self._wind_up()
-                return passage.request.reason
-            reply = self._reply(conversation, passage.request)
-            self._prompts.narrator.forget_guesses()
+            reply: steps.Reply
+            match request := passage.request:
+                case steps.End():
+                    with suppress(Halt):
+                        self._wind_up()
+                    return request.reason
+                case steps.BeginStory():
+                    title = self._prompts.word(request.title).text
+                    reply = steps.StoryBegun(self._stories.begin(title))
+                case steps.Browse():
+                    reply = steps.Covers(self._stories.covers(request.story))
+                case steps.Play():
+                    reply = self._read(request)
+                case steps.Ask() | steps.Record():
+                    reply = self._put(conversation, request)
+                case _:
+                    assert_never(request)
+            self._prompts.forget_guesses()
             passage = conversation.advance(reply)
             prepare_passage(self._prompts, passage)
 
-    def _perform(self, step: steps.Step) -> None:
+    def _perform(self, step: steps.Statement) -> None:
         match step:
-            case steps.Show(view):
-                self._clock.events.emit("view", shown=view)
-            case steps.WindDown(sleepy):
-                self._prompts.sleepy = sleepy
-            case steps.Checkpoint(evening):
+            case steps.Show():
+                self._emit(ViewShown(step.view))
+            case steps.WindDown():
+                self._prompts.wind_down(step.sleepy)
+            case steps.Checkpoint():
                 if self._progress:
-                    self._progress.save(evening)
-            case steps.Narrate(slot, lines):
-                words = [self._prompts.wording.word(line) for line in lines]
-                self._stories.keep(slot, " ".join(each.text for each in words), None)
+                    self._progress.save(step.evening)
+            case steps.Narrate():
+                words = [self._prompts.word(line) for line in step.lines]
+                self._stories.keep(step.slot, " ".join(each.text for each in words), None)
                 self._prompts.play(*words)
-            case steps.FinishStory(story):
-                self._stories.shelf.finish(story)
+            case steps.FinishStory():
+                self._stories.finish(step.story)
             case steps.Say() | steps.Effect() | steps.Pause() | steps.Cue():
                 self._prompts.play(*self._parts((step,)))
+            case _:
+                assert_never(step)
 
-    def _reply(self, conversation: Conversation, request: steps.Request) -> object:
-        match request:
-            case steps.BeginStory(title):
-                return self._stories.begin(self._prompts.wording.word(title).text)
-            case steps.Browse(story):
-                return self._stories.covers(story)
-            case steps.Play():
-                return self._reader.play(request)
-        assert isinstance(request, steps.Ask | steps.Record)
+    def _read(self, step: steps.Play) -> steps.Answer:
+        answer = self._reader.play(step)
+        return (
+            steps.Answer("again", at=self._clock.now()) if self._faults.await_speaker() else answer
+        )
+
+    def _put(self, conversation: Conversation, request: steps.Ask | steps.Record) -> steps.Reply:
         if self._ears_loading:  # A damaged model is reported before a child speaks to it.
-            self._clock.result(self._ears_loading)
+            self._clock.wait_for(self._ears_loading)
+            self._ears_loading.result()
         self._stories.collect_captions()
         self._faults.speak_up()
-        prepare_replies(self._prompts, conversation, request, self._clock.device.now())
+        prepare_replies(self._prompts, conversation, request, self._clock.now())
         while True:
             try:
                 if isinstance(request, steps.Ask):
-                    return self._questions.ask(request, self._parts(request.prompt))
-                return self._recorder.record(request, self._parts(request.prompt))
+                    answer = self._asker.ask(request, self._parts(request.prompt))
+                    if answer.value is not None or not self._faults.await_speaker():
+                        return answer
+                else:
+                    told = self._recorder.record(request, self._parts(request.prompt))
+                    if told.outcome != "silence" or not self._faults.await_speaker():
+                        return told
             except MicrophoneLost:
                 self._faults.await_microphone()
 
@@ -131,9 +138,9 @@ class Host:
         return parts
 
     def _wind_up(self) -> None:
-        self._stories.caption_the_rest()
+        captioning = self._stories.caption_the_rest()
         self._prompts.play(steps.Pause(_LAST_SOUND_SECONDS))
-        deadline = self._clock.device.now() + _LONGEST_CAPTION_WAIT
-        while self._stories.captioning and self._clock.device.now() < deadline:
-            self._clock.result(next(iter(self._stories.captioning.values())))
+        deadline = self._clock.now() + LONGEST_CAPTION_WAIT
+        for caption in captioning:
+            self._clock.wait_for(caption, deadline - self._clock.now())
             self._stories.collect_captions()

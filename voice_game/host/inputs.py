@@ -18,14 +18,20 @@ class Press:
 
 
 class Inputs:
-    def __init__(self) -> None:
-        self.has_microphone = True
-        self.muted = False
-        self.interrupted = False  # Ctrl-C, or a request to terminate.
+    def __init__(self, *, has_microphone: bool = True, type_ahead: bool = False) -> None:
+        self.has_microphone = has_microphone
         # With no microphone, lines typed or piped ahead wait for their questions.
-        self.type_ahead = False
+        self.type_ahead = type_ahead
+        self.muted = self.interrupted = False
         self._keys: queue.SimpleQueue[Press] = queue.SimpleQueue()
         self._touches: queue.SimpleQueue[Press] = queue.SimpleQueue()
+
+    def mute(self, muted: bool) -> None:
+        self.muted = muted
+
+    def interrupt(self) -> None:
+        """Ctrl-C, or a request to terminate."""
+        self.interrupted = True
 
     def put(self, press: Press) -> None:
         """Safe from any thread."""

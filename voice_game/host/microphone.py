@@ -1,14 +1,15 @@
 """Cuts the device's sound into frames, with the echo removed and voice detected."""
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from voice_game.audio.conditioning import SILENT_DB, OffsetRemover
 from voice_game.audio.device import Device
 from voice_game.audio.echo import EchoGuard
 from voice_game.audio.live_resampler import LiveResampler
-from voice_game.audio.samples import HEARING_RATE, Clip, Samples
+from voice_game.audio.samples import HEARING_RATE, Clip, Samples, decibels
 from voice_game.hearing.voice import FRAME, VoiceDetector, frames_in
 
 _REMEMBERED_SECONDS = 2.0
@@ -29,8 +30,8 @@ class Frame:
 class Microphone:
     def __init__(self, device: Device) -> None:
         self.guard = EchoGuard(VoiceDetector().probability)
-        self.recent: deque[Frame] = deque(maxlen=frames_in(_REMEMBERED_SECONDS))
-        self.dead_frames = 0  # In a row, with nothing but exact zeros.
+        self._recent: deque[Frame] = deque(maxlen=frames_in(_REMEMBERED_SECONDS))
+        self.dead_frames = 0  # In a row, with less than a live microphone's hiss.
         self._device = device
         self._detector = VoiceDetector()
         self._voiceless = 0
@@ -41,6 +42,25 @@ class Microphone:
         self._resamplers = [LiveResampler(rate, HEARING_RATE) for rate in self._rates]
         self._raw = self._heard = self._played = np.zeros(0, np.float32)
         self._frames = self._raw_taken = 0
+        self._offset = OffsetRemover()
+
+    @property
+    def notices(self) -> list[str]:
+        return self._detector.notices
+
+    @property
+    def can_talk_over(self) -> bool:
+        return self.guard.can_talk_over
+
+    def earlier_frames(self, count: int, *, with_voice: bool) -> list[Frame]:
+        """What was just heard. Unless a child is known to be in it, none of it counts as voice."""
+        frames = list(self._recent)[-count:]
+        if with_voice:
+            return frames
+        return [
+            replace(frame, voice=0.0, samples=frame.samples * (not frame.echoing))
+            for frame in frames
+        ]
 
     def next_frame(self, *, muted: bool = False) -> Frame:
         while min(len(self._heard), len(self._played)) < FRAME:
@@ -52,7 +72,7 @@ class Microphone:
         raw, self._raw = self._raw[:count], self._raw[count:]
         heard, self._heard = self._heard[:FRAME], self._heard[FRAME:]
         played, self._played = self._played[:FRAME], self._played[FRAME:]
-        self.dead_frames = 0 if raw.any() else self.dead_frames + 1
+        self.dead_frames = 0 if decibels(raw) > SILENT_DB else self.dead_frames + 1
 
         if not self._device.has_microphone:
             frame = Frame(heard, Clip(raw, rate), 0.0, echoing=False, interrupted=False)
@@ -66,12 +86,12 @@ class Microphone:
                 cleaned.echoing,
                 cleaned.interrupted and not muted,
             )
-        self.recent.append(frame)
+        self._recent.append(frame)
         return frame
 
     def _voice_in(self, samples: Samples, echoing: bool) -> float:
         """Left running on echo and silence, Silero grows deaf to a short word, so it is reset."""
-        echo_over = bool(self.recent) and self.recent[-1].echoing and not echoing
+        echo_over = bool(self._recent) and self._recent[-1].echoing and not echoing
         if self._voiceless >= (_SETTLED_FRAMES if echo_over else _STALE_FRAMES):
             self._detector.reset()
             self._voiceless = 0
@@ -84,6 +104,7 @@ class Microphone:
         if self._rates != (self._device.microphone_rate, self._device.speaker_rate):
             self._restart()  # Another device has been plugged in.
         heard, played = self._resamplers
-        self._raw = np.concatenate([self._raw, block.microphone])
-        self._heard = np.concatenate([self._heard, heard.add(block.microphone)])
+        sound = self._offset.centred(block.microphone)
+        self._raw = np.concatenate([self._raw, sound])
+        self._heard = np.concatenate([self._heard, heard.add(sound)])
         self._played = np.concatenate([self._played, played.add(block.played)])

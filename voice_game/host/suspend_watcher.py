@@ -3,7 +3,8 @@
 import sys
 import threading
 import time
-from contextlib import suppress
+
+from voice_game.log import logged
 
 _BEAT_SECONDS = 0.25
 _SUSPEND_SECONDS = 5.0
@@ -48,7 +49,7 @@ class SuspendWatcher:
     def _hold_awake(self) -> None:
         if self._closing.wait(2):  # The greeting comes first.
             return
-        with suppress(Exception):  # A desktop that refuses is no reason not to play.
+        with logged("The computer was not kept awake", Exception):  # No reason not to play.
             from wakepy import keep
 
             with keep.running(on_fail="pass"):

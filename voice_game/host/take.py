@@ -3,11 +3,14 @@
 import numpy as np
 
 from voice_game.audio.samples import HEARING_RATE, Clip
+from voice_game.hearing.pitch import pitch_of
 from voice_game.hearing.sentence import SentenceListener
-from voice_game.hearing.voice import FRAME_SECONDS
+from voice_game.hearing.voice import FRAME_SECONDS, frames_in
 from voice_game.host.microphone import Frame
 
 _ONE_WORD_SECONDS = 0.8  # Of voice.
+_WAIL_FRAMES = frames_in(7)
+_WAIL_HERTZ = 380  # Small children speak at about 300, and cry at 400 to 600.
 _NO_VOICE = 0.3
 
 
@@ -18,7 +21,7 @@ class Take:
         self.restart([])
 
     def restart(self, earlier: list[Frame]) -> None:
-        self.listener = SentenceListener(
+        self._listener = SentenceListener(
             patient=self._patient, press_to_finish=self._press_to_finish
         )
         self.quiet_frames = 0
@@ -26,9 +29,29 @@ class Take:
         for frame in earlier:
             self.add(frame)
 
+    def keep_it_all(self) -> None:
+        self.wanted = True
+
+    @property
+    def began(self) -> bool:
+        return self._listener.began
+
+    @property
+    def seconds(self) -> float:
+        return self._listener.seconds
+
+    @property
+    def voiced_seconds(self) -> float:
+        return self._listener.voiced_seconds
+
+    @property
+    def is_wailing(self) -> bool:
+        lately = [frame.at(HEARING_RATE) for frame in self._frames[-_WAIL_FRAMES:]]
+        return bool(lately) and (pitch_of(np.concatenate(lately)) or 0) > _WAIL_HERTZ
+
     @property
     def is_one_word(self) -> bool:
-        return self.listener.voiced_seconds < _ONE_WORD_SECONDS
+        return self._listener.voiced_seconds < _ONE_WORD_SECONDS
 
     def add(self, frame: Frame) -> bool:
         """True once the sentence is finished."""
@@ -36,12 +59,12 @@ class Take:
         self._frames.append(Clip(frame.samples, HEARING_RATE) if frame.echoing else frame.raw)
         self.quiet_frames = self.quiet_frames + 1 if frame.voice < _NO_VOICE else 0
         # Or the television would pass for a missed word, and trail each sentence in the story.
-        return self.listener.feed(frame.samples * (not frame.background), frame.voice)
+        return self._listener.feed(frame.samples * (not frame.background), frame.voice)
 
     def clip(self) -> Clip | None:
-        if not self._frames or not (self.listener.began or self.wanted):
+        if not self._frames or not (self._listener.began or self.wanted):
             return None
-        start, end = (round(moment / FRAME_SECONDS) for moment in self.listener.span())
+        start, end = (round(moment / FRAME_SECONDS) for moment in self._listener.span())
         rate = max(frame.rate for frame in self._frames)
         frames = self._frames if self.wanted else self._frames[start:end]
         samples = np.concatenate([frame.at(rate) for frame in frames])

@@ -1,15 +1,11 @@
-"""One language's data, read from a folder of TOML files."""
+"""One language's lines and nouns."""
 
-import tomllib
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
-from voice_game import assets
+from voice_game.conversation.steps import NTH
 from voice_game.conversation.vocabulary import Vocabulary
-from voice_game.errors import GameError
 
 Tables = dict[str, dict[str, Any]]
 
@@ -27,6 +23,9 @@ class Language:
 
     def form(self, noun: str, form: str = "name") -> str:
         """A noun's own form, else its kind's, else the one that all nouns share."""
+        if NTH in noun:
+            plain, _, number = noun.partition(NTH)
+            return f"{self.form(plain, form)} {number}"
         # A saved story may hold a tile that the family has since removed.
         entry = self.table("nouns").get(noun) or {"name": noun, "kind": "proper"}
         kinds = self.table("kinds")
@@ -75,39 +74,3 @@ class Language:
         if opening:
             entry |= {"opening": opening, "first_opening": opening}
         return replace(self, tables={**self.tables, "nouns": {**nouns, noun: entry}})
-
-
-def available(extra: Path | None = None) -> dict[str, Path]:
-    """Each language's folder by its code: ours, then those that a family added in `extra`."""
-    roots = (assets.LANGUAGES, *((extra,) if extra else ()))
-    return {path.parent.name: path.parent for root in roots for path in root.glob("*/*.toml")}
-
-
-def load_language(code: str, extra: Path | None = None) -> Language:
-    """An added language gets what it leaves out from the built-in one that it `extends`."""
-    folders = available(extra)
-    if code not in folders:
-        known = ", ".join(sorted(folders))
-        raise GameError(f"There is no language called {code!r}; choose one of {known}.")
-    tables = _read_folder(folders[code])
-    if folders[code].parent != assets.LANGUAGES:
-        base = tables.get("language", {}).get("extends", code if code in available() else "en")
-        tables = _merged(load_language(base).tables, tables)
-    return Language(code, tables)
-
-
-def _read_folder(folder: Path) -> Tables:
-    tables: Tables = {}
-    for path in sorted(folder.glob("*.toml")):
-        try:
-            text = unicodedata.normalize("NFC", path.read_text(encoding="utf-8-sig"))
-            tables = _merged(tables, tomllib.loads(text))
-        except (OSError, ValueError, TypeError) as error:
-            raise GameError(
-                f"{path} cannot be read as UTF-8 TOML ({error}); correct it."
-            ) from error
-    return tables
-
-
-def _merged(base: Tables, over: Tables) -> Tables:
-    return {name: {**base.get(name, {}), **over.get(name, {})} for name in {*base, *over}}

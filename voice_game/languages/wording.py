@@ -4,6 +4,7 @@ import random
 import re
 import string
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +18,7 @@ _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+(?=\w)")
 @dataclass(frozen=True)
 class Words:
     text: str
-    private: bool = False  # Holds a family's own words, so stays out of caches and the trace.
+    private: bool = False  # Holds a family's own words, so stays out of the speech cache.
 
     @property
     def sentences(self) -> list[str]:
@@ -27,10 +28,20 @@ class Words:
 class Wording:
     """Wordings take turns in an order of their own, so that they never disturb the tiles."""
 
-    def __init__(self, language: Language, seed: int = 0) -> None:
-        self.language = language
+    def __init__(
+        self, language: Language, seed: int = 0, uses: Mapping[str, int] | None = None
+    ) -> None:
+        """`uses` carries on from an earlier evening's."""
+        self._language = language
         self._seed = seed
-        self._uses: Counter[str] = Counter()
+        self._uses: Counter[str] = Counter(uses)
+
+    @property
+    def uses(self) -> dict[str, int]:
+        return dict(self._uses)
+
+    def sound_caption(self, effect: str) -> str:
+        return self._language.sound_caption(effect)
 
     def word(self, line: Say) -> Words:
         words = self.peek(line)
@@ -39,14 +50,14 @@ class Wording:
 
     def peek(self, line: Say) -> Words:
         """What `word` will give next for this line."""
-        lines = self.language.table("lines")
-        singular = line.values.get("count") in self.language.setting("singular")
+        lines = self._language.table("lines")
+        singular = line.values.get("count") in self._language.setting("singular")
         found = (singular and lines.get(f"{line.key}_one")) or lines[line.key]
         wordings = [found] if isinstance(found, str) else list(found)
         # The first wording is the plainest, so it is heard first.
         rest = random.Random(f"{self._seed}:{line.key}").sample(wordings[1:], len(wordings) - 1)
         template = (wordings[0], *rest)[self._uses[line.key] % len(wordings)]
-        text = _Filler(self.language).vformat(template, (), line.values)
+        text = _Filler(self._language).vformat(template, (), line.values)
         text = _SENTENCE_START.sub(lambda match: match[1] + match[2].upper(), text)
         return Words(text, any(map(_is_private, line.values.values())))
 

@@ -17,7 +17,7 @@ from voice_game.stories.shelf import NoSuchStoryError
 
 def build_app(services: PageServices, live: PageState) -> Starlette:
     routes = [
-        *FileRoutes(services, has_game=live.inputs is not None).routes(),
+        *FileRoutes(services, has_game=live.has_game).routes(),
         *GameRoutes(live).routes(),
         *ShelfRoutes(services, live).routes(),
         *SettingsRoutes(services.home).routes(),

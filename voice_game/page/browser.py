@@ -6,9 +6,11 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from voice_game.log import logged
 
 _TEXT_BROWSERS = {"www-browser", "links", "links2", "elinks", "lynx", "w3m", "browsh"}
 # In a child, since `webbrowser` may wait for the browser and lets it write on our terminal.
@@ -20,7 +22,7 @@ def opening_browser(url: str, serving: threading.Event) -> Iterator[None]:
     """Anyone can read a command line, so the browser gets a private file that leads to `url`."""
     with ExitStack() as stack:
         if (environment := _environment()) is not None:
-            with suppress(OSError):  # The address is printed too.
+            with logged("The page was not opened", OSError):  # Its address is printed too.
                 door = _write_door(stack, url)
                 arguments = (door, environment, serving)
                 threading.Thread(target=_open, args=arguments, daemon=True).start()
@@ -58,7 +60,7 @@ def _write_door(stack: ExitStack, url: str) -> Path:
 
 def _open(door: Path, environment: dict[str, str], serving: threading.Event) -> None:
     serving.wait()
-    with suppress(OSError):
+    with logged("The browser did not start", OSError):
         subprocess.run(
             [sys.executable, "-I", "-c", _OPEN, door.as_uri()],
             env=environment,

@@ -8,7 +8,9 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from voice_game import assets
-from voice_game.page.pictures import picture_for
+from voice_game.family.pictures import PictureError, shareable_picture
+from voice_game.log import logged
+from voice_game.page.pictures import FALLBACK, picture_for
 from voice_game.page.services import PageServices
 
 _STATIC = Path(__file__).parent / "static"
@@ -18,11 +20,8 @@ _TYPES = {
     ".html": "text/html",
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
-    ".png": "image/png",
-    ".jpg": "image/jpeg",
-    ".jpeg": "image/jpeg",
 }
-# A family's SVG may come from anywhere. Even opened in a tab of its own, it runs no script.
+# Even opened in a tab of its own, a picture runs no script.
 _PICTURE_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 
@@ -31,6 +30,7 @@ class FileRoutes:
         self._services = services
         self._has_game = has_game
         self._files = {path.relative_to(_STATIC).as_posix(): path for path in _STATIC.rglob("*.*")}
+        self._files |= {f"views/{p.parent.name}{p.suffix}": p for p in assets.files("view.*")}
 
     def routes(self) -> list[Route]:
         front = "table.html" if self._has_game else "shelf.html"
@@ -50,9 +50,13 @@ class FileRoutes:
     def _picture(self, request: Request) -> Response:
         path = picture_for(request.path_params["name"], self._services.picture)
         headers = {"content-security-policy": _PICTURE_POLICY}
-        if path.parent == assets.ART:  # A family's photographs stay out of the browser's cache.
+        # A family's photographs stay out of the browser's cache.
+        if path.is_relative_to(assets.PACKAGE):
             headers["cache-control"] = "private, max-age=86400"
-        return _file(path, headers)
+        with logged("A picture cannot be shown", PictureError):
+            data, media_type = shareable_picture(path)
+            return Response(data, headers=headers, media_type=media_type)
+        return _file(FALLBACK, headers)
 
     def _words(self, request: Request) -> Response:
         language, settings = self._services.language, self._services.settings
@@ -64,6 +68,7 @@ class FileRoutes:
                 "language": language.code,
                 "page": language.table("page"),
                 "names": {noun: language.form(noun) for noun in language.table("nouns")},
+                "views": [path.parent.name for path in assets.files("view.js")],
                 "pace": max((user.pace for user in users), default=settings.pace),
                 "twoSwitches": ways == {"two-switch"},
             }

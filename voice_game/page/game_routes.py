@@ -65,11 +65,7 @@ class GameRoutes:
             live.watchers.discard(wake)
 
     def _answer(self, answer: _PostedPress) -> None:
-        question = self._live.state["question"]
-        if self._live.inputs and question and question["id"] == answer.question:
-            self._live.inputs.put(Press(answer.kind, answer.value, answer.question))
+        self._live.press(Press(answer.kind, answer.value, answer.question))
 
     def _mute(self, wish: _Mute) -> None:
-        if self._live.inputs:
-            self._live.inputs.muted = wish.muted
-            self._live.wake()
+        self._live.mute(wish.muted)

@@ -1,39 +1,23 @@
 """Which picture stands for a word that has none of its own."""
 
+import tomllib
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 from voice_game import assets
+from voice_game.conversation.steps import NTH
 
 FALLBACK = assets.ART / "story-tile.svg"
 
-_STAND_INS = {
-    "animal": "cat",
-    "another": "long",
-    "change": "swap",
-    "draw": "bag",
-    "easy": "gentle",
-    "expert": "clever",
-    "go": "play",
-    "goodbye": "leave",
-    "goodnight": "moon",
-    "guided": "gentle",
-    "hello": "happy",
-    "last-night": "story",
-    "no-more": "done",
-    "level": "score",
-    "listen": "ear",
-    "more": "again",
-    "music": "sing",
-    "nobody": "no",
-    "pass": "next",
-    "ready": "play",
-    "thing": "teddy",
-    "tonight": "story",
-}
-
 
 def picture_for(name: str, find: Callable[[str], Path | None]) -> Path:
-    plain = name.removeprefix("big-").removeprefix("little-").removesuffix("-cry")
-    found = map(find, (name, _STAND_INS.get(name, plain)))
+    plain = name.partition(NTH)[0].removeprefix("big-").removeprefix("little-")
+    found = map(find, (name, _stand_ins().get(name, plain)))
     return next((path for path in found if path and path.is_file()), FALLBACK)
+
+
+@cache
+def _stand_ins() -> dict[str, str]:
+    tables = (tomllib.loads(path.read_text("utf-8")) for path in assets.files("art/stand-ins.toml"))
+    return {word: picture for table in tables for word, picture in table.items()}

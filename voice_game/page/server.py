@@ -51,7 +51,7 @@ class PageServer:
 
     def _serve(self) -> None:
         with self._socket:
-            if self._live.inputs:  # Importing would compete with the game's greeting.
+            if self._live.has_game:  # Importing would compete with the game's greeting.
                 self._live.sounded.wait(_FIRST_SOUND_SECONDS)
             import uvicorn
 

@@ -2,10 +2,11 @@
 
 import threading
 from collections.abc import Callable
-from typing import Any
+from dataclasses import asdict
+from typing import Any, assert_never
 
-from voice_game.events import Event
-from voice_game.host.inputs import Inputs
+from voice_game import events
+from voice_game.host.inputs import Inputs, Press
 
 _LINES_KEPT = 12
 
@@ -14,7 +15,8 @@ class PageState:
     """Holds only the newest state, so a slow page skips ahead and nothing queues up for it."""
 
     def __init__(self, inputs: Inputs | None) -> None:
-        self.inputs = inputs  # None when the shelf is open with no game.
+        self.has_game = inputs is not None  # The shelf can be open with none.
+        self._inputs = inputs
         self.closed = False
         self.watchers: set[Callable[[], None]] = set()
         self.sounded = threading.Event()
@@ -31,14 +33,24 @@ class PageState:
 
     @property
     def state(self) -> dict[str, Any]:
-        state, inputs = self._state, self.inputs
+        state, inputs = self._state, self._inputs
         microphone = bool(inputs and inputs.has_microphone and not state["ended"])
         return {**state, "microphone": microphone, "muted": bool(inputs and inputs.muted)}
 
-    def read(self, event: Event) -> None:
-        if changes := self._changes(event.name, event.on_screen):
+    def read(self, event: events.Event) -> None:
+        if changes := self._changes(event):
             # Replaced whole, so that the server's thread needs no lock to read it.
             self._state = {**self._state, **changes}
+            self.wake()
+
+    def press(self, press: Press) -> None:
+        question = self._state["question"]
+        if self._inputs and question and question["id"] == press.question:
+            self._inputs.put(press)
+
+    def mute(self, muted: bool) -> None:
+        if self._inputs:
+            self._inputs.mute(muted)
             self.wake()
 
     def close(self) -> None:
@@ -50,27 +62,36 @@ class PageState:
         for watcher in tuple(self.watchers):
             watcher()
 
-    def _changes(self, name: str, data: dict[str, Any]) -> dict[str, Any]:
+    def _changes(self, event: events.Event) -> dict[str, Any]:
         closed = {"question": None, "listening": False, "level": 0}
-        match name:
-            case "view":
-                return {"view": data}
-            case "question" if data.get("id") is not None:
-                return {**closed, "question": data}
-            case "question" | "heard":
+        match event:
+            case events.ViewShown():
+                return {"view": event.view}
+            case events.QuestionOpened():
+                return {**closed, "question": asdict(event)}
+            case events.QuestionWithdrawn() | events.AnswerHeard():
                 return closed
-            case "end":
+            case events.EveningEnded():
                 return {**closed, "ended": True}
-            case "listen":
+            case events.ListeningBegan():
                 return {"listening": True}
-            case "level" if data.get("level") != self._state["level"]:
-                return {"level": data.get("level")}
-            case "notice":
-                return {"notice": data.get("text")}
-            case "say" | "effect" | "sentence":
-                if not self.sounded.is_set():
-                    self.sounded.set()
-                self._numbered += 1
-                line = {**data, "kind": name, "number": self._numbered}
-                return {"lines": [*self._state["lines"], line][-_LINES_KEPT:]}
-        return {}
+            case events.LevelMeasured():
+                return {} if event.level == self._state["level"] else {"level": event.level}
+            case events.Notice():
+                return {"notice": event.text}
+            case events.LineSpoken():
+                return self._with_line("say", {"text": event.text})
+            case events.EffectPlayed():
+                return self._with_line("effect", asdict(event))
+            case events.SentencePlayed():
+                return self._with_line("sentence", asdict(event))
+            case events.CommandHeard() | events.SentenceKept() | events.PageServed():
+                return {}
+            case _:
+                assert_never(event)
+
+    def _with_line(self, kind: str, fields: dict[str, Any]) -> dict[str, Any]:
+        self.sounded.set()
+        self._numbered += 1
+        line = {**fields, "kind": kind, "number": self._numbered}
+        return {"lines": [*self._state["lines"], line][-_LINES_KEPT:]}

@@ -4,7 +4,7 @@ import hashlib
 import os
 from pathlib import Path
 
-from voice_game.audio.files import read_sound, write_sound
+from voice_game.audio.files import read_flac, write_sound
 from voice_game.audio.samples import Clip
 from voice_game.errors import GameError
 from voice_game.log import logged
@@ -21,7 +21,7 @@ class SpeechCache:
         path = self._path(key)
         with logged("Cached speech cannot be read", OSError, GameError):
             if path.exists():
-                clip = read_sound(path)
+                clip = read_flac(path)
                 with logged("Cached speech cannot be marked as used", OSError):
                     os.utime(path)
                 return clip

@@ -16,9 +16,6 @@ def delete_for_good(home: Path, shelf: Shelf, story_id: str, index: int | None =
     else:
         shelf.delete_sentence(story_id, index)
     with closing(ProgressStore(home)) as progress:
-        saved = progress.saved_game(GAMES)
-        if saved and saved.story == story_id:
-            if index is None:
-                progress.forget_game()
-            else:
-                progress.erase_cue(index)
+        for saved in progress.saved_games(GAMES):
+            if saved.story == story_id:
+                progress.forget(saved.game, index)

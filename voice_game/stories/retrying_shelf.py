@@ -2,11 +2,13 @@
 
 import secrets
 import threading
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from voice_game.audio.samples import Clip
 from voice_game.errors import GameError
+from voice_game.log import logged
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Sentence, Story
 
@@ -24,7 +26,7 @@ class RetryingShelf:
     """Holds in memory what the disk refuses, and offers it again at every later call."""
 
     def __init__(self, shelf: Shelf) -> None:
-        self.shelf = shelf
+        self._shelf = shelf
         self.trouble: str | None = None  # For the adult, while something is not on disk.
         self._waiting: dict[tuple[str, int], _Waiting] = {}
         self._begun: set[str] = set()
@@ -35,7 +37,7 @@ class RetryingShelf:
     def begin(self, title: str, language: str, demo: bool = False, story_id: str = "") -> str:
         with self._lock:
             self.flush()
-            story_id = self.shelf.begin(title, language, demo, story_id)
+            story_id = self._shelf.begin(title, language, demo, story_id)
             self._begun.add(story_id)
             return story_id
 
@@ -58,6 +60,22 @@ class RetryingShelf:
             self.flush()
             return self._current(sentence)
 
+    def withdraw(self, story_id: str, index: int) -> None:
+        """For a first take that proved to be no part of the story."""
+        with self._lock, logged("A take was not withdrawn", GameError):
+            if not self._waiting.pop((story_id, index), None):
+                self._shelf.delete_sentence(story_id, index)
+            self.flush()
+
+    def newest_first(self) -> Iterator[Story]:
+        return self._shelf.newest_first()
+
+    def unsaved(self) -> list[Story]:
+        """Each story, whole, of which some part is still only in memory."""
+        with self._lock:
+            self.flush()
+            return [self.get(story_id) for story_id in sorted({key[0] for key in self._waiting})]
+
     def finish(self, story_id: str) -> None:
         with self._lock:
             self._unfinished.add(story_id)
@@ -71,11 +89,11 @@ class RetryingShelf:
                 story_id = max(held_id for held_id, _ in self._waiting)
             held = [each.sentence for key, each in self._waiting.items() if key[0] == story_id]
             try:
-                story = self.shelf.get(story_id)
+                story = self._shelf.get(story_id)
             except GameError:
                 if not held and story_id not in self._begun:
                     raise
-                story = self.shelf.blank(story_id, held[0].tile_name if held else "")
+                story = self._shelf.blank(story_id, held[0].tile_name if held else "")
             for sentence in held:
                 story = story.with_sentence(sentence)
             return replace(story, complete=story.complete or story.id in self._unfinished)
@@ -84,13 +102,13 @@ class RetryingShelf:
         with self._lock:
             self.flush()
             sentence = self._current(sentence)
-            return self._held(sentence.file) or self.shelf.voice(story_id, sentence)
+            return self._held(sentence.file) or self._shelf.voice(story_id, sentence)
 
     def cue(self, story_id: str, sentence: Sentence) -> Clip | None:
         with self._lock:
             self.flush()
             sentence = self._current(sentence)
-            return self._held(sentence.cue_file) or self.shelf.cue(story_id, sentence)
+            return self._held(sentence.cue_file) or self._shelf.cue(story_id, sentence)
 
     def set_guess(self, story_id: str, sentence: Sentence, text: str, sure: bool) -> None:
         with self._lock:
@@ -99,14 +117,15 @@ class RetryingShelf:
             if held := self._waiting.get((story_id, sentence.index)):
                 held.sentence = held.sentence.guessed(sentence, text, sure)
             else:
-                with suppress(GameError):  # Unlike a recording, a caption can be made again.
-                    self.shelf.set_guess(story_id, sentence, text, sure)
+                # Unlike a recording, a caption can be made again.
+                with logged("A caption was not saved", GameError):
+                    self._shelf.set_guess(story_id, sentence, text, sure)
 
     def is_safe(self, story_id: str, index: int) -> bool:
         """Whether the latest take of this sentence is on disk."""
         with self._lock, suppress(GameError):
             waiting = (story_id, index) in self._waiting
-            return not waiting and self.shelf.get(story_id).sentence(index) is not None
+            return not waiting and self._shelf.get(story_id).sentence(index) is not None
         return False
 
     def flush(self) -> None:
@@ -119,7 +138,7 @@ class RetryingShelf:
                     problem = str(error)
             for story_id in self._unfinished - {story_id for story_id, _ in self._waiting}:
                 try:
-                    self.shelf.finish(story_id)
+                    self._shelf.finish(story_id)
                     self._unfinished.remove(story_id)
                 except GameError as error:
                     problem = str(error)
@@ -128,7 +147,7 @@ class RetryingShelf:
     def _save(self, key: tuple[str, int]) -> None:
         held = self._waiting[key]
         sentence = replace(held.sentence, file="") if held.voice else held.sentence
-        saved = self.shelf.keep(key[0], sentence, held.voice, held.cue)
+        saved = self._shelf.keep(key[0], sentence, held.voice, held.cue)
         if held.voice:
             self._saved_as[held.sentence.file] = saved.file
         if held.cue:

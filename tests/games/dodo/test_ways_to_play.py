@@ -17,7 +17,7 @@ def story_of(played):
 @pytest.mark.parametrize("players", [1, 2, 3, 4])
 @pytest.mark.parametrize("fair_bag", [False, True])
 def test_everyone_tells_in_turn_starting_with_the_winner(players, fair_bag):
-    played = play(game="dodo", players=players, fair_bag=fair_bag)
+    played = play(game="dodo", players=players, options={"bag": "fair" if fair_bag else "bedtime"})
     evening, story = played.evenings[-1], story_of(played)
     seats = [evening.players.index(slot.teller) for slot in story]
     assert seats == [(evening.table.winner + n) % max(2, players) for n in range(len(story))]
@@ -51,7 +51,7 @@ def test_a_child_who_always_names_one_shape_still_gets_to_bed():
 )
 def test_both_players_are_asked_about_a_swap(answers, outcome):
     child = scripted(tile=["teddy", "top", "teddy", "stop"], swap=answers, stop=["goodnight"])
-    played = play(child, game="dodo", players=2, real_box=True)
+    played = play(child, game="dodo", players=2, options={"real_box": "yes"})
     assert [ask.player.id for ask in played.asked("swap")] == ["rabbit", "bear"]
     assert {"swapped", "put_back"} & set(played.keys) == {outcome}
 
@@ -84,7 +84,7 @@ def test_with_the_real_box_the_child_says_what_they_drew():
     unknown = [ANY_SOUND, "story-tile"]
     drawn = ["castle", "oops", "frog", *unknown, "kiss", "hen"]
     drawn += [tile for thing in THINGS for tile in (ANY_SOUND, "thing", thing, thing)]
-    played = play(scripted(tile=drawn), game="dodo", players=2, real_box=True)
+    played = play(scripted(tile=drawn), game="dodo", players=2, options={"real_box": "yes"})
     assert [slot.tile for slot in story_of(played)] == ["frog", "story-tile", "kiss", "hen"]
     cue, _, second, *_ = played.of(Record)
     assert (cue.topic, cue.slot.index) == ("cue", 1)
@@ -109,3 +109,12 @@ def test_a_sentence_can_be_told_again(child):
     played = play(child(), game="tell", players=2)
     assert [step.slot.index for step in played.of(Record)].count(0) == 2
     assert len(story_of(played)) == 6
+
+
+@pytest.mark.parametrize("tile", ["story-tile", "cat"])
+def test_with_the_real_box_each_of_several_like_tiles_can_be_retold(tile):
+    things = ["teddy", "top", "bottoms", "toothbrush", "slippers"]
+    child = scripted(tile=[tile] * 3 + things, listen=["change"], part=[None, ANY_SOUND])
+    played = play(child, game="dodo", players=1, options={"real_box": "yes"})
+    retakes = [step.slot.index for step in played.of(Record) if step.slot.retake]
+    assert (len(played.asked("part")[0].options), retakes) == (2, [2])

@@ -15,7 +15,7 @@ HOUSE = EveningSetup(GAMES, game="malin")
 
 
 def evening_at(game, level="full", answering="voice"):
-    profile = Profile(answering=answering, malin_level=level)
+    profile = Profile(answering=answering, options={"malin_level": level})
     players = tuple(Player(animal, profile=profile) for animal in ANIMALS[: len(game.hands)])
     return Evening(Chance(0), stage="play", game="malin", players=players, table=Match(game, 0))
 

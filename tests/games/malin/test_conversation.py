@@ -17,7 +17,7 @@ from voice_game.games.malin.tiles import ALL_TILES
 from voice_game.host.inputs import Press
 from voice_game.host.typed import answer_to
 
-EXPERT = Profile(malin_level="full")
+EXPERT = Profile(options={"malin_level": "full"})
 
 
 def malin(child=willing, **setup):
@@ -54,7 +54,9 @@ def test_the_game_goes_as_written(name):
 @pytest.mark.parametrize("answering", ["voice", "one-switch", "two-switch", "any-sound"])
 def test_every_way_of_answering_plays_a_whole_game_unaided(answering, level):
     quiet_when_asked = scripted(hush=[None] * 20)
-    played = malin(quiet_when_asked, usual=Profile(answering=answering, malin_level=level))
+    played = malin(
+        quiet_when_asked, usual=Profile(answering=answering, options={"malin_level": level})
+    )
     assert played.reason == "finished"
     assert last_game(played).over
     assert min(last_game(played).scores) > 20

@@ -9,6 +9,7 @@ from voice_game.conversation.joining import known_level
 from voice_game.conversation.question import Question, means
 from voice_game.conversation.steps import Effect, Flow, say
 from voice_game.games.dodo import bag, rules
+from voice_game.games.dodo.options import uses_fair_bag
 from voice_game.games.dodo.rules import Table
 from voice_game.games.dodo.tiles import SHAPE_OF, Tile
 
@@ -17,8 +18,11 @@ LEVEL_WORDS = {"any": "easy", "name": "shapes", "ear": "music"}
 
 
 def level_of(context: TurnContext, player: Player) -> str | None:
-    level = player.profile.draw_level
-    return known_level(context, player, LEVEL_WORDS[level] if level else None)
+    return known_level(context, player, fixed_level(player))
+
+
+def fixed_level(player: Player) -> str | None:
+    return LEVEL_WORDS.get(player.profile.options.get("draw_level", ""))
 
 
 def draw_tile(context: TurnContext, table: Table, player: Player) -> Flow[tuple[Tile, Table]]:
@@ -34,10 +38,10 @@ def draw_tile(context: TurnContext, table: Table, player: Player) -> Flow[tuple[
         yield say("draw_shape", shape=shape) if shape else say("draw_for_you")
     if shape is None:
         shape, table = bag.feel_for_shape(table)
-        if not context.setup.fair_bag:
+        if not uses_fair_bag(context):
             shape = bag.steer_to_treat(table, shape)
     yield Effect("rustle")
-    return bag.pull(table, shape, fair=context.setup.fair_bag)
+    return bag.pull(table, shape, fair=uses_fair_bag(context))
 
 
 def _any_voice(context: TurnContext, player: Player) -> Flow[None]:

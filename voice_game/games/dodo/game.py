@@ -1,12 +1,15 @@
 """Tous au dodo and "just a story", as the menu runs them."""
 
 from voice_game.conversation.chance import Chance
-from voice_game.conversation.context import Game, TurnContext
+from voice_game.conversation.context import TurnContext
 from voice_game.conversation.evening import Player
+from voice_game.conversation.game import Game
 from voice_game.conversation.joining import add_narrator, ask_level, let_child_join, let_child_leave
+from voice_game.conversation.profile import ANIMALS
 from voice_game.conversation.steps import Effect, Flow, say
-from voice_game.games.dodo import bag, rules, story
-from voice_game.games.dodo.drawing import LEVEL_WORDS, level_of
+from voice_game.games.dodo import bag, ending, rules
+from voice_game.games.dodo.drawing import LEVEL_WORDS, fixed_level, level_of
+from voice_game.games.dodo.options import OPTIONS, uses_fair_bag, uses_real_box
 from voice_game.games.dodo.rules import Table
 from voice_game.games.dodo.tiles import MOST_STORY_TILES, SHAPE_OF
 from voice_game.games.dodo.turns import settle_spare, take_turn
@@ -39,7 +42,7 @@ def _set_up(context: TurnContext) -> Flow[None]:
 def _set_up_story(context: TurnContext) -> Flow[None]:
     table = yield from _lay_table(context)
     yield Effect("rustle")
-    yield from story.begin(context, table, 0, bag.FEWEST_BEDTIME_TILES)
+    yield from ending.begin(context, table, 0, bag.FEWEST_BEDTIME_TILES)
 
 
 def _turn(context: TurnContext) -> Flow[None]:
@@ -47,29 +50,29 @@ def _turn(context: TurnContext) -> Flow[None]:
     assert table is not None
     player = context.evening.players[table.turn]
     if context.evening.story:
-        yield from story.go_on(context, table)
+        yield from ending.go_on(context, table)
     elif table.winner is not None:
         if not rules.missing(table, table.winner):
             yield Effect("ready")
             yield say("ready", player=context.evening.players[table.winner].id)
-        by_chance = context.setup.fair_bag or context.setup.real_box or context.is_late
-        yield from story.begin(
+        by_chance = uses_fair_bag(context) or uses_real_box(context) or context.is_late
+        yield from ending.begin(
             context, table, table.winner, 0 if by_chance else bag.FEWEST_BEDTIME_TILES
         )
     elif table.spare:
         context.asides["need"] = lambda: _say_needs(context, table, player)
         yield from settle_spare(context, table)
-    elif context.is_late or (context.setup.real_box and len(table.path) >= MOST_STORY_TILES):
+    elif context.is_late or (uses_real_box(context) and len(table.path) >= MOST_STORY_TILES):
         present = [context.evening.players.index(child) for child in context.children]
         yield say("late")
-        yield from story.begin(context, table, max(present, key=lambda s: len(table.boards[s])))
-    elif not (player.is_narrator or context.setup.real_box or level_of(context, player)):
+        yield from ending.begin(context, table, max(present, key=lambda s: len(table.boards[s])))
+    elif not (player.is_narrator or uses_real_box(context) or level_of(context, player)):
         yield from _ask_level(context, player)
     else:
         context.asides["need"] = lambda: _say_needs(context, table, player)
         context.offer_change("join", _join)
         context.offer_change("leave", _leave)
-        if not (context.setup.real_box or player.profile.draw_level):
+        if not (uses_real_box(context) or fixed_level(player)):
             context.offer_change("level", lambda _: _ask_level(context, player))
         yield from take_turn(context, table)
 
@@ -96,7 +99,7 @@ def _seat_players(context: TurnContext) -> None:
     assert table is not None
     players = context.evening.players
     # The narrator has no hand to put in a real bag.
-    idle = (p.away or (p.is_narrator and context.setup.real_box) for p in players)
+    idle = (p.away or (p.is_narrator and uses_real_box(context)) for p in players)
     away = tuple(seat for seat, is_idle in enumerate(idle) if is_idle)
     context.update(table=rules.seat_players(table, len(players), away))
 
@@ -110,5 +113,5 @@ def _say_needs(context: TurnContext, table: Table, player: Player) -> Flow[None]
                 yield say("shape_of", thing=thing, shape=SHAPE_OF[thing])
 
 
-DODO = Game("dodo", rules.MOST_PLAYERS, Table, _set_up, _turn)
-JUST_A_STORY = Game("tell", rules.MOST_PLAYERS, Table, _set_up_story, _turn)
+DODO = Game("dodo", rules.MOST_PLAYERS, Table, _set_up, _turn, OPTIONS)
+JUST_A_STORY = Game("tell", len(ANIMALS), Table, _set_up_story, _turn)

@@ -16,9 +16,9 @@ from voice_game.games.dodo.tiles import (
     SHAPE_OF,
     SHAPES,
     THINGS,
-    UNKNOWN,
     Tile,
 )
+from voice_game.storytelling.tiles import UNKNOWN
 
 _KINDS = {"thing": THINGS, "animal": CRIES}
 _RUMMAGE_FACTOR = 3  # A hand in a real bag takes longer than a word.

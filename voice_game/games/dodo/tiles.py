@@ -19,8 +19,6 @@ PICTURES = (
 )  # fmt: skip
 PICTURES_IN_BAG = 15
 MOST_STORY_TILES = PICTURES_IN_BAG + len(SPECIALS)
-# A picture from a family's real box that the game has no name for.
-UNKNOWN = "story-tile"
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,12 @@ from voice_game.conversation.question import Question
 from voice_game.conversation.steps import Effect, Flow, Pause, say
 from voice_game.games.dodo import rules
 from voice_game.games.dodo.drawing import draw_tile
+from voice_game.games.dodo.options import uses_real_box
 from voice_game.games.dodo.real_box import hear_tile
 from voice_game.games.dodo.rules import Swap, Table
-from voice_game.games.dodo.tiles import CLOWN, CRIES, KISS, UNKNOWN, Tile
+from voice_game.games.dodo.tiles import CLOWN, CRIES, KISS, Tile
 from voice_game.games.dodo.view import show
+from voice_game.storytelling.tiles import UNKNOWN
 
 _SILENT_ACT_SECONDS = 1.5  # Time for a kiss or a funny face, which the microphone cannot see.
 
@@ -21,7 +23,7 @@ def take_turn(context: TurnContext, table: Table) -> Flow[None]:
     seat = table.turn
     player = context.evening.players[seat]
     yield show(context, turn=seat)
-    if context.setup.real_box:
+    if uses_real_box(context):
         tile = yield from hear_tile(context, table, player)
         if tile is None:
             yield say("box_pass")
@@ -62,7 +64,7 @@ def settle_spare(context: TurnContext, table: Table) -> Flow[None]:
     if wanted is None:
         after = rules.put_back(table)
         # A real tile goes back into the real bag.
-        context.update(table=replace(after, bag=table.bag) if context.setup.real_box else after)
+        context.update(table=replace(after, bag=table.bag) if uses_real_box(context) else after)
         yield say("put_back")
         return
     after = rules.swap(table, wanted)

@@ -8,10 +8,8 @@ import { showSign } from "./sign.js";
 import { listenForSwitch } from "./switch.js";
 import { words } from "./words.js";
 
-// Each has views/NAME.js, which exports `render`, and views/NAME.css.
-const GAMES = ["menu", "dodo", "malin", "reading"];
-
-const views = new Map(await Promise.all(GAMES.map(loadView)));
+// A game's view.js and view.css are served as views/NAME.js and views/NAME.css.
+const views = new Map(await Promise.all(["menu", ...words.views, "reading"].map(loadView)));
 const notice = document.getElementById("notice");
 let state = null;
 let shown = "";

@@ -8,6 +8,7 @@ const names = new Map(Object.entries(given.names));
 
 export const words = {
   language: given.language,
+  views: given.views,
   say: (key, values = {}) => (page.get(key) ?? key).replace(/\{(\w+)\}/g, (_, name) => values[name]),
   has: (key) => page.has(key),
   name: (noun) => names.get(noun) ?? noun,

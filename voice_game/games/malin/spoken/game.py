@@ -4,7 +4,8 @@ from functools import lru_cache
 
 from voice_game.conversation.asking import choose
 from voice_game.conversation.chance import Chance
-from voice_game.conversation.context import Game, TurnContext
+from voice_game.conversation.context import TurnContext
+from voice_game.conversation.game import Game, GameOption
 from voice_game.conversation.joining import (
     add_narrator,
     ask_level,
@@ -29,6 +30,12 @@ from voice_game.games.malin.turn import REMEMBERED
 
 # What a child says for each level.
 _LEVEL_WORDS = {"easy": "guided", "full": "expert"}
+_LEVEL = GameOption(
+    "malin_level",
+    ("auto", *_LEVEL_WORDS),
+    "In Malin ma ligne, pick from two moves or from all; auto asks the child.",
+    per_child=True,
+)
 _OPPONENTS = {"gentle": opponents.gentle, "clever": opponents.clever}
 
 
@@ -83,7 +90,7 @@ def _begin_turn(context: TurnContext, level: str) -> Flow[None]:
     game, player = match_of(context).game, player_of(context)
     context.offer_change("join", _join)
     context.offer_change("leave", _leave)
-    if not player.profile.malin_level:
+    if not _fixed_level(context):
         context.offer_change("level", _ask_level)
     # One new thing a turn, and none before the child has played.
     if game.player not in match_of(context).best:
@@ -95,8 +102,11 @@ def _begin_turn(context: TurnContext, level: str) -> Flow[None]:
 
 
 def _level(context: TurnContext) -> str | None:
-    player = player_of(context)
-    return known_level(context, player, _LEVEL_WORDS.get(player.profile.malin_level or ""))
+    return known_level(context, player_of(context), _fixed_level(context))
+
+
+def _fixed_level(context: TurnContext) -> str | None:
+    return _LEVEL_WORDS.get(player_of(context).profile.options.get(_LEVEL.key, ""))
 
 
 def _ask_level(context: TurnContext) -> Flow[None]:
@@ -141,4 +151,4 @@ def _decide(opponent: str, view: View) -> Move:
     return _OPPONENTS[opponent](view)
 
 
-MALIN = Game("malin", rules.PLAYERS[-1], Match, _set_up, _turn)
+MALIN = Game("malin", rules.PLAYERS[-1], Match, _set_up, _turn, (_LEVEL,))

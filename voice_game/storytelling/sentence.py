@@ -1,13 +1,16 @@
 """Helping one child to one tile's sentence, however shy they are and however they answer."""
 
+from dataclasses import replace
+
 from voice_game.conversation.asking import agrees, choose, try_to_choose
 from voice_game.conversation.attention import (
     check_attention,
     has_wandered_off,
     note_question_over,
     note_wandered_off,
+    pause_for_upset,
 )
-from voice_game.conversation.commands import confirm_stop, obey
+from voice_game.conversation.commands import obey
 from voice_game.conversation.context import TurnContext
 from voice_game.conversation.question import (
     Question,
@@ -15,8 +18,8 @@ from voice_game.conversation.question import (
     note_sound_from,
     silence_seconds,
 )
-from voice_game.conversation.steps import Cue, Flow, Narrate, Record, Slot, Sound, Told, say
-from voice_game.games.dodo.tiles import UNKNOWN
+from voice_game.conversation.steps import Cue, Flow, Narrate, Record, Say, Slot, Sound, Told, say
+from voice_game.storytelling.tiles import UNKNOWN
 
 _COMMANDS = ("help", "again", "wait", "oops", "stop")
 _DEEDS = ("dance", "sing", "hide", "fly")
@@ -47,10 +50,19 @@ def tell(context: TurnContext, slot: Slot, *, last: bool) -> Flow[None]:
         yield from _coax(context, slot)
 
 
+def offer_retake(context: TurnContext, slot: Slot) -> Flow[None]:
+    asides, context.asides = context.asides, {}  # So that another "oops" cannot nest.
+    line = say("retell_offer", player=slot.teller.id, tile=slot.tile)
+    if (yield from agrees(context, "retell", slot.teller, line, "no")):
+        yield from tell_again(context, slot)
+    context.asides = asides
+
+
 def tell_again(context: TurnContext, slot: Slot) -> Flow[None]:
     """A retake replaces the old sentence only if a new one is told."""
+    slot = replace(slot, retake=True)
     if slot.teller.profile.answering != "voice":
-        yield from _compose(context, slot, retake=True)
+        yield from _compose(context, slot)
         return
     prompt = (say("retell", player=slot.teller.id, tile=slot.tile),)
     if (yield from _record(context, slot, prompt)).outcome in _NOTHING_TOLD:
@@ -68,14 +80,22 @@ def _record(
     while told.outcome == "command" and told.command != "help":
         yield from obey(context, Question("sentence", slot.teller, prompt, ()), told.command)
         told = yield from _take(context, step)
-    if told.outcome == "brief" or told.outcome == "long":
-        more = (say("tell_more" if told.outcome == "brief" else "tell_finish"),)
-        patience = _MORE_SECONDS if slot.teller.profile.patience == "normal" else 2 * _MORE_SECONDS
-        # "No" and "that's all" answer the question, and are not more of the story.
-        step = Record("more", slot, more, (*_COMMANDS, "no-more"), patience)
-        if (yield from _take(context, step)).command == "stop":
-            yield from confirm_stop(context, slot.teller)
+    if told.outcome in ("brief", "long") and not told.unbroken:
+        line = say("tell_more" if told.outcome == "brief" else "tell_finish")
+        yield from _ask_for_more(context, replace(slot, retake=False), line)
     return told
+
+
+def _ask_for_more(context: TurnContext, slot: Slot, line: Say) -> Flow[None]:
+    patience = _MORE_SECONDS if slot.teller.profile.patience == "normal" else 2 * _MORE_SECONDS
+    # "No" and "that's all" answer the question, and are not more of the story.
+    step = Record("more", slot, (line,), (*_COMMANDS, "no-more"), patience)
+    question = Question("more", slot.teller, (line,), (), help=(say("tell_more_help"),))
+    while (command := (yield from _take(context, step)).command) in _COMMANDS:
+        if command == "oops":  # It is this sentence that they mean, not the one before.
+            yield from offer_retake(context, slot)
+            return
+        yield from obey(context, question, command)
 
 
 def _take(context: TurnContext, step: Record) -> Flow[Told]:
@@ -85,6 +105,8 @@ def _take(context: TurnContext, step: Record) -> Flow[Told]:
         note_someone_is_there(context)
     elif told.outcome != "silence":
         note_sound_from(context, step.slot.teller)
+    if told.unbroken:
+        yield from pause_for_upset(context, step.slot.teller)
     return told
 
 
@@ -119,14 +141,14 @@ def _coax(context: TurnContext, slot: Slot) -> Flow[None]:
         yield from _tell_for_them(slot)
 
 
-def _compose(context: TurnContext, slot: Slot, *, retake: bool = False) -> Flow[None]:
+def _compose(context: TurnContext, slot: Slot) -> Flow[None]:
     """A child who does not speak is still the author: who, did what, and how it felt."""
     player = slot.teller
     friends = [friend for friend in _FRIENDS if friend != slot.tile]
     cast = (player.id, *(friends[(slot.index + n) % len(friends)] for n in range(2)))
     prompt = (say("compose_who"),)
     who = yield from try_to_choose(context, Question("who", player, prompt, cast))
-    if who is None and retake:
+    if who is None and slot.retake:
         yield say("retell_kept")
         return
     if who is None:
@@ -143,7 +165,7 @@ def _compose(context: TurnContext, slot: Slot, *, retake: bool = False) -> Flow[
     yield Narrate(slot, lines)
     offer = context.setup.has_microphone and player.profile.answering != "voice"
     if offer and (yield from agrees(context, "own-sound", player, say("compose_sound"), "no")):
-        step = Record("sound", slot, (say("compose_sound_now"),), (), 8.0)
+        step = Record("sound", replace(slot, retake=False), (say("compose_sound_now"),), (), 8.0)
         yield from _take(context, step)
 
 

@@ -1,0 +1,3 @@
+export function render(container) {
+  container.textContent = "🐑";
+}

@@ -1,0 +1,30 @@
+"""All that the menu, the settings and the command line need to know of a game."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from voice_game.conversation.steps import Flow
+
+if TYPE_CHECKING:
+    from voice_game.conversation.context import TurnContext
+
+
+@dataclass(frozen=True)
+class GameOption:
+    """A game's own setting. The family's is a flag of `play` too; a child's is in their profile."""
+
+    key: str
+    values: tuple[str, ...]  # The default first.
+    help: str
+    per_child: bool = False
+
+
+@dataclass(frozen=True)
+class Game:
+    name: str
+    most_players: int
+    table_type: type
+    set_up: Callable[["TurnContext"], Flow[None]]  # Puts a table in the evening.
+    turn: Callable[["TurnContext"], Flow[None]]  # The last one moves the evening to "after".
+    options: tuple[GameOption, ...] = ()

@@ -1,0 +1,55 @@
+"""From the bag to the story, and from the story to bed."""
+
+from dataclasses import replace
+
+from voice_game.conversation.context import TurnContext
+from voice_game.conversation.steps import Flow, say
+from voice_game.games.dodo import rules
+from voice_game.games.dodo.rules import Table
+from voice_game.games.dodo.tiles import SPECIALS
+from voice_game.games.dodo.view import show
+from voice_game.storytelling import story
+
+_REMEMBERED_PICTURES = 15
+
+
+def begin(context: TurnContext, table: Table, first_teller: int, length: int = 0) -> Flow[None]:
+    drawn = len(table.path)
+    table = rules.begin_story(table, first_teller, length)
+    names = tuple(tile.name for tile in table.path)
+    context.update(table=table)
+    yield show(context, turn=first_teller)
+    if drawn and names[drawn:]:
+        yield say("story_extra", tiles=names[drawn:])
+    yield from story.begin(context, names)
+    pictures = tuple(name for name in names if name not in SPECIALS)
+    earlier = tuple(name for name in context.evening.memory.recent_pictures if name not in pictures)
+    context.remember(recent_pictures=(earlier + pictures)[-_REMEMBERED_PICTURES:])
+
+
+def go_on(context: TurnContext, table: Table) -> Flow[None]:
+    """One turn of story time."""
+    players, index = context.evening.players, context.evening.told
+    seats = rules.tellers(table, tuple(seat for seat, p in enumerate(players) if p.away))
+    slots = story.slots_of(context, [t.name for t in table.path], [players[s] for s in seats])
+    yield show(context, turn=seats[index] if index < len(slots) else None)
+    if index >= len(slots):
+        if (yield from story.finish(context, slots)):
+            yield from _tuck_in(context, table)
+    elif (yield from story.tell_next(context, slots)):
+        # Out of time, the untold tiles go back in the bag.
+        kept, untold = table.path[: index + 1], table.path[index + 1 :]
+        context.update(table=replace(table, path=kept, bag=table.bag + untold))
+
+
+def _tuck_in(context: TurnContext, table: Table) -> Flow[None]:
+    if context.evening.game == "dodo":
+        lacking = any(rules.missing(table, seat) for seat in range(len(table.boards)))
+        context.update(table=rules.tuck_in(table))
+        yield show(context, turn=None, asleep=not context.setup.daytime)
+        if lacking:
+            yield say("tuck_in")
+        if not context.setup.daytime:
+            present = tuple(p.id for p in context.evening.players if not p.away)
+            yield say("tucked_in", players=present)
+    context.update(stage="after")

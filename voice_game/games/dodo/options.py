@@ -1,0 +1,23 @@
+"""What a parent can set for Tous au dodo."""
+
+from voice_game.conversation.context import TurnContext
+from voice_game.conversation.game import GameOption
+
+OPTIONS = (
+    GameOption("bag", ("bedtime", "fair"), "Which bag Tous au dodo is played with."),
+    GameOption("real_box", ("no", "yes"), "Play with your own box: children say what they drew."),
+    GameOption(
+        "draw_level",
+        ("auto", "any", "name", "ear"),
+        "Draw with any sound, by naming the shape, or by ear; auto asks the child.",
+        per_child=True,
+    ),
+)
+
+
+def uses_fair_bag(context: TurnContext) -> bool:
+    return context.setup.options.get("bag") == "fair"
+
+
+def uses_real_box(context: TurnContext) -> bool:
+    return context.setup.options.get("real_box") == "yes"

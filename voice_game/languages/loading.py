@@ -1,0 +1,121 @@
+"""Reading a language from its TOML files: its own folder's, and each game's and world's."""
+
+import string
+import tomllib
+import unicodedata
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from voice_game import assets
+from voice_game.errors import GameError
+from voice_game.languages.language import Language, Tables
+from voice_game.text import text_from
+
+_COMPLETE = "en"  # What any other language leaves out is said in this one.
+_FILLED_IN = ("lines", "terminal", "sounds", "page")
+
+
+def available(extra: Path | None = None) -> dict[str, Path]:
+    """Each language's folder by its code: ours, then those that a family added in `extra`."""
+    roots = (assets.LANGUAGES, *((extra,) if extra else ()))
+    return {path.parent.name: path.parent for root in roots for path in root.glob("*/*.toml")}
+
+
+def load_language(code: str, extra: Path | None = None) -> Language:
+    """An added language gets what it leaves out from the built-in one that it `extends`."""
+    folders = available(extra)
+    if code not in folders:
+        known = ", ".join(sorted(folders))
+        raise GameError(f"There is no language called {code!r}; choose one of {known}.")
+    if folders[code].parent == assets.LANGUAGES:
+        fallback = {} if code == _COMPLETE else shipped_tables(_COMPLETE)
+        return Language(code, _merged(fallback, shipped_tables(code)))
+    own = _read(sorted(folders[code].glob("*.toml")), _as_a_family_saved_it)
+    extends = own.get("language", {}).pop("extends", code if code in available() else _COMPLETE)
+    base = load_language(str(extends))
+    language = Language(code, _merged(base.tables, _completed(own, base)))
+    _check(language, own, base, folders[code])
+    return language
+
+
+def shipped_tables(code: str) -> Tables:
+    elsewhere = (*assets.files(f"words/{code}.toml"), *assets.files(f"words/{code}.*.toml"))
+    return _read((*sorted((assets.LANGUAGES / code).glob("*.toml")), *elsewhere))
+
+
+def _read(paths: Iterable[Path], decode: Callable[[bytes], str] = bytes.decode) -> Tables:
+    tables: Tables = {}
+    for path in paths:
+        try:
+            found = tomllib.loads(unicodedata.normalize("NFC", decode(path.read_bytes())))
+            # One file may name a noun, and another give it more forms.
+            nouns = tables.get("nouns", {})
+            found["nouns"] = {n: nouns.get(n, {}) | e for n, e in found.get("nouns", {}).items()}
+            tables = _merged(tables, found)
+        except (OSError, ValueError, TypeError, AttributeError) as error:
+            raise GameError(
+                f"{path} cannot be read as TOML tables ({error}); correct it."
+            ) from error
+    return tables
+
+
+def _as_a_family_saved_it(data: bytes) -> str:
+    if (text := text_from(data)) is None:
+        raise ValueError("it is not plain text")
+    return text
+
+
+def _merged(base: Tables, over: Tables) -> Tables:
+    return {name: {**base.get(name, {}), **over.get(name, {})} for name in {*base, *over}}
+
+
+def _completed(own: Tables, base: Language) -> Tables:
+    """A noun or a kind may give only some forms. A new name drops what was built on the old."""
+    kinds, nouns = base.table("kinds"), {}
+    for noun, entry in own["nouns"].items():
+        old = base.table("nouns").get(noun, {"name": noun})
+        if "name" in entry:
+            stale = {"say", *kinds["all"], *(() if old.get("kind") == "proper" else ("kind",))}
+            old = {form: text for form, text in old.items() if form not in stale}
+        nouns[noun] = old | entry
+    own_kinds = {
+        kind: kinds.get(kind, {}) | forms
+        for kind, forms in own.get("kinds", {}).items()
+        if isinstance(forms, dict)
+    }
+    return {**own, "nouns": nouns, "kinds": own_kinds}
+
+
+def _check(language: Language, own: Tables, base: Language, folder: Path) -> None:
+    """Whatever would otherwise fail in the middle of a game."""
+    forms = {
+        form for name in ("kinds", "nouns") for e in language.table(name).values() for form in e
+    }
+    for name, table in own.items():
+        for key, entry in table.items():
+            usual = base.table(name).get(key, base.table(name).get(key.removesuffix("_one")))
+            try:
+                if name in _FILLED_IN and usual is not None:
+                    for value, form in _placeholders(entry):
+                        if value not in dict(_placeholders(usual)) or (form and form not in forms):
+                            raise KeyError(f"{value}.{form}".rstrip("."))
+                elif name == "nouns":
+                    for form in language.table("kinds")["all"]:
+                        language.form(key, form)
+                elif usual is not None and type(entry) is not type(usual):
+                    raise TypeError(f"it should look like {usual!r}"[:80])
+            except (KeyError, ValueError, TypeError, RecursionError) as error:
+                cause = f"there is no {{{error.args[0]}}}" if type(error) is KeyError else error
+                raise GameError(
+                    f"In {folder}, `{key}` under [{name}] cannot be used ({cause}); "
+                    "correct it, or leave it out."
+                ) from error
+
+
+def _placeholders(entry: Any) -> list[tuple[str, str]]:
+    """Each value that a line's wordings use, and its form."""
+    if not (wordings := entry if isinstance(entry, list) else [entry]):
+        raise ValueError("it has no wording")
+    fields = (field for text in wordings for _, field, _, _ in string.Formatter().parse(text))
+    return [field.partition(".")[::2] for field in fields if field is not None]

@@ -1,0 +1,45 @@
+"""At the end of an evening, another place for a story that the shelf would not take."""
+
+import shutil
+import tempfile
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from voice_game.errors import GameError
+from voice_game.log import logged
+from voice_game.stories.retrying_shelf import RetryingShelf
+from voice_game.stories.shelf import Shelf
+from voice_game.stories.story import Story
+
+
+def rescue(shelf: RetryingShelf, places: Iterable[Path | None]) -> Path | None:
+    """The private folder that now holds them, or None if there was no need.
+
+    None among `places` is the system's temporary folder. Raises if no place will do.
+    """
+    if not (stories := shelf.unsaved()):
+        return None
+    for place in places:
+        with logged("A story was not rescued", GameError, OSError):
+            folder = Path(tempfile.mkdtemp(prefix="voice-game-rescued-", dir=place))
+            try:
+                for story in stories:
+                    _copy(shelf, story, Shelf(folder))
+            except GameError:
+                shutil.rmtree(folder, ignore_errors=True)
+                raise
+            return folder
+    raise GameError(
+        f"Some or all of tonight's story is lost, as no other folder would take it either. "
+        f"{shelf.trouble}"
+    )
+
+
+def _copy(source: RetryingShelf, story: Story, target: Shelf) -> None:
+    target.begin(story.title, story.language, story.demo, story.id)
+    for sentence in story.sentences:
+        voice, cue = source.voice(story.id, sentence), source.cue(story.id, sentence)
+        target.keep(story.id, replace(sentence, file="", cue_file=""), voice, cue)
+    if story.complete:
+        target.finish(story.id)
