@@ -13,8 +13,8 @@ def tonight(shelf):
     return RetryingShelf(shelf)
 
 
-def mend(tonight):
-    tonight.shelf.folder.unlink()
+def mend(shelf):
+    shelf.folder.unlink()
 
 
 def test_a_whole_story_is_held_then_saved(tonight, shelf):
@@ -30,7 +30,7 @@ def test_a_whole_story_is_held_then_saved(tonight, shelf):
     assert not tonight.is_safe(story_id, 0)
     assert str(shelf.folder) in tonight.trouble
 
-    mend(tonight)
+    mend(shelf)
     assert same(tonight.voice(story_id, first), chirp(0))  # Any call tries again.
     saved = shelf.get(story_id)
     assert (saved.title, saved.complete, tonight.trouble) == ("Le château", True, None)
@@ -46,7 +46,7 @@ def test_a_late_caption_finds_its_own_take_only(tonight, shelf):
     new = tonight.keep(story_id, old, chirp(1))
     tonight.set_guess(story_id, old, "old", True)
     assert tonight.get(story_id).sentences[0].caption == ""
-    mend(tonight)
+    mend(shelf)
     tonight.set_guess(story_id, new, "new", True)
     tonight.set_guess(story_id, old, "old", True)
     (saved,) = shelf.get(story_id).sentences

@@ -98,7 +98,9 @@ def build_parser() -> ArgumentParser:
 
     sub = command("delete", "shelf.delete", "delete a story, or one sentence, for good")
     sub.add_argument("story", metavar="ID|last")
-    sub.add_argument("--sentence", type=int, metavar="N", help="counting from 1")
+    part = sub.add_mutually_exclusive_group()
+    part.add_argument("--sentence", type=int, metavar="N", help="counting from 1")
+    part.add_argument("--title", action="store_true", help="only the recording of its title")
     sub.add_argument("--yes", action="store_true", help="do not ask")
 
     sub = command("settings", "settings.settings", "show the settings, or change one")

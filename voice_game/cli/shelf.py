@@ -62,12 +62,15 @@ def delete(arguments: Namespace) -> None:
         story, number = shelf.get(arguments.story), arguments.sentence
         if number is not None and story.sentence(number - 1) is None:
             raise GameError(f"It has no sentence {number}; see `voice-game stories {story.id}`.")
-        what = printable_line(
-            ("" if number is None else f"sentence {number} of ") + f"“{story.title}”"
-        )
+        part = "" if number is None else f"sentence {number} of "
+        part = "the recorded title of " if arguments.title else part
+        what = printable_line(f"{part}“{story.title}”")
         if not arguments.yes and not _confirmed(f"Delete {what} for good? Type yes: "):
             raise GameError("Nothing was deleted; type yes when asked, or add --yes.")
-        delete_for_good(folders.home(), shelf, story.id, None if number is None else number - 1)
+        if arguments.title:
+            shelf.delete_title_voice(story.id)
+        else:
+            delete_for_good(folders.home(), shelf, story.id, None if number is None else number - 1)
     print(f"Deleted {what}.")
 
 

@@ -179,6 +179,7 @@ class Cover:
     story: str
     title: str
     tiles: tuple[str, ...]
+    world: str = ""
 
 
 @dataclass(frozen=True)
@@ -204,12 +205,20 @@ class Play:
 
 
 @dataclass(frozen=True)
+class Sleep:
+    """The last good night has been said. Sleep sounds may follow, with the microphone closed."""
+
+    world: str
+
+
+@dataclass(frozen=True)
 class End:
     reason: EndReason
 
 
 Request = Ask | Record | BeginStory | Browse | Play | End
 Reply = Answer | Told | StoryBegun | Covers
-Statement = Sound | Show | WindDown | Checkpoint | Narrate | FinishStory  # These need no reply.
+# These need no reply.
+Statement = Sound | Show | WindDown | Checkpoint | Narrate | FinishStory | Sleep
 Step = Statement | Request
 Flow = Generator[Step, Any, T]

@@ -150,7 +150,7 @@ class EveningStories:
                 told = (story for story in self._shelf.newest_first() if not story.demo)
                 stories = list(itertools.islice(told, _BROWSED))
         return tuple(
-            Cover(story.id, story.title, tuple(each.tile for each in story.sentences))
+            Cover(story.id, story.title, tuple(each.tile for each in story.sentences), story.world)
             for story in stories
         )
 

@@ -97,6 +97,8 @@ class Host:
                 self._prompts.play(*words)
             case steps.FinishStory():
                 self._stories.finish(step.story)
+            case steps.Sleep():
+                pass
             case steps.Say() | steps.Effect() | steps.Pause() | steps.Cue():
                 self._prompts.play(*self._parts((step,)))
             case _:

@@ -25,18 +25,20 @@ class Erasure:
     """The sentences of one story that are to go, wherever they are."""
 
     story_id: str
-    indexes: Collection[int]
+    indexes: Collection[int]  # `names.TITLE` among them is the title's recording.
     retake: Sentence | None = None  # Stays, with its recordings.
+    title_file: str = ""  # Stays.
 
     def takes_file(self, name: str) -> bool:
         original = names.sound_copied_as(name)
         take = names.take_of(original)
-        kept = self.retake.files if self.retake else []
+        kept = [self.title_file, *(self.retake.files if self.retake else [])]
         return take is not None and take.sentence in self.indexes and original not in kept
 
     def applied_to(self, story: Story) -> Story:
         kept = (s for s in story.sentences if s.index not in self.indexes or s == self.retake)
-        return replace(story, sentences=tuple(kept))
+        title_file = "" if self.takes_file(story.title_file) else story.title_file
+        return replace(story, sentences=tuple(kept), title_file=title_file)
 
 
 def erase_in_folder(folder: Path, erasure: Erasure, leave: Collection[str] = ()) -> list[Path]:

@@ -18,6 +18,7 @@ VERSION = 1
 NAME = "story.json"
 SPARE = "story.spare.json"
 UNKNOWN_TILE = "story-tile"
+_OPTIONAL = ("world", "follows", "title_file", "title_plays")
 
 _log = logging.getLogger(__name__)
 
@@ -36,6 +37,9 @@ class _Versioned(msgspec.Struct):
 
 def encode(story: Story) -> bytes:
     fields = {"version": VERSION, **msgspec.to_builtins(story)}
+    for name in _OPTIONAL:  # An import knows a story that it has seen before by these bytes.
+        if getattr(story, name) == getattr(Story, name):
+            fields.pop(name, None)
     return msgspec.json.format(msgspec.json.encode(fields), indent=1) + b"\n"
 
 
@@ -83,6 +87,9 @@ def rebuilt(story_id: str, spare: Story | None, files: Iterable[str]) -> Story |
     story = spare or Story(story_id, story_id, "", time.isoformat() if time else "")
     sentences = {each.index: each for each in story.sentences}
     for take, file in sorted((take, file) for file in files if (take := names.take_of(file))):
+        if take.sentence == names.TITLE:
+            story = replace(story, title_file=file)
+            continue
         sentence = sentences.get(take.sentence)
         sentence = sentence or Sentence(take.sentence, UNKNOWN_TILE, "", "", "")
         if take.is_cue:

@@ -7,8 +7,10 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+TITLE = -1  # Stands for a sentence's index where the recording is of the title.
+
 _ID = re.compile(r"([0-9]{8}-[0-9]{6})-[0-9a-f]{4,12}")
-_SOUND_STEM = r"([0-9]{2,6})-([0-9]{1,6})-[0-9a-f]{4}(-cue)?"
+_SOUND_STEM = r"([0-9]{2,6}|title)-([0-9]{1,6})-[0-9a-f]{4}(-cue)?"
 _SOUND = re.compile(rf"{_SOUND_STEM}\.flac")
 _SOUND_COPY = re.compile(rf"(?<![0-9])({_SOUND_STEM}).*\.flac")
 _PLACEHOLDER = re.compile(r"\.(.+)\.icloud")
@@ -62,8 +64,10 @@ def id_at(time: datetime, mark: str) -> str:
 
 
 def take_of(file: str) -> SoundName | None:
-    match = _SOUND.fullmatch(file)
-    return SoundName(int(match[1]), int(match[2]), bool(match[3])) if match else None
+    if not (match := _SOUND.fullmatch(file)):
+        return None
+    index = TITLE if match[1] == "title" else int(match[1])
+    return SoundName(index, int(match[2]), bool(match[3]))
 
 
 def sound_copied_as(file: str) -> str:
@@ -76,4 +80,5 @@ def new_sound(index: int, taken: Iterable[str], *, cue: bool = False) -> str:
     """The random part tells this take from a deleted one that had the same number."""
     numbers = [take.number for take in map(take_of, taken) if take and take.sentence == index]
     number = max(numbers, default=0) + 1
-    return f"{index:02}-{number}-{secrets.token_hex(2)}{'-cue' if cue else ''}.flac"
+    place = "title" if index == TITLE else f"{index:02}"
+    return f"{place}-{number}-{secrets.token_hex(2)}{'-cue' if cue else ''}.flac"

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from voice_game.audio.samples import Clip
 from voice_game.errors import GameError
 from voice_game.log import logged
-from voice_game.stories.shelf import Shelf
+from voice_game.stories.shelf import NoSuchStoryError, Shelf
 from voice_game.stories.story import Sentence, Story
 
 _HELD = "held-"  # Starts the file name of a take that is only in memory.
@@ -22,6 +22,12 @@ class _Waiting:
     cue: Clip | None
 
 
+@dataclass(frozen=True)
+class _WaitingTitle:
+    voice: Clip
+    plays: bool
+
+
 class RetryingShelf:
     """Holds in memory what the disk refuses, and offers it again at every later call."""
 
@@ -29,15 +35,27 @@ class RetryingShelf:
         self._shelf = shelf
         self.trouble: str | None = None  # For the adult, while something is not on disk.
         self._waiting: dict[tuple[str, int], _Waiting] = {}
+        self._titles: dict[str, _WaitingTitle] = {}
         self._begun: set[str] = set()
         self._unfinished: set[str] = set()
         self._saved_as: dict[str, str] = {}  # Callers still have the names of held takes.
         self._lock = threading.RLock()  # Captions arrive on another thread.
 
-    def begin(self, title: str, language: str, demo: bool = False, story_id: str = "") -> str:
+    def begin(
+        self,
+        title: str,
+        language: str,
+        demo: bool = False,
+        story_id: str = "",
+        *,
+        world: str = "",
+        follows: str = "",
+    ) -> str:
         with self._lock:
             self.flush()
-            story_id = self._shelf.begin(title, language, demo, story_id)
+            story_id = self._shelf.begin(
+                title, language, demo, story_id, world=world, follows=follows
+            )
             self._begun.add(story_id)
             return story_id
 
@@ -60,6 +78,12 @@ class RetryingShelf:
             self.flush()
             return self._current(sentence)
 
+    def keep_title(self, story_id: str, clip: Clip, plays: bool = True) -> None:
+        """A title that comes before any sentence is saved with the first one."""
+        with self._lock:
+            self._titles[story_id] = _WaitingTitle(clip, plays)
+            self.flush()
+
     def withdraw(self, story_id: str, index: int) -> None:
         """For a first take that proved to be no part of the story."""
         with self._lock, logged("A take was not withdrawn", GameError):
@@ -74,7 +98,8 @@ class RetryingShelf:
         """Each story, whole, of which some part is still only in memory."""
         with self._lock:
             self.flush()
-            return [self.get(story_id) for story_id in sorted({key[0] for key in self._waiting})]
+            held = {key[0] for key in self._waiting} | self._titles.keys()
+            return [story for story in map(self.get, sorted(held)) if story.sentences]
 
     def finish(self, story_id: str) -> None:
         with self._lock:
@@ -91,11 +116,13 @@ class RetryingShelf:
             try:
                 story = self._shelf.get(story_id)
             except GameError:
-                if not held and story_id not in self._begun:
+                if not (held or story_id in self._begun or story_id in self._titles):
                     raise
                 story = self._shelf.blank(story_id, held[0].tile_name if held else "")
             for sentence in held:
                 story = story.with_sentence(sentence)
+            if title := self._titles.get(story.id):
+                story = replace(story, title_file=_HELD + "title", title_plays=title.plays)
             return replace(story, complete=story.complete or story.id in self._unfinished)
 
     def voice(self, story_id: str, sentence: Sentence) -> Clip | None:
@@ -109,6 +136,14 @@ class RetryingShelf:
             self.flush()
             sentence = self._current(sentence)
             return self._held(sentence.cue_file) or self._shelf.cue(story_id, sentence)
+
+    def title_voice(self, story: Story) -> Clip | None:
+        with self._lock:
+            self.flush()
+            if held := self._titles.get(story.id):
+                return held.voice
+            saved_since = story.title_file.startswith(_HELD)
+            return self._shelf.title_voice(self.get(story.id) if saved_since else story)
 
     def set_guess(self, story_id: str, sentence: Sentence, text: str, sure: bool) -> None:
         with self._lock:
@@ -134,6 +169,13 @@ class RetryingShelf:
             for key in list(self._waiting):  # A short one may fit where a long one did not.
                 try:
                     self._save(key)
+                except GameError as error:
+                    problem = str(error)
+            for story_id, title in list(self._titles.items()):
+                try:
+                    with suppress(NoSuchStoryError):  # It waits for a sentence.
+                        self._shelf.keep_title(story_id, title.voice, title.plays)
+                        del self._titles[story_id]
                 except GameError as error:
                     problem = str(error)
             for story_id in self._unfinished - {story_id for story_id, _ in self._waiting}:

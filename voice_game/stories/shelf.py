@@ -43,7 +43,16 @@ class Shelf:
         self._begun: dict[str, Story] = {}
         self._writer = Writer(folder, self._notice)
 
-    def begin(self, title: str, language: str, demo: bool = False, story_id: str = "") -> str:
+    def begin(
+        self,
+        title: str,
+        language: str,
+        demo: bool = False,
+        story_id: str = "",
+        *,
+        world: str = "",
+        follows: str = "",
+    ) -> str:
         """Nothing is written until the first sentence. `story_id` carries on an earlier story."""
         now = self._now().astimezone()
         if not story_id:
@@ -52,7 +61,9 @@ class Shelf:
                 taken += self._names()
             story_id = names.new_id(now, taken)
         created = now.isoformat(timespec="seconds")
-        self._begun[story_id] = Story(story_id, title, language, created, demo=demo)
+        self._begun[story_id] = Story(
+            story_id, title, language, created, demo=demo, world=world, follows=follows
+        )
         return story_id
 
     def blank(self, story_id: str, title: str = "") -> Story:
@@ -93,6 +104,17 @@ class Shelf:
             else:
                 self._writer.create(story, sounds)
         return sentence
+
+    def keep_title(self, story_id: str, clip: Clip, plays: bool = True) -> None:
+        """Durable on return, in place of any earlier one. The story must have a sentence."""
+        story_id = self.get(story_id).id
+        if not (data := _flac(clip)):
+            return
+        with self._writer.turn():
+            story = self.get(story_id)
+            file = names.new_sound(names.TITLE, os.listdir(self.folder / story_id))
+            titled = replace(story, title_file=file, title_plays=plays)
+            self._writer.extend(titled, {file: data}, names.TITLE, retake=bool(story.title_file))
 
     def finish(self, story_id: str) -> None:
         with suppress(NoSuchStoryError):  # No sentence was told, or it has been deleted.
@@ -135,6 +157,10 @@ class Shelf:
 
     def cue(self, story_id: str, sentence: Sentence) -> Clip | None:
         return self._sound(story_id, sentence.cue_file)
+
+    def title_voice(self, story: Story) -> Clip | None:
+        """Whether or not `title_plays`."""
+        return self._sound(story.id, story.title_file)
 
     def sound_files(self, story: Story) -> dict[str, bytes]:
         """The story's sound files as they are on disk, by name, less the missing and empty."""
@@ -179,7 +205,12 @@ class Shelf:
     def retitle(self, story_id: str, title: str) -> None:
         if not (title := _one_line(title, "title", LONGEST_TITLE)):
             raise GameError("A title cannot be empty; give at least one word.")
-        self._change(story_id, lambda story: replace(story, title=title))
+
+        def retitled(story: Story) -> Story:  # A recording of it would now say something else.
+            plays = story.title_plays and (title == story.title or not story.title_file)
+            return replace(story, title=title, title_plays=plays)
+
+        self._change(story_id, retitled)
 
     def delete(self, story_id: str) -> None:
         story_id = self.get(story_id).id
@@ -193,9 +224,17 @@ class Shelf:
             story = self.get(story_id)
             _sentence_of(story, index)
             if story.without(index).sentences:
-                self._writer.remove_sentence(story, index)
+                self._writer.remove_part(story, index)
             else:
                 self._writer.remove(story)
+
+    def delete_title_voice(self, story_id: str) -> None:
+        story_id = self.get(story_id).id
+        with self._writer.turn():
+            story = self.get(story_id)
+            if not story.title_file:
+                raise GameError(f"The story {story.id} has no recorded title; nothing was deleted.")
+            self._writer.remove_part(story, names.TITLE)
 
     def nearly_full(self) -> bool:
         for place in (self.folder, *self.folder.parents):

@@ -44,10 +44,15 @@ class Story:
     complete: bool = False
     demo: bool = False
     sentences: tuple[Sentence, ...] = ()
+    world: str = ""
+    follows: str = ""  # The id of the chapter before.
+    title_file: str = ""  # The children's recording of the title.
+    title_plays: bool = True
 
     @property
     def files(self) -> list[str]:
-        return [file for each in self.sentences for file in each.files]
+        title = [self.title_file] if self.title_file else []
+        return title + [file for each in self.sentences for file in each.files]
 
     def sentence(self, index: int) -> Sentence | None:
         return next((each for each in self.sentences if each.index == index), None)

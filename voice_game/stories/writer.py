@@ -94,17 +94,18 @@ class Writer:
                 self._erase_other_takes(story.id, index, in_copies=retake)
                 self._retake_note.unlink(missing_ok=True)
 
-    def remove_sentence(self, story: Story, index: int) -> None:
+    def remove_part(self, story: Story, index: int) -> None:
         """story.json changes last, so a killed delete leaves the sentence listed to try again."""
         folder, erasure = self.folder / story.id, Erasure(story.id, {index})
         # Sound first: it is the most private part, and erasing it makes room on a full disk.
         self._name_remains(erase_in_folder(folder, erasure, leave=_OWN_MANIFESTS))
         self._erase_elsewhere(erasure)
-        manifest.write_spare(folder, story.without(index))
-        write_durably(folder / manifest.NAME, manifest.encode(story.without(index)))
+        manifest.write_spare(folder, erasure.applied_to(story))
+        write_durably(folder / manifest.NAME, manifest.encode(erasure.applied_to(story)))
 
     def remove(self, story: Story) -> None:
-        self._erase_elsewhere(Erasure(story.id, {each.index for each in story.sentences}))
+        parts = {names.TITLE, *(each.index for each in story.sentences)}
+        self._erase_elsewhere(Erasure(story.id, parts))
         os.rename(self.folder / story.id, self._doorway)
         shutil.rmtree(self._doorway)
         sync_folder(self.folder)
@@ -117,7 +118,7 @@ class Writer:
         folder = self.folder / story_id
         if not (saved := manifest.read(str(folder), story_id)):
             return
-        erasure = Erasure(story_id, {index}, saved.sentence(index))
+        erasure = Erasure(story_id, {index}, saved.sentence(index), saved.title_file)
         if not in_copies:
             erase_in_folder(folder, erasure, leave=os.listdir(folder))
             return
