@@ -11,6 +11,7 @@ from voice_game.audio.echo import EchoGuard
 from voice_game.audio.live_resampler import LiveResampler
 from voice_game.audio.samples import HEARING_RATE, Clip, Samples, decibels
 from voice_game.hearing.voice import FRAME, VoiceDetector, frames_in
+from voice_game.host.crying import CryingDetector
 
 _REMEMBERED_SECONDS = 2.0
 _NO_VOICE = 0.1
@@ -35,6 +36,7 @@ class Microphone:
         self._device = device
         self._detector = VoiceDetector()
         self._voiceless = 0
+        self._crying = CryingDetector()
         self._restart()
 
     def _restart(self) -> None:
@@ -47,6 +49,10 @@ class Microphone:
     @property
     def notices(self) -> list[str]:
         return self._detector.notices
+
+    @property
+    def hears_crying(self) -> bool:
+        return self._crying.detected
 
     @property
     def can_talk_over(self) -> bool:
@@ -77,6 +83,7 @@ class Microphone:
         if not self._device.has_microphone:
             frame = Frame(heard, Clip(raw, rate), 0.0, echoing=False, interrupted=False)
         else:
+            self._crying.add(heard * (not muted), played)
             cleaned = self.guard.process(heard, played)
             samples = np.zeros_like(heard) if muted else cleaned.samples
             frame = Frame(

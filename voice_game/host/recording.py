@@ -23,7 +23,6 @@ _LEAST_ENDING_SECONDS = 5.0
 _LEAST_BY_KEY_SECONDS = 1.0
 _IDLE_SECONDS = 6.0
 _BREATH_FRAMES = frames_in(0.6)
-_SOB_FRAMES = 1  # Crying is looked for each time that it draws breath.
 _LONGEST_JUDGING_SECONDS = 4.0
 _EARLY_FRAMES = frames_in(1.5)
 
@@ -56,7 +55,7 @@ class SentenceRecorder:
         finally:
             spoke = told.outcome not in ("silence", "skipped")
             self._question.close(told.command or (ANY_SOUND if spoke else None))
-        unbroken = told.by == "voice" and self._is_crying(take)
+        unbroken = told.by == "voice" and self._microphone.hears_crying
         self._clock.forget_sound()
         if self._ears:
             self._prompts.play(Effect("record-end"))
@@ -80,10 +79,6 @@ class SentenceRecorder:
             return Told("long")
         return Told("brief" if take.is_one_word else "kept")
 
-    def _is_crying(self, take: Take) -> bool:
-        """A story can go on as long without a break, but it is told lower."""
-        return self._clock.sound_is_unbroken and take.is_wailing
-
     def _capture(self, step: Record, take: Take) -> Press | None:
         longest = _LONGEST.get(step.topic, LONGEST_SECONDS)
         if step.topic == "more" and (earlier := self._stories.sentence(step.slot)):
@@ -95,7 +90,7 @@ class SentenceRecorder:
             seconds, waiting = take.seconds, not (take.began or take.wanted)
             if finished or seconds >= longest:
                 return None
-            if take.quiet_frames == _SOB_FRAMES and self._is_crying(take):
+            if self._microphone.hears_crying:
                 return None
             if _by_key(step):
                 continue

@@ -3,14 +3,11 @@
 import numpy as np
 
 from voice_game.audio.samples import HEARING_RATE, Clip
-from voice_game.hearing.pitch import pitch_of
 from voice_game.hearing.sentence import SentenceListener
-from voice_game.hearing.voice import FRAME_SECONDS, frames_in
+from voice_game.hearing.voice import FRAME_SECONDS
 from voice_game.host.microphone import Frame
 
 _ONE_WORD_SECONDS = 0.8  # Of voice.
-_WAIL_FRAMES = frames_in(7)
-_WAIL_HERTZ = 380  # Small children speak at about 300, and cry at 400 to 600.
 _NO_VOICE = 0.3
 
 
@@ -43,11 +40,6 @@ class Take:
     @property
     def voiced_seconds(self) -> float:
         return self._listener.voiced_seconds
-
-    @property
-    def is_wailing(self) -> bool:
-        lately = [frame.at(HEARING_RATE) for frame in self._frames[-_WAIL_FRAMES:]]
-        return bool(lately) and (pitch_of(np.concatenate(lately)) or 0) > _WAIL_HERTZ
 
     @property
     def is_one_word(self) -> bool:

@@ -1,0 +1,42 @@
+"""Noticing crying by its pitch, which can be heard through the narrator and inside a story."""
+
+from collections import deque
+
+import numpy as np
+
+from voice_game.audio.samples import Samples, decibels
+from voice_game.hearing.pitch import pitch_of
+from voice_game.hearing.voice import frames_in
+
+_LOOK_EVERY = frames_in(0.25)
+_LOOKS, _LATELY = 60, 12  # Fifteen seconds, and three.
+_LEAST_CRYING = 22  # Longer than a squeal or a giggle.
+_LOUD_DB = -45.0
+_CRY_HERTZ = 370  # Small children speak at about 300, and cry at 400 to 600.
+
+
+class CryingDetector:
+    def __init__(self) -> None:
+        self._heard: list[Samples] = []
+        self._played: list[Samples] = []
+        self._played_high: deque[bool] = deque(maxlen=5)  # For as long as an echo can take.
+        self._looks: deque[bool] = deque(maxlen=_LOOKS)
+
+    @property
+    def detected(self) -> bool:
+        return sum(self._looks) >= _LEAST_CRYING and any(list(self._looks)[-_LATELY:])
+
+    def add(self, heard: Samples, played: Samples) -> None:
+        """`heard` still has its echo: the canceller loses its way under a long cry."""
+        self._heard.append(heard)
+        self._played.append(played)
+        if len(self._heard) == _LOOK_EVERY:
+            self._played_high.append(_is_high(self._played, -70))
+            if not any(self._played_high):  # A music box is as high as any cry.
+                self._looks.append(_is_high(self._heard, _LOUD_DB))
+            self._heard, self._played = [], []
+
+
+def _is_high(frames: list[Samples], least_db: float) -> bool:
+    sound = np.concatenate(frames)
+    return decibels(sound) > least_db and (pitch_of(sound) or 0) > _CRY_HERTZ
