@@ -282,7 +282,7 @@ def test_oops_at_anything_more_retells_that_very_sentence():
 
 
 def test_crying_in_place_of_a_sentence_pauses_the_game():
-    played = play(scripted(sentence=[Told("long", unbroken=True)]), game="tell", players=2)
+    played = play(scripted(sentence=[Told("long", crying=True)]), game="tell", players=2)
     assert "upset" in played.keys
     assert "tell_finish" not in played.keys
 
@@ -294,3 +294,11 @@ def test_a_fifth_child_tells_too_and_is_told_when_a_game_has_no_place():
     }
     assert tellers == set("ABCDE")
     assert "E, this game has only 4 places." in play(game="dodo", children=children).text
+
+
+@pytest.mark.parametrize("topic", ["animal", "level", "draw", "listen"])
+def test_crying_answers_nothing_and_the_question_is_put_again_after_a_rest(topic):
+    played = dodo(scripted(**{topic: [Answer(crying=True)]}))
+    assert "upset" in played.keys
+    assert len(played.asked(topic)) == len(dodo().asked(topic)) + 1
+    assert tiles(played) == tiles(dodo())

@@ -27,6 +27,7 @@ from voice_game.host.evening_stories import EveningStories
 from voice_game.host.fault_reporter import FaultReporter
 from voice_game.host.host import Host
 from voice_game.host.inputs import Inputs
+from voice_game.languages.wording import Wording
 from voice_game.log import logged
 from voice_game.stories.rescue import rescue
 from voice_game.stories.retrying_shelf import RetryingShelf
@@ -78,9 +79,12 @@ def run_evening(
             sources = (narrator, ears, effects, shelf, progress, parts.microphone)
             return [sentence for source in sources if source for sentence in source.notices]
 
+        wording = Wording(household.language, uses=progress.wording_uses() if progress else None)
+        if progress and not plan.replay:
+            stack.callback(lambda: progress.save_wording_uses(wording.uses))
         parts = host_parts(
             household, device, inputs, emit, narrator, effects, ears,
-            seed=seed, watched=plan.watched, was_suspended=was_suspended,
+            wording=wording, watched=plan.watched, was_suspended=was_suspended,
         )  # fmt: skip
         memory = progress.memory() if progress else Memory()
         if plan.seed is not None:  # The same seed must fill the same bag on any evening.

@@ -27,14 +27,14 @@ def host_parts(
     effects: Effects,
     ears: Ears | None,
     *,
-    seed: int = 0,
+    wording: Wording | None = None,
     watched: bool = False,
     was_suspended: Callable[[], bool] = lambda: False,
 ) -> HostParts:
     settings, language, microphone = household.settings, household.language, Microphone(device)
     clock = FrameClock(device, microphone, inputs, emit, was_suspended)
     prompts = PromptPlayer(
-        clock, device, emit, narrator, effects, Wording(language, seed),
+        clock, device, emit, narrator, effects, wording or Wording(language),
         speed=settings.speed, volume=settings.volume, watched=watched,
     )  # fmt: skip
     question = OpenQuestion(inputs, emit, language)

@@ -40,6 +40,13 @@ class Ended(Exception):
         self.reason = reason
 
 
+class Crying(Exception):
+    """The turn is left where it is, and starts afresh after a rest."""
+
+    def __init__(self, player: Player | None) -> None:
+        self.player = player
+
+
 class Restart(Exception):
     """The evening has changed under the turn, which starts afresh from it."""
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from voice_game.conversation.asking import agrees, choose, hear_any
-from voice_game.conversation.context import Ended, Restart, TurnContext
+from voice_game.conversation.attention import pause_for_upset
+from voice_game.conversation.context import Crying, Ended, Restart, TurnContext
 from voice_game.conversation.evening import Evening
 from voice_game.conversation.joining import gather, with_current_profiles
 from voice_game.conversation.question import Question, means
@@ -26,12 +27,19 @@ def run_evening(context: TurnContext) -> Flow[None]:
         context.asides = {}
         yield Checkpoint(context.evening, context.undo)
         try:
-            yield from _STAGES[context.evening.stage](context)
+            yield from _take_turn(context)
         except Restart:
             continue
         except Ended as ending:
             yield from _say_goodbye(context, ending.reason)
             return
+
+
+def _take_turn(context: TurnContext) -> Flow[None]:
+    try:
+        yield from _STAGES[context.evening.stage](context)
+    except Crying as crying:
+        yield from pause_for_upset(context, crying.player)
 
 
 def _greet(context: TurnContext) -> Flow[None]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from voice_game.conversation.context import TurnContext
+from voice_game.conversation.context import Crying, TurnContext
 from voice_game.conversation.evening import Player
 from voice_game.conversation.profile import Profile
 from voice_game.conversation.steps import ANY_SOUND, Answer, Ask, Flow, Sound
@@ -73,6 +73,8 @@ def put(
     answer: Answer = yield replace(ask, **changes)
     unbroken = context.evening.attention.unbroken_sounds + 1 if answer.unbroken else 0
     context.notice(seconds=answer.at, unbroken_sounds=unbroken)
+    if answer.crying:
+        raise Crying(question.player)
     if answer.value is not None:
         note_sound_from(context, question.player)
     if answer.by != "voice":

@@ -109,6 +109,7 @@ class Answer:
     likely: str | None = None
     overlapped: bool = False  # Said over the narrator, so perhaps damaged.
     unbroken: bool = False  # Part of a long, unbroken sound.
+    crying: bool = False  # Then there is no answer, and the question waits.
     buried: bool = False  # Picked out of much other talk, so no sign that a child is there.
     at: float = 0.0  # Seconds into the evening.
 
@@ -143,7 +144,7 @@ class Told:
     outcome: Literal["kept", "brief", "long", "silence", "skipped", "command"]
     command: str = ""
     by: Literal["voice", "key"] = "voice"
-    unbroken: bool = False  # It was crying or the like, rather than a story.
+    crying: bool = False
     at: float = 0.0
 
 

@@ -21,6 +21,7 @@ from voice_game.errors import GameError
 from voice_game.log import logged
 
 _MEMORY, _LATEST, _CUES = "memory.json", "saved-game.json", "saved-game-cues"
+_WORDINGS = "wordings.json"
 
 
 def evening_from(data: dict[str, Any], games: Mapping[str, Game]) -> Evening[Any]:
@@ -68,6 +69,15 @@ class ProgressStore:
                 self._writer.submit(self._erase_game, self._playing)
             self._playing = ""
             self._written.pop(_LATEST, None)
+
+    def wording_uses(self) -> dict[str, int]:
+        """How often each line has been said, so that tonight's wordings follow last night's."""
+        with logged("The wordings' counts are damaged", msgspec.ValidationError):
+            return msgspec.convert((self._load(_WORDINGS) or {}).get("uses", {}), dict[str, int])
+        return {}
+
+    def save_wording_uses(self, uses: Mapping[str, int]) -> None:
+        self._write(_WORDINGS, {"version": VERSION, "uses": uses})
 
     def keep_cue(self, index: int, clip: Clip | None) -> None:
         """None erases what an abandoned game may have left at this place."""

@@ -11,6 +11,7 @@ from voice_game.hearing.voice import frames_in
 _LOOK_EVERY = frames_in(0.25)
 _LOOKS, _LATELY = 60, 12  # Fifteen seconds, and three.
 _LEAST_CRYING = 22  # Longer than a squeal or a giggle.
+_OVERLOOKED_FRAMES = frames_in(90)
 _LOUD_DB = -45.0
 _CRY_HERTZ = 370  # Small children speak at about 300, and cry at 400 to 600.
 
@@ -21,13 +22,22 @@ class CryingDetector:
         self._played: list[Samples] = []
         self._played_high: deque[bool] = deque(maxlen=5)  # For as long as an echo can take.
         self._looks: deque[bool] = deque(maxlen=_LOOKS)
+        self._overlooked = 0
 
     @property
     def detected(self) -> bool:
         return sum(self._looks) >= _LEAST_CRYING and any(list(self._looks)[-_LATELY:])
 
+    def overlook(self) -> None:
+        """For a while, so that the others can play on beside a baby who is being seen to."""
+        self._overlooked = _OVERLOOKED_FRAMES
+        self._looks.clear()
+
     def add(self, heard: Samples, played: Samples) -> None:
         """`heard` still has its echo: the canceller loses its way under a long cry."""
+        if self._overlooked:
+            self._overlooked -= 1
+            return
         self._heard.append(heard)
         self._played.append(played)
         if len(self._heard) == _LOOK_EVERY:

@@ -49,7 +49,7 @@ class FrameClock:
 
     @property
     def sound_is_unbroken(self) -> bool:
-        return self._continuous.detected or self._microphone.hears_crying
+        return self._continuous.detected
 
     def forget_sound(self) -> None:
         """What was just heard was asked for, as a story sentence is."""

@@ -58,6 +58,9 @@ class Microphone:
     def can_talk_over(self) -> bool:
         return self.guard.can_talk_over
 
+    def overlook_crying(self) -> None:
+        self._crying.overlook()
+
     def earlier_frames(self, count: int, *, with_voice: bool) -> list[Frame]:
         """What was just heard. Unless a child is known to be in it, none of it counts as voice."""
         frames = list(self._recent)[-count:]

@@ -49,7 +49,13 @@ class QuestionAsker:
         finally:
             self._question.close(self._traced(ask, answer))
         unbroken = self._clock.sound_is_unbroken and not ask.persistent
-        return replace(answer, unbroken=unbroken, at=self._clock.now())
+        crying = self._pauses_for_crying(ask)
+        if crying or ask.topic == "wait":
+            self._microphone.overlook_crying()
+        return replace(answer, unbroken=unbroken, crying=crying, at=self._clock.now())
+
+    def _pauses_for_crying(self, ask: Ask) -> bool:
+        return self._microphone.hears_crying and ask.topic not in ("wait", "stop")
 
     def _listen(
         self, ask: Ask, vocabulary: Vocabulary, by_voice: bool, overlapped: bool
@@ -68,6 +74,8 @@ class QuestionAsker:
             for count in itertools.count():
                 if press := self._question.pressed():
                     return press
+                if self._pauses_for_crying(ask):
+                    return Answer()
                 latest = self._background.during_answer(clock.listen(needs_microphone=by_voice))
                 frames, backlog = [*backlog, latest], []
                 verdict = None

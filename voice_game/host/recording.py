@@ -55,11 +55,11 @@ class SentenceRecorder:
         finally:
             spoke = told.outcome not in ("silence", "skipped")
             self._question.close(told.command or (ANY_SOUND if spoke else None))
-        unbroken = told.by == "voice" and self._microphone.hears_crying
+        crying = told.by == "voice" and self._microphone.hears_crying
         self._clock.forget_sound()
         if self._ears:
             self._prompts.play(Effect("record-end"))
-        return replace(told, unbroken=unbroken, at=self._clock.now())
+        return replace(told, crying=crying, at=self._clock.now())
 
     def _listen(self, step: Record, opening: str, take: Take) -> Told:
         try:

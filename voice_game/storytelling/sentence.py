@@ -80,7 +80,7 @@ def _record(
     while told.outcome == "command" and told.command != "help":
         yield from obey(context, Question("sentence", slot.teller, prompt, ()), told.command)
         told = yield from _take(context, step)
-    if told.outcome in ("brief", "long") and not told.unbroken:
+    if told.outcome in ("brief", "long") and not told.crying:
         line = say("tell_more" if told.outcome == "brief" else "tell_finish")
         yield from _ask_for_more(context, replace(slot, retake=False), line)
     return told
@@ -105,7 +105,7 @@ def _take(context: TurnContext, step: Record) -> Flow[Told]:
         note_someone_is_there(context)
     elif told.outcome != "silence":
         note_sound_from(context, step.slot.teller)
-    if told.unbroken:
+    if told.crying:
         yield from pause_for_upset(context, step.slot.teller)
     return told
 
