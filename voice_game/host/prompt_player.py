@@ -54,7 +54,8 @@ class PromptPlayer:
         return self._wording.word(line)
 
     def warm_up(self) -> None:
-        self._narrator.warm_up()
+        if self._takes_time:
+            self._narrator.warm_up()
 
     def prepare(self, parts: Iterable[object], need: Need, *, sleepy: bool | None = None) -> None:
         """Have the speech among `parts` rendered in the background."""
