@@ -62,7 +62,7 @@ def one_evening() -> None:
 
 def ten_games() -> None:
     """On the simulated clock, in this process: the sizes include the pretend children."""
-    evening, sizes = simulating.Simulation(), list[float]()
+    evening, sizes = simulating.Simulation(real=["workers"]), list[float]()
     evening.room.taping, evening.longest = False, GAMES * 900
 
     def between_games(_: Any) -> None:

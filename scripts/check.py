@@ -1,6 +1,7 @@
 """Set up whatever is missing, then run lint, types and tests."""
 
 import argparse
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -20,6 +21,8 @@ def main() -> int:
     )
     full = parser.parse_args().full
     also = "" if full else " and not full"
+    if full:
+        os.environ["CHECK_IN_FULL"] = "1"  # Property tests then try all of their examples.
     platforms.require_supported()
     system_packages.ensure(system_packages.TO_CHECK, environment.REFUSALS)
     environment.ensure(for_checks=True)

@@ -1,3 +1,6 @@
+import json
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -12,6 +15,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# Containers set this. Each of some hundred runs of the program would then compile it afresh.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture(autouse=True)
@@ -22,6 +27,14 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("VOICE_GAME_MODELS", str(models.MODELS))
     monkeypatch.setenv("LANGUAGE", "en")
     return folder
+
+
+@pytest.fixture
+def a_family_that_knows_the_game(home, whisper_models):
+    """Skipping the first evening's explanations keeps a test short."""
+    home.mkdir()
+    taught = dict.fromkeys(("recording_notice", "teach_oops", "teach_story", "goal"), 9)
+    (home / "memory.json").write_text(json.dumps({"version": 1, "taught": taught}))
 
 
 @pytest.fixture(scope="session")

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,6 +22,7 @@ NO_DEVICE = {
     "ALSA_CONFIG_PATH": str(Path(__file__).with_name("no-devices.conf")),
     "PULSE_SERVER": "unix:/nowhere",
 }
+TYPED_SENTENCE = "Once there was a tiger."
 needs_room = pytest.mark.skipif(not shutil.which("pulseaudio"), reason="needs PulseAudio")
 
 
@@ -30,6 +32,45 @@ def run(*arguments, typed="", **env):
     return subprocess.run(
         command, input=typed, env=env, capture_output=True, text=True, timeout=600
     )
+
+
+def typed_game(*arguments, answers=None, **options):
+    """With no sound device, type a line at each question, whichever questions the game has.
+
+    `answers` has lines by topic. After those a sentence is TYPED_SENTENCE, and all else is Enter.
+    The result has the `trace`, which goes through a pipe so that it needs no disk.
+    """
+    waiting, trace = {topic: list(lines) for topic, lines in (answers or {}).items()}, []
+    (keys_in, keys_out), (trace_in, trace_out) = os.pipe(), os.pipe()
+
+    def answer():
+        with open(trace_in, encoding="utf-8") as events, open(keys_out, "wb", 0) as keys:
+            for event in map(json.loads, events):
+                trace.append(event)
+                if event["event"] == "listen":
+                    usual = TYPED_SENTENCE if event["topic"] == "sentence" else ""
+                    keys.write(f"{(waiting.get(event['topic']) or [usual]).pop(0)}\n".encode())
+
+    typist = threading.Thread(target=answer)
+    typist.start()
+    command = [*PROGRAM, *map(str, arguments), "--trace", f"/dev/fd/{trace_out}"]
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 120} | options
+    try:
+        result = subprocess.run(
+            command,
+            stdin=keys_in,
+            pass_fds=[trace_out],
+            env=os.environ | NO_DEVICE,
+            text=True,
+            **options,
+        )
+    finally:
+        os.close(trace_out)
+        typist.join()
+        os.close(keys_in)
+    result.trace = trace
+    result.tiles = [event["tile"] for event in trace if event.get("topic") == "sentence"]
+    return result
 
 
 def listed_stories():

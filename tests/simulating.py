@@ -1,15 +1,17 @@
 """Whole evenings of real audio, with the real host and recognisers, on a simulated clock."""
 
 from argparse import Namespace
+from contextlib import nullcontext
 from dataclasses import asdict, replace
 
 import numpy as np
 
 from tests import voices
+from tests.quick_engines import NOISE_DB, SparingRecogniser, plain_listening, quickened
 from voice_game import events, folders
 from voice_game.audio.device import Playback
-from voice_game.audio.samples import Clip
-from voice_game.audio.simulated import RATE, SimulatedRoom
+from voice_game.audio.samples import HEARING_RATE, Clip
+from voice_game.audio.simulated import SimulatedRoom
 from voice_game.cli.evening import Plan, run_evening
 from voice_game.cli.household import household_for
 from voice_game.cli.trace import traced
@@ -18,13 +20,25 @@ from voice_game.stories.shelf import Shelf
 
 
 class Simulation:
-    """`on` hooks see events first. A `listen` that no hook claims gets the obliging answer."""
+    """`on` hooks see events first. A `listen` that no hook claims gets the obliging answer.
 
-    def __init__(self, language="en", room=None, **settings):
-        self.room = room or SimulatedRoom(echo=0.3, noise_db=-60)
+    `real` names what is not spared. "echo" and its cancelling. "narrator": that too, and lines
+    and effects at their true length. "captions". "workers": everything, as the program runs it.
+    Whatever a test itself says is always heard by a real recogniser.
+    """
+
+    def __init__(self, language="en", room=None, real=(), **settings):
+        echo = room or {"echo", "narrator", "workers"} & set(real)
+        self._listening = nullcontext if echo else plain_listening
+        acoustics = {"echo": 0.3} if echo else {"rate": HEARING_RATE}
+        self.room = room or SimulatedRoom(noise_db=NOISE_DB, **acoustics)
         self.inputs = Inputs()
         household = household_for(Namespace(language=language))
         self.household = replace(household, settings=replace(household.settings, **settings))
+        self.recogniser = SparingRecogniser(captions="captions" in real)
+        if "workers" not in real:
+            brief = "narrator" not in real
+            self.household = quickened(self.household, self.recogniser, brief=brief)
         self.seen, self.told = [], []
         self.answer = self.oblige
         self.longest = 1800
@@ -49,11 +63,12 @@ class Simulation:
 
     def say(self, what, after=0.3):
         language = self.household.language.code
+        self.recogniser.will_hear(None)
         self.room.say(voices.spoken(what, language) if isinstance(what, str) else what, after)
 
     def play_in_the_background(self, clips, gain):
         """Round and round, under whatever the children say."""
-        sound = np.concatenate([clip.at(RATE) for clip in clips]) * gain
+        sound = np.concatenate([clip.at(self.room.microphone_rate) for clip in clips]) * gain
         loop, read = Playback(), self.room.read
 
         def read_with_it():
@@ -67,10 +82,12 @@ class Simulation:
     def oblige(self, question):
         if clip := voices.obliging_answer(question, self.told, self.household.language.code):
             self.say(clip)
+            self.recogniser.will_hear(question.get("default") or "")
 
     def run(self, game="tell", **plan):
         plan = Plan(game, **{"players": 2, "seed": 1, **plan})
-        return run_evening(self.household, self.room, plan, self.inputs, [self._read])
+        with self._listening():
+            return run_evening(self.household, self.room, plan, self.inputs, [self._read])
 
     def events(self, name, /, **fields):
         return [e for e in self.seen if e["event"] == name and fields.items() <= e.items()]
@@ -80,7 +97,8 @@ class Simulation:
         return " ".join(event["text"] for event in self.events("say"))
 
     def played(self, since=0.0):
-        return Clip(self.room.recording(with_voices=False).samples[round(since * RATE) :], RATE)
+        whole = self.room.recording(with_voices=False)
+        return Clip(whole.samples[round(since * whole.rate) :], whole.rate)
 
     def kept(self, index=0):
         shelf = Shelf(folders.home() / "stories")
@@ -92,6 +110,8 @@ class Simulation:
             return
         data = {"t": round(self.room.now(), 3), **data}
         self.seen.append(data)
+        if data["event"] == "heard":
+            self.recogniser.will_hear(None)
         if data["event"] in ("say", "listen", "heard", "command", "notice", "end"):
             print(data)
         for hook in self._hooks:

@@ -33,15 +33,9 @@ def test_the_wheel_holds_every_sound_picture_language_and_the_catalogue(tmp_path
     assert {name for name in names if ".dist-info" not in name} == wanted
 
 
-@pytest.mark.parametrize(
-    ("kind", "natural"),
-    [
-        ("wheel", False),
-        pytest.param("wheel", True, marks=full),
-        pytest.param("git", False, marks=full),
-        pytest.param("git", True, marks=full),
-    ],
-)
+@full
+@pytest.mark.parametrize("natural", [False, True])
+@pytest.mark.parametrize("kind", ["wheel", "git"])
 def test_an_installed_copy_plays_its_demo_with_an_empty_home(tmp_path, kind, natural):
     source = installing.source_of(kind, tmp_path)
     program = installing.install(source, tmp_path / "environment", natural=natural)

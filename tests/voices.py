@@ -17,6 +17,7 @@ from voice_game.audio.samples import Clip
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "audio"
 PITCH = 1.12
+TITLE = "The very big adventure"
 SENTENCES = (
     "A big green dragon lived under the stairs",
     "My grandmother baked seven purple cakes",
@@ -82,6 +83,8 @@ def obliging_answer(question, told, language):
         sentences = story_sentences()
         told.append(sentences[len(told) % len(sentences)])
         return told[-1]
+    if question["topic"] == "title":
+        return spoken(TITLE, language)
     if question["kind"] != "story" and question.get("option") in (None, question["default"]):
         return spoken(question["default"], language)
     return None

@@ -1,16 +1,22 @@
 """The commands, run as a parent would run them, on a computer with no sound device."""
 
+import os
 import shutil
+import subprocess
 import zipfile
 
 import pytest
 import soundfile
 
 from tests import models, voices
-from tests.running import listed_stories, read_trace, run
+from tests.quick_engines import SparingRecogniser, plain_listening, quickened
+from tests.running import NO_DEVICE, PROGRAM, listed_stories, read_trace, run, typed_game
 from voice_game import folders
 from voice_game.audio.files import read_sound, write_sound
 from voice_game.audio.samples import Clip, silence
+from voice_game.cli import demo, hearing, main
+from voice_game.cli.household import household_for
+from voice_game.hearing.recogniser import Caption
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Sentence
 
@@ -25,6 +31,28 @@ def refused(*arguments, **options):
     assert "Traceback" not in result.stderr
     assert "unexpected" not in result.stderr
     return result.stderr.splitlines()[-1]
+
+
+@pytest.fixture
+def recogniser():
+    return SparingRecogniser(captions=True)
+
+
+@pytest.fixture
+def run_here(recogniser, capsys, monkeypatch):
+    """In this process, with the recogniser that tests share and hardly any narration."""
+
+    def household(*arguments):
+        return quickened(household_for(*arguments), recogniser, brief=True)
+
+    def run_here(*arguments):
+        assert main.main(list(map(str, arguments))) == 0
+        return capsys.readouterr().out
+
+    monkeypatch.setattr(main, "start_log", lambda: None)
+    for module in (demo, hearing):
+        monkeypatch.setattr(module, "household_for", household)
+    return run_here
 
 
 @pytest.fixture
@@ -66,6 +94,7 @@ def test_a_bad_argument_gets_one_sentence_naming_it(arguments, cause):
     assert cause in refused(*arguments.split())
 
 
+@pytest.mark.full
 def test_with_no_sound_device_a_bare_run_says_so_and_demonstrates(home, tmp_path):
     result = run("--seed", "1", "--trace", tmp_path / "trace")
     assert result.returncode == 0
@@ -86,21 +115,46 @@ def test_with_no_sound_device_a_bare_run_says_so_and_demonstrates(home, tmp_path
     assert not (home / "saved-game.json").exists()
 
 
-def test_with_no_microphone_typed_lines_play_and_a_seed_gives_the_same_tiles(tmp_path):
-    def tiles(trace):
-        result = run("play", "tell", "--players", 2, "--seed", 7, "--trace", trace, typed=typed)
+def test_with_no_sound_device_a_bare_run_begins_a_demonstration():
+    pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(PROGRAM, env=os.environ | NO_DEVICE, **pipes) as game:
+        said = game.stderr.readline()
+        game.kill()
+    assert "no sound device here, so this is a demonstration" in said
+
+
+def test_a_demonstration_is_played_to_its_end_and_marked(home, run_here, recogniser, monkeypatch):
+    words_for = demo.SyntheticPlayers.words_for
+
+    def overheard(players, question):
+        recogniser.will_hear((words := words_for(players, question)) or "")
+        return words
+
+    monkeypatch.setattr(demo.SyntheticPlayers, "words_for", overheard)
+    monkeypatch.setattr(recogniser, "caption", lambda *_: Caption())
+    with plain_listening():
+        run_here("demo", "tell", "--seed", 1)
+    (story,) = Shelf(home / "stories").stories()
+    assert (story.demo, story.complete) == (True, True)
+    assert all(sentence.file for sentence in story.sentences)
+    assert soundfile.info(home / "demo.wav").duration > sum(s.seconds for s in story.sentences)
+    assert not (home / "memory.json").exists()
+
+
+def test_with_no_microphone_typed_lines_play_and_a_seed_gives_the_same_tiles():
+    def play(**answers):
+        answers["sentence"] = ["A secret at the end."] * 20
+        result = typed_game("play", "tell", "--players", 2, "--seed", 7, answers=answers)
         assert result.returncode == 0
         assert "no microphone" in result.stderr
         assert "A secret at the end." in result.stdout
-        assert "secret" not in trace.read_text()
-        return [event["tile"] for event in read_trace(trace) if event.get("topic") == "sentence"]
+        assert "secret" not in str(result.trace)
+        return result
 
-    typed = "I want the BEAR\r\n2\n" + "A secret at the end.\n" * 6 + "listen\n"
-    first = tiles(tmp_path / "first")
-    heard = [e["answer"] for e in read_trace(tmp_path / "first") if e["event"] == "heard"]
+    first = play(animal=["I want the BEAR\r", "2"], listen=["listen"])
+    heard = [e["answer"] for e in first.trace if e["event"] == "heard"]
     assert heard[:2] == ["bear", "fox"]
-    typed = typed.replace("I want the BEAR\r\n2\n", "yes\n")
-    assert tiles(tmp_path / "second") == first
+    assert play(family=["yes"]).tiles == first.tiles
 
 
 def test_the_end_of_typed_input_stops_the_game_and_it_is_offered_again(tmp_path):
@@ -132,9 +186,13 @@ def test_hear_prints_a_line_for_each_file(tmp_path):
     assert lines == [
         f"{file}\t{heard}" for file, heard in zip(files, ("Bear", *"---"), strict=True)
     ]
-    assert run("hear", "--choices", "stop,go", files[1]).stdout.endswith("\tstop\n")
+
+
+def test_hear_takes_a_command_as_a_choice_and_gives_a_caption_without_any(tmp_path, run_here):
+    write_sound(tmp_path / "stop.wav", voices.spoken("stop"))
+    assert run_here("hear", "--choices", "stop,go", tmp_path / "stop.wav").endswith("\tstop\n")
     write_sound(tmp_path / "told.mp3", voices.spoken(voices.SENTENCES[0]))
-    assert "green dragon" in run("hear", tmp_path / "told.mp3").stdout
+    assert "green dragon" in run_here("hear", tmp_path / "told.mp3")
 
 
 def test_a_damaged_model_is_named(tmp_path):
@@ -149,7 +207,7 @@ def test_a_damaged_model_is_named(tmp_path):
     assert "voice-game setup" in sentence
 
 
-@pytest.mark.parametrize("suffix", ["mp3", "wav"])
+@pytest.mark.parametrize("suffix", ["mp3", pytest.param("wav", marks=pytest.mark.full)])
 def test_an_exported_story_holds_its_sentences_and_overwrites_nothing(shelf, tmp_path, suffix):
     out = tmp_path / f"story.{suffix}"
     assert run("export", "last", "--out", out).returncode == 0

@@ -1,6 +1,8 @@
 import pytest
 
 from tests import voices
+from tests.quick_engines import SparingRecogniser
+from tests.scripted_engines import scripted
 from voice_game.audio.simulated import SimulatedRoom
 from voice_game.cli.doctor import examine
 from voice_game.cli.household import household_for
@@ -8,9 +10,9 @@ from voice_game.cli.household import household_for
 pytestmark = pytest.mark.usefixtures("whisper_models")
 
 
-def findings(room, word=None):
+def findings(household, room, word=None):
     found = {}
-    for finding in examine(household_for(), room):
+    for finding in examine(household, room):
         found[finding.part] = finding
         if finding.part == "echo" and word:
             room.say(voices.spoken(word), after=3.5)
@@ -18,7 +20,7 @@ def findings(room, word=None):
 
 
 def test_a_healthy_room_has_no_fault_and_its_echo_is_measured():
-    found = findings(SimulatedRoom(echo=0.3, echo_delay=0.25), "elephant")
+    found = findings(household_for(), SimulatedRoom(echo=0.3, echo_delay=0.25), "elephant")
     assert not [finding for finding in found.values() if finding.fault]
     assert "250 ms late, gain 0.3" in found["echo"].text
     assert "understood" in found["hearing"].text
@@ -35,6 +37,7 @@ def test_a_healthy_room_has_no_fault_and_its_echo_is_measured():
     ],
 )
 def test_each_fault_has_its_cure(noise_db, word, part, cure):
-    finding = findings(SimulatedRoom(noise_db=noise_db), word)[part]
+    household = scripted(household_for(), SparingRecogniser(captions=True))
+    finding = findings(household, SimulatedRoom(noise_db=noise_db), word)[part]
     assert finding.fault
     assert cure in finding.text

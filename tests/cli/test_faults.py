@@ -11,7 +11,16 @@ from datetime import datetime
 import pytest
 from filelock import FileLock
 
-from tests.running import NO_DEVICE, PROGRAM, listed_stories, read_trace, run
+from tests.running import (
+    NO_DEVICE,
+    PROGRAM,
+    TYPED_SENTENCE,
+    listed_stories,
+    read_trace,
+    run,
+    typed_game,
+)
+from tests.stories.making import tell
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Sentence
 
@@ -20,10 +29,9 @@ resource = pytest.importorskip("resource")
 pytestmark = pytest.mark.usefixtures("whisper_models")
 
 STORY = ("play", "tell", "--players", "2")
-TYPED = "\n\n" + "Once there was a tiger.\n" * 6 + "\n" * 9
 
 
-@pytest.mark.parametrize("kills", [10, pytest.param(200, marks=pytest.mark.full)])
+@pytest.mark.parametrize("kills", [5, pytest.param(200, marks=pytest.mark.full)])
 def test_kill_9_while_saving_loses_no_kept_sentence(home, tmp_path, kills):
     dice, cut_short = random.Random(1), 0
     for attempt in range(kills):
@@ -34,7 +42,7 @@ def test_kill_9_while_saving_loses_no_kept_sentence(home, tmp_path, kills):
         with subprocess.Popen(
             command, env=env, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL
         ) as game:
-            game.stdin.write(b"yes\n" * 20)
+            game.stdin.write(b"yes\n" * 60)
             game.stdin.close()
             while '"sentence"' not in trace.read_text() and game.poll() is None:
                 time.sleep(0.001)
@@ -50,18 +58,14 @@ def test_kill_9_while_saving_loses_no_kept_sentence(home, tmp_path, kills):
 
 
 def test_on_a_full_disk_the_story_is_still_read_and_the_adult_told(home):
-    result = subprocess.run(
-        [*PROGRAM, *STORY],
-        input=TYPED,
-        env=os.environ | NO_DEVICE,
-        capture_output=True,
-        text=True,
+    result = typed_game(
+        *STORY,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)),
     )
     assert result.returncode == 1
     assert "tonight's story is lost" in result.stderr.splitlines()[-1]
     assert "I couldn't save that" in result.stdout
-    assert result.stdout.count("Once there was a tiger.") == 6
+    assert result.stdout.count(TYPED_SENTENCE) == len(result.tiles) >= 4
     assert str(home) in result.stderr
 
 
@@ -71,44 +75,42 @@ def test_a_story_that_the_shelf_refuses_is_saved_beside_it(home, fault):
     with FileLock(home / "stories" / ".lock") if fault == "locked" else nullcontext():
         if fault == "unwritable":
             (home / "stories" / ".lock").mkdir()
-        result = run(*STORY, typed=TYPED)
+        result = typed_game(*STORY)
     (rescued,) = home.glob("voice-game-rescued-*")
     assert result.returncode == 0
     assert f'voice-game import "{rescued}"' in result.stderr.splitlines()[-1]
     shutil.rmtree(home / "stories")
     assert run("import", rescued).returncode == 0
-    assert [(story["complete"], story["sentences"]) for story in listed_stories()] == [(True, 6)]
+    (story,) = listed_stories()
+    assert (story["complete"], story["sentences"]) == (True, len(result.tiles))
 
 
 def test_a_second_game_is_refused_while_the_first_runs_and_not_once_it_is_killed():
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([*PROGRAM, *STORY], env=os.environ | NO_DEVICE, **pipes) as first:
         first.stdout.readline()
-        second = run(*STORY, typed=TYPED)
+        second = typed_game(*STORY)
         first.kill()
     assert second.returncode == 1
     assert second.stderr.startswith("Another game is already running")
-    assert run(*STORY, typed=TYPED).returncode == 0
+    assert typed_game(*STORY).returncode == 0
 
 
-def test_a_blocked_terminal_stalls_nothing(tmp_path):
+def test_a_blocked_terminal_stalls_nothing():
     keys, terminal = os.openpty()
     termios.tcflow(terminal, termios.TCOOFF)
-    command = [*PROGRAM, *STORY, "--trace", tmp_path / "trace"]
-    screen = {"stdout": terminal, "stderr": terminal}
-    subprocess.run(
-        command, input=TYPED.encode(), env=os.environ | NO_DEVICE, timeout=60, check=True, **screen
-    )
-    assert read_trace(tmp_path / "trace")[-1]["reason"] == "finished"
+    result = typed_game(*STORY, check=True, stdout=terminal, stderr=terminal)
+    assert result.trace[-1]["reason"] == "finished"
     os.close(keys)
     os.close(terminal)
 
 
 @pytest.mark.parametrize(("typed", "kept"), [(3_000, 3_000), (50_000, 4_000)])
 def test_a_long_line_is_one_sentence(home, typed, kept):
-    result = run(*STORY, typed=TYPED.replace("Once there was a tiger.", "é" * typed, 1))
+    result = typed_game(*STORY, answers={"sentence": ["é" * typed]})
     first, second, *_ = Shelf(home / "stories").get("last").sentences
-    assert (first.text, second.text) == ("é" * kept, "Once there was a tiger.")
+    assert (first.text.count("é"), second.text.count("é")) == (kept, 0)
+    assert second.text.endswith(TYPED_SENTENCE)
     assert ("was cut" in result.stderr) == (kept < typed)
 
 
@@ -125,7 +127,7 @@ def test_the_log_names_a_fault_and_no_child(home):
     run("settings", "animal", "bear", "--child", "Zoé")
     (home / "memory.json").write_text('{"version": 1, "players": [{"animal": "a", "size": "Zoé"}]}')
     (home / "stories").write_text("")
-    run(*STORY, typed=TYPED)
+    typed_game(*STORY)
     log = (home / "log" / "voice-game.log").read_text()
     assert "Memory is damaged: ValidationError at progress.py" in log
     assert "The shelf refused a sentence" in log
@@ -137,13 +139,13 @@ def test_after_the_clock_is_set_back_tonights_story_is_still_the_last(home):
     shelf.keep(
         shelf.begin("From 2099", "en"), Sentence(0, "moon", "the moon", "bear", "Bear", "Hm.")
     )
-    run(*STORY, typed=TYPED)
-    assert [story["sentences"] for story in listed_stories()] == [6, 1]
+    told = len(typed_game(*STORY).tiles)
+    assert [story["sentences"] for story in listed_stories()] == [told, 1]
 
 
 def test_a_damaged_story_leaves_the_rest_of_the_shelf(home, tmp_path):
-    run(*STORY, typed=TYPED)
-    run(*STORY, typed=TYPED)
+    for _ in range(2):
+        tell(Shelf(home / "stories"))
     newest, older = listed_stories()
     (home / "stories" / newest["id"] / "story.json").write_bytes(b"\0" * 99)
     result = run("stories")

@@ -11,6 +11,7 @@ from voice_game.conversation.profile import Profile
 from voice_game.host.inputs import Press
 
 needs_recordings = pytest.mark.skipif(not voices.SHARED.is_dir(), reason="needs real recordings")
+full = pytest.mark.full
 
 
 def clap():
@@ -30,9 +31,15 @@ def keep_playing(evening, clips, gap):
     next_sound()
 
 
-@pytest.mark.parametrize(("echo", "delay"), [(0.5, 0.02), (0.5, 0.8), (0.1, 0.3), (1.5, 0.2)])
+@pytest.mark.parametrize(
+    ("echo", "delay"),
+    [
+        (0.5, 0.02),
+        *(pytest.param(*room, marks=full) for room in [(0.5, 0.8), (0.1, 0.3), (1.5, 0.2)]),
+    ],
+)
 def test_the_game_never_answers_its_own_voice(echo, delay):
-    evening = Simulation(room=SimulatedRoom(echo, delay, noise_db=-60))
+    evening = Simulation(room=SimulatedRoom(echo, delay, noise_db=-60), real=["narrator"])
     evening.answer = lambda _: None
     assert evening.run("dodo") == "asleep"
     assert {heard["answer"] for heard in evening.events("heard")} == {None}
@@ -41,7 +48,7 @@ def test_the_game_never_answers_its_own_voice(echo, delay):
 
 @pytest.mark.parametrize("delay", [0.05, 0.6])
 def test_an_early_answer_stops_the_prompt_and_counts(delay):
-    evening = Simulation(room=SimulatedRoom(0.4, delay, noise_db=-60))
+    evening = Simulation(room=SimulatedRoom(0.4, delay, noise_db=-60), real=["narrator"])
     evening.on(saying("Your turn to choose"), lambda _: evening.say("mouse", 0.4))
     evening.on(listening("animal", id=2), lambda _: None)
     evening.stop_at({"event": "heard", "id": 2})
@@ -52,7 +59,7 @@ def test_an_early_answer_stops_the_prompt_and_counts(delay):
 
 
 def test_with_talking_over_turned_off_the_narrator_finishes():
-    evening = Simulation(talk_over=False)
+    evening = Simulation(real=["narrator"], talk_over=False)
     evening.on(saying("Your turn to choose"), lambda _: evening.say("mouse", 0.4))
     evening.stop_at({"event": "heard", "id": 2})
     evening.run()
@@ -88,8 +95,10 @@ def test_the_first_answer_wins_and_a_stale_one_is_dropped():
     assert [heard["answer"] for heard in evening.events("heard")] == ["mouse", "fox"]
 
 
-def test_claps_play_a_whole_game():
-    evening = Simulation(children=(Profile("Sam", answering="any-sound", pace=1.5),))
+@pytest.mark.parametrize("real", [(), pytest.param(["narrator"], marks=full)])
+def test_claps_play_a_whole_game(real):
+    evening = Simulation(real=real, children=(Profile("Sam", answering="any-sound", pace=1.5),))
+    evening.recogniser.deaf = not real
 
     def answer(question):
         wanted = "yes" if question["topic"] == "own-sound" else question.get("default")
@@ -128,8 +137,10 @@ def test_a_communication_devices_voice_is_heard_and_recorded_like_any_other():
     voices.assert_heard_in_order([sentence], evening.kept()[1])
 
 
-def test_a_game_left_with_a_television_says_good_night_within_ten_minutes():
-    evening = Simulation()
+@pytest.mark.parametrize("real", [(), pytest.param(["narrator"], marks=full)])
+def test_a_game_left_with_a_television_says_good_night_within_ten_minutes(real):
+    evening = Simulation(real=real)
+    evening.recogniser.deaf = not real
     keep_playing(evening, voices.story_sentences(), gap=0.2)
     assert evening.run("dodo") == "asleep"
     assert evening.room.now() < 600
@@ -140,15 +151,16 @@ def test_a_game_left_with_a_television_says_good_night_within_ten_minutes():
     ("game", "gap"), [("dodo", 2.0), ("tell", 0.2), ("tell", 2.0), ("malin", 1)]
 )
 def test_so_does_any_other_game(game, gap):
-    evening = Simulation()
+    evening = Simulation(real=["narrator"])
     keep_playing(evening, voices.story_sentences(), gap)
     assert evening.run(game) == "asleep"
     assert evening.room.now() < 600
 
 
 @needs_recordings
-def test_with_a_vacuum_cleaner_every_question_ends():
-    evening = Simulation()
+@pytest.mark.parametrize("real", [(), pytest.param(["narrator"], marks=full)])
+def test_with_a_vacuum_cleaner_every_question_ends(real):
+    evening = Simulation(real=real)
     keep_playing(evening, voices.recordings("sounds-household", "vacuum")[:1], gap=0)
     assert evening.run("dodo") == "asleep"
     assert "grown-up" not in evening.said
@@ -209,4 +221,4 @@ def test_a_lost_speaker_is_reported_and_the_question_put_again_once_it_is_back()
     evening.run()
     assert "speaker has stopped" in evening.events("notice")[0]["text"]
     assert evening.said.count("The youngest chooses first") == 2
-    assert evening.events("listen")[1]["t"] > 28
+    assert evening.events("listen")[1]["t"] > evening.events("listen")[0]["t"] + 20

@@ -10,6 +10,7 @@ from voice_game.host.microphone import Microphone
 
 
 @pytest.mark.skipif(not voices.SHARED.is_dir(), reason="needs real recordings")
+@pytest.mark.full
 def test_short_words_are_still_noticed_late_in_an_evening():
     room, missed = SimulatedRoom(echo=0.3, noise_db=-60), 0
     microphone = Microphone(room)

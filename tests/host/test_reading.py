@@ -30,7 +30,7 @@ def at_tile(position):
 
 def test_sentences_come_in_order_trimmed_and_level_and_get_their_captions():
     shelf, story = shelve(gains=(1, 0.1, 1, 0.3, 2))
-    evening = Simulation()
+    evening = Simulation(real=["echo", "captions"])
     assert evening.run("", replay=story) == "read"
     clips, played = [voices.spoken(line) for line in LINES], evening.played()
     voices.assert_heard_in_order(clips, played)
@@ -43,10 +43,12 @@ def test_sentences_come_in_order_trimmed_and_level_and_get_their_captions():
     assert "green dragon" in shelf.get(story).sentences[0].caption
 
 
-@pytest.mark.parametrize("after", [0.3, 1.5, 2.5])
+@pytest.mark.parametrize(
+    "after", [1.5, *(pytest.param(n, marks=pytest.mark.full) for n in (0.3, 2.5))]
+)
 def test_stop_interrupts_the_story(after):
     _, story = shelve()
-    evening = Simulation()
+    evening = Simulation(real=["narrator"])
     evening.on(at_tile(3), lambda _: evening.say("stop", after))
     evening.on(listening("stop"), lambda _: evening.say("good night"))
     assert evening.run("", replay=story) == "stopped"
@@ -55,7 +57,7 @@ def test_stop_interrupts_the_story(after):
 
 def test_a_giggle_does_not():
     _, story = shelve()
-    evening = Simulation()
+    evening = Simulation(real=["echo"])
     giggles = voices.recordings("sounds-household", "laughing") or [
         voices.spoken("hee hee ha ha ha")
     ]
@@ -83,7 +85,7 @@ def test_a_voice_that_is_not_to_be_played_back_never_is_nor_is_it_traced_or_cach
     shelf, story = shelve(play_voice=False)
     shelf.set_guess(story, shelf.get(story).sentences[1], "a wild guess", sure=False)
     shelf.correct(story, 0, f"Private talk about {tmp_path.name}.")
-    evening, cached = Simulation(), []
+    evening, cached = Simulation(real=["narrator"]), []
     monkeypatch.setattr(SpeechCache, "get", lambda *_: None)
     monkeypatch.setattr(SpeechCache, "put", lambda _, key, clip: cached.append(repr(key)))
     evening.run("", replay=story, trace=tmp_path / "trace")

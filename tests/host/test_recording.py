@@ -8,6 +8,7 @@ from tests.simulating import Simulation, listening
 from voice_game.audio.samples import Clip
 from voice_game.conversation.profile import Profile
 from voice_game.hearing.ears import Ears
+from voice_game.host import fault_reporter
 
 SECOND_TILE = listening("sentence", player="bear")
 
@@ -97,8 +98,13 @@ def test_unlimited_waiting_does_not_use_up_the_sentence():
     voices.assert_heard_in_order([voices.spoken(voices.SENTENCES[0])], kept)
 
 
-@pytest.mark.parametrize("cut", ["interrupt", "unplug"])
-def test_what_was_said_before_a_cut_is_kept(cut):
+@pytest.mark.parametrize(
+    ("cut", "wait"),
+    [("interrupt", None), ("unplug", 10), pytest.param("unplug", None, marks=pytest.mark.full)],
+)
+def test_what_was_said_before_a_cut_is_kept(cut, wait, monkeypatch):
+    if wait:
+        monkeypatch.setattr(fault_reporter, "_DEVICE_WAIT_SECONDS", wait)
     evening, words = Simulation(), voices.spoken(" and ".join(voices.SENTENCES[:2]))
     action = (
         evening.interrupt
@@ -112,7 +118,7 @@ def test_what_was_said_before_a_cut_is_kept(cut):
         voices.find(Clip(words.samples[: 2 * words.rate], words.rate), evening.kept()[1])[1] > 0.9
     )
     assert len(evening.events("listen")) == len(evening.events("heard"))
-    assert cut == "interrupt" or 600 < evening.room.now() < 700
+    assert cut == "interrupt" or 0 < evening.room.now() - (wait or 600) < 100
 
 
 def test_a_television_in_the_background_does_not_keep_a_sentence_open():
@@ -123,10 +129,12 @@ def test_a_television_in_the_background_does_not_keep_a_sentence_open():
     voices.assert_heard_in_order([voices.spoken(voices.SENTENCES[0])], kept)
 
 
-def test_a_television_heard_during_the_questions_is_left_off_the_end_of_a_sentence():
-    evening, sentence = Simulation(), voices.spoken(voices.SENTENCES[0])
+@pytest.mark.parametrize("real", [(), pytest.param(["narrator"], marks=pytest.mark.full)])
+def test_a_television_heard_during_the_questions_is_left_off_the_end_of_a_sentence(real):
+    evening, sentence = Simulation(real=real), voices.spoken(voices.SENTENCES[0])
     evening.play_in_the_background([voices.spoken(words) for words in voices.SENTENCES[1:]], 0.1)
     evening.on(listening("animal"), lambda _: None)
+    evening.recogniser.deaf = not real
     _, kept = tell(evening, voices.SENTENCES[0])
     begins, alike = voices.find(sentence, kept)
     assert alike > 0.85
@@ -143,7 +151,7 @@ def test_a_muted_microphone_records_nothing(home):
 
 
 def test_the_chimes_stay_out_of_the_recording():
-    _, kept = tell(Simulation(), voices.SENTENCES[0], gap=0.1)
+    _, kept = tell(Simulation(real=["echo"]), voices.SENTENCES[0], gap=0.1)
     assert np.abs(kept.samples[: kept.rate // 20]).max() < 0.01
 
 

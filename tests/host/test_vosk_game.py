@@ -7,10 +7,11 @@ from tests import voices
 from tests.simulating import Simulation, listening
 
 
-@pytest.mark.parametrize("ears", ["vosk", pytest.param("both", marks=pytest.mark.full)])
+@pytest.mark.full
+@pytest.mark.parametrize("ears", ["vosk", "both"])
 def test_a_whole_game_on_the_real_vosk_library(home, korean_model, ears):
     shutil.copytree(Path(__file__).parent / "languages", home / "languages")
-    evening = Simulation("ko", ears=ears, voice="system")
+    evening = Simulation("ko", real=["workers"], ears=ears, voice="system")
     for word in ("다섯", "사자"):
         evening.on(listening("animal"), lambda _, word=word: evening.say(word))
     assert evening.run("dodo") == "finished"

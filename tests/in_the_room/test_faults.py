@@ -71,6 +71,21 @@ def test_an_unplugged_microphone_pauses_the_game_until_it_is_back(room):
         assert game.play_until({"event": "heard"})["answer"] == "mouse"
 
 
+def test_an_unplugged_speaker_pauses_the_game_and_the_question_is_put_again():
+    with Room(noise_db=-60, removable_speaker=True) as room, game_in(room, *STORY) as game:
+        game.play_until({"event": "listen", "topic": "animal"})
+        room.unplug_speaker()
+        notice = game.play_until({"event": "notice"}, answer=lambda _: None)
+        assert "speaker has stopped" in notice["text"]
+        time.sleep(5)
+        plugged = time.monotonic()
+        room.plug_speaker()
+        assert game.play_until({"event": "listen"})["topic"] == "animal"
+        assert room.wait_for_sound(1, since=plugged) > plugged
+        game.say(voices.spoken("mouse"))
+        assert game.play_until({"event": "heard"})["answer"] == "mouse"
+
+
 def test_exact_zeros_bring_one_notice_and_listening_goes_on():
     with Room() as room, game_in(room, *STORY) as game:
         game.play_until({"event": "listen", "topic": "animal"}, answer=lambda _: None)

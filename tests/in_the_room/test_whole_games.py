@@ -5,10 +5,27 @@ import pytest
 from tests.room import Room
 from tests.running import game_in, listed_stories, needs_room
 from tests.voices import assert_heard_in_order
+from voice_game.family.settings import change_setting
 
 pytestmark = [pytest.mark.realtime, needs_room, pytest.mark.usefixtures("whisper_models")]
 
 
+@pytest.mark.usefixtures("a_family_that_knows_the_game")
+def test_two_children_tell_a_short_story_and_hear_it(home):
+    change_setting(home, "time_limit", "1.5")
+    arguments = ("play", "tell", "--players", "2", "--seed", "1")
+    with Room(echo=0.3, noise_db=-60) as room, game_in(room, *arguments) as game:
+        assert game.finish() == "finished"
+        assert_heard_in_order(game.told, game.played_since(game.events("kept")[-1]["seen_at"]))
+    listened, heard = game.events("listen"), game.events("heard")
+    assert [each["id"] for each in listened] == [each["id"] for each in heard]
+    assert heard[0]["answer"] == listened[0]["default"]
+    (story,) = listed_stories()
+    assert story["complete"]
+    assert story["sentences"] == len(game.told) >= 2
+
+
+@pytest.mark.full
 def test_two_children_play_tell_a_story_and_hear_it_tonight_and_tomorrow():
     with Room(echo=0.3, noise_db=-60) as room:
         with game_in(room, "play", "dodo", "--players", "2", "--seed", "1") as game:

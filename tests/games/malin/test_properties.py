@@ -6,10 +6,11 @@ from itertools import islice
 
 import msgspec
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.games.malin import obvious
+from tests.games.malin.effort import examples
 from tests.games.malin.listing import legal_moves
 from voice_game.conversation.chance import Chance
 from voice_game.games.malin import turn
@@ -21,10 +22,6 @@ from voice_game.games.malin.state import Move, Position
 from voice_game.games.malin.tiles import JOKER
 
 SEEDS = st.integers(0, 10**6)
-
-
-def examples(count):
-    return settings(max_examples=count, derandomize=True, deadline=None, database=None)
 
 
 def random_turn(game, chance):

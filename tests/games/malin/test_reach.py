@@ -1,9 +1,10 @@
 """Through the conversation alone, a child can make every legal move and no other."""
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from tests.games.malin.effort import examples
 from tests.games.malin.listing import legal_moves
 from tests.games.malin.players import child, positions
 from tests.games.malin.spoken import HOUSE, evening_at, outcome
@@ -61,7 +62,7 @@ def legal(game):
     return {outcome(rules.play(game, move)[0]) for move in legal_moves(game.view)}
 
 
-@settings(max_examples=15)
+@examples(15)
 @given(st.integers(0, 10_000), st.integers(0, 30), st.sampled_from((offered, touched)))
 def test_in_played_positions_the_moves_on_offer_are_the_legal_ones(seed, turn, answers_to):
     games = list(positions((child, child), seed, rules.SHORT_GAME))[:-1]
