@@ -5,8 +5,10 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from voice_game.assets import pictures
-from voice_game.games.dodo.tiles import PICTURES, SHAPES, SPECIALS, THINGS
+from tests.worlds import PICTURES, WORLDS
+from voice_game import assets
+from voice_game.assets import ART
+from voice_game.games.dodo.tiles import SHAPES, SPECIALS, THINGS
 from voice_game.storytelling.tiles import UNKNOWN
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -21,10 +23,11 @@ ANSWERS = (
 )  # fmt: skip
 NAMES = {
     *(*PICTURES, *SPECIALS, UNKNOWN, *THINGS, *SHAPES, *ANSWERS, "narrator", "bag", "joker"),
+    *WORLDS,
     *(animal + pose for animal in ANIMALS for pose in ("", "-bed", "-asleep")),
     *(f"{colour}-{symbol}" for colour in COLOURS for symbol in SYMBOLS),
 }
-FILES = sorted(pictures().values())
+FILES = sorted(assets.pictures().values())
 
 ELEMENTS = {
     "svg", "defs", "linearGradient", "radialGradient", "stop", "g", "path", "circle", "ellipse",
@@ -48,7 +51,7 @@ def frame_of(name):
     """A tile's colour, and the outlines of the pattern between its edge and its inner panel."""
     drawn = [
         node
-        for node in ElementTree.parse(pictures()[name]).iter()
+        for node in ElementTree.parse(assets.pictures()[name]).iter()
         if "fill" in node.attrib or "d" in node.attrib
     ]
     edge, panel = (index for index, node in enumerate(drawn) if node.tag == f"{SVG}rect")

@@ -10,11 +10,11 @@ import soundfile
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import ndimage
 
-from scripts.foley.mastering import mastered
-from scripts.render_sounds import RECIPES
-from voice_game.assets import SOUNDS
+from scripts.render_sounds import RECIPES, folder_of, rendered
+from tests.worlds import PICTURES, WORLDS
+from voice_game import assets
 from voice_game.audio.samples import BEDTIME_DB, PEAK, decibels
-from voice_game.games.dodo.tiles import CRIES, PICTURES, SHAPES, SPECIALS, THINGS
+from voice_game.games.dodo.tiles import CRIES, SHAPES, SPECIALS, THINGS
 from voice_game.storytelling.tiles import UNKNOWN
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -34,11 +34,17 @@ SECONDS = {
     "ready": (1.1, 1.2),
     "lullaby": (2.8, 3.2),
     "goodnight": (6.5, 7.5),
+    "surprise": (0.5, 1),
+    **dict.fromkeys(WORLDS, (1.8, 2.2)),
 }
+FREQUENT = ("rustle", *SPECIALS, *THINGS)
+SECONDS |= {f"{name}.{take}": SECONDS[name] for name in FREQUENT for take in (2, 3)}
+LOOPS = [f"{world}-ambience" for world in WORLDS]
+FILES = assets.sounds()
 
 
 def shipped(name):
-    return soundfile.read(SOUNDS / f"{name}.flac")[0]
+    return soundfile.read(FILES[name])[0]
 
 
 def frames(wave, rate=RATE, seconds=0.02):
@@ -91,12 +97,13 @@ def habits(found):
 
 
 def test_every_sound_is_shipped_and_has_a_recipe():
-    assert {path.stem for path in SOUNDS.glob("*.flac")} == set(SECONDS) == set(RECIPES)
+    assert set(FILES) == {*SECONDS, *LOOPS} == set(RECIPES)
+    assert all(path.parent == folder_of(name) for name, path in FILES.items())
 
 
 @pytest.mark.parametrize("name", SECONDS)
 def test_format_length_level_and_edges(name):
-    info, wave = soundfile.info(SOUNDS / f"{name}.flac"), shipped(name)
+    info, wave = soundfile.info(FILES[name]), shipped(name)
     assert (info.channels, info.samplerate, info.subtype) == (1, RATE, "PCM_16")
     assert SECONDS[name][0] <= info.duration <= SECONDS[name][1]
     level = levels(wave)
@@ -112,9 +119,32 @@ def test_format_length_level_and_edges(name):
     assert power[:, 220:].sum(axis=1).max() < 1e-4 * power.sum(axis=1).max(), "clicks inside"
 
 
-@pytest.mark.parametrize("name", SECONDS)
+@pytest.mark.parametrize("name", RECIPES)
 def test_the_shipped_file_is_what_its_recipe_renders(name):
-    np.testing.assert_allclose(shipped(name), mastered(RECIPES[name]()), atol=2e-4)
+    np.testing.assert_allclose(shipped(name), rendered(name), atol=2e-4)
+
+
+@pytest.mark.parametrize("name", FREQUENT)
+def test_takes_differ_in_rhythm_and_not_only_in_their_noise(name):
+    takes = [levels(shipped(name + take)).clip(BEDTIME_DB - 25) for take in ("", ".2", ".3")]
+    for one, other in combinations(takes, 2):
+        both = min(len(one), len(other))
+        assert np.abs(one[:both] - other[:both]).mean() > 2
+
+
+@pytest.mark.parametrize("name", LOOPS)
+def test_an_ambience_is_even_and_loops_with_no_join(name):
+    info, wave = soundfile.info(FILES[name]), shipped(name)
+    assert (info.channels, info.samplerate, info.subtype, info.duration) == (1, RATE, "PCM_16", 20)
+    assert decibels(wave) == pytest.approx(BEDTIME_DB, abs=0.1)
+    assert np.abs(wave).max() < PEAK
+    joined = np.roll(wave, RATE // 2)
+    level = np.array([decibels(part) for part in joined.reshape(-1, RATE // 4)])
+    assert np.abs(np.diff(level)).max() < 3, "something sudden"
+    assert np.abs(level - BEDTIME_DB).max() < 6, "a gust or a gap"
+    # There is nothing this high in the sound itself, so a step at the join would stand out.
+    top = (np.abs(np.fft.rfft(frames(joined) * np.hanning(480))) ** 2)[:, 220:].sum(axis=1)
+    assert top.max() < 10 * np.median(top), "a click"
 
 
 @pytest.mark.parametrize("name", ["record-start", "record-end"])

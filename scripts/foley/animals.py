@@ -7,7 +7,7 @@ from scripts.foley.throat import Formant, call
 from scripts.foley.waves import Wave, clock, cut, in_room, mix
 
 
-def cat() -> Wave:
+def cat(take: int = 0) -> Wave:
     """One long arch, through a mouth that goes m-ee-a-o-w."""
     mouth = [
         Formant([600, 900, 1350, 1650, 1600, 1350, 1050, 800], 380),
@@ -15,10 +15,14 @@ def cat() -> Wave:
         Formant([4300, 4500, 4100, 3800, 3500], 700, [0.03, 0.4, 0.35, 0.25, 0.07, 0.01]),
         Formant([6600, 6900, 6200], 1400, [0, 0.08, 0.1, 0.05, 0.01, 0]),
     ]
-    pitch = [450, 550, 635, 665, 665, 650, 625, 585, 530, 430]
+    seconds, pitch = (
+        (1.05, [450, 550, 635, 665, 665, 650, 625, 585, 530, 430]),
+        (0.85, [540, 680, 770, 790, 760, 690, 600, 520]),
+        (1.25, [410, 470, 520, 570, 610, 620, 590, 500, 400]),
+    )[take]
     loudness = [0.2, 0.45, 0.85, 1, 1, 0.95, 0.85, 0.65, 0.4, 0]
     rasp = [0.25, 0.04, 0.02, 0.02, 0.02, 0.05, 0.3]
-    return in_room(call(1.05, pitch, loudness, mouth, rasp=rasp, jitter=0.007), 0.15)
+    return in_room(call(seconds, pitch, loudness, mouth, rasp=rasp, jitter=0.007, seed=take), 0.15)
 
 
 def _cluck(pitch: float, seed: int) -> Wave:
@@ -32,7 +36,7 @@ def _cluck(pitch: float, seed: int) -> Wave:
     return call(0.065, contour, [0.2, 0.9, 0.8, 0.35, 0], beak, rasp=[0.5, 0.15, 0.4], seed=seed)
 
 
-def hen() -> Wave:
+def hen(take: int = 0) -> Wave:
     """Bok bok bok bok ba-GAWK: short low clucks, then the voice breaks upwards."""
     beak = [
         Formant([950, 1250, 1300, 1250, 1000], 300),
@@ -40,12 +44,18 @@ def hen() -> Wave:
         Formant([2800, 2950, 2700], 500, [0.45]),
         Formant([4600], 1500, [0.15]),
     ]
-    pitch = [430, 640, 690, 700, 695, 685, 670, 640, 540]
+    pitch = [(1, 1.08, 0.94)[take] * note for note in (430, 640, 690, 700, 695, 685, 670, 640, 540)]
     loudness = [0.5, 1, 1, 0.95, 0.85, 0.7, 0]
     squawk = call(0.36, pitch, loudness, beak, rasp=[0.6, 0.12, 0.08, 0.1, 0.4], jitter=0.008)
-    clucks = [(0, 340), (0.2, 360), (0.39, 350), (0.57, 380), (0.8, 400), (1.42, 340)]
+    breaks, clucks = (
+        (0.9, [(0, 340), (0.2, 360), (0.39, 350), (0.57, 380), (0.8, 400), (1.42, 340)]),
+        (0.72, [(0, 370), (0.15, 380), (0.3, 375), (0.45, 400), (0.62, 430)]),
+        (0.55, [(0, 320), (0.23, 335), (0.45, 370), (1.08, 330), (1.26, 315), (1.45, 300)]),
+    )[take]
     return in_room(
-        mix(*((at, _cluck(note, seed)) for seed, (at, note) in enumerate(clucks)), (0.9, squawk)),
+        mix(
+            *((at, _cluck(note, seed)) for seed, (at, note) in enumerate(clucks)), (breaks, squawk)
+        ),
         0.08,
     )
 
@@ -63,9 +73,14 @@ def _bark(pitch: float, seed: int) -> Wave:
     return call(0.18, contour, loudness, muzzle, breath=breath, rasp=rasp, jitter=0.01, seed=seed)
 
 
-def dog() -> Wave:
+def dog(take: int = 0) -> Wave:
     """Woof, woof-woof: each a rough, quick rise and fall."""
-    barks = mix((0, _bark(520, 1)), (0.5, _bark(545, 2)), (0.85, _bark(500, 3)))
+    rhythm = (
+        [(0, 520), (0.5, 545), (0.85, 500)],
+        [(0, 560), (0.3, 585), (0.8, 540)],
+        [(0, 470), (0.6, 495)],
+    )[take]
+    barks = mix(*((at, _bark(note, 3 * take + n)) for n, (at, note) in enumerate(rhythm, 1)))
     return in_room(barks, 0.12, 0.35)
 
 

@@ -60,5 +60,6 @@ RECIPES: dict[str, Callable[[], Wave]] = {
     "steal": steal,
     "bonus-line": lambda: cut(tune(marimba, "C5 E5 G5 C6+E5", 0.1), 0.75),
     "bonus-hand": lambda: cut(tune(harp, "G5 G5 . E5 A5 . C5+E5+C6", 0.085), 1),
+    "surprise": lambda: cut(in_room(tune(music_box, "A6 E6 B6 . E7", 0.06), 0.3), 0.7),
     "story-tile": lambda: cut(in_room(tune(chime, "E6 A6 G6 C7 E7", 0.07), 0.3), 0.8),
 }

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
-from scripts.foley.waves import RATE, Wave, band, eased
+from scripts.foley.waves import RATE, Wave, band, eased, unit
 from voice_game.audio.samples import BEDTIME_DB
 
 _WINDOW = RATE // 50
@@ -17,3 +17,8 @@ def mastered(wave: Wave) -> Wave:
     power = ndimage.uniform_filter1d(wave**2, _WINDOW, mode="constant")
     audible = wave[power > _AUDIBLE_POWER * power.max()]
     return np.asarray(wave * 10 ** (BEDTIME_DB / 20) / np.sqrt(np.mean(audible**2)))
+
+
+def mastered_loop(wave: Wave) -> Wave:
+    """Only the level is set: a filter or a fade would leave a mark at the join."""
+    return unit(wave) * 10 ** (BEDTIME_DB / 20)
