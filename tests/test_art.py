@@ -7,7 +7,6 @@ import pytest
 
 from tests.worlds import PICTURES, WORLDS
 from voice_game import assets
-from voice_game.assets import ART
 from voice_game.games.dodo.tiles import SHAPES, SPECIALS, THINGS
 from voice_game.storytelling.tiles import UNKNOWN
 
@@ -18,8 +17,8 @@ SYMBOLS = ("bird", "leaf", "flower", "butterfly")
 ANSWERS = (
     "yes", "no", "play", "dodo", "malin", "story", "tell", "again", "help", "need", "wait", "oops",
     "stop", "next", "done", "swap", "keep", "hint", "score", "table", "hand", "one", "two", "three",
-    "big", "little", "short", "long", "gentle", "clever", "happy", "sad", "sleepy", "surprised",
-    "dance", "sing", "hide", "fly", "ear", "microphone", "muted", "join", "leave",
+    "big", "little", "short", "long", "gentle", "clever", "happy",
+    "sing", "ear", "microphone", "muted", "join", "leave",
 )  # fmt: skip
 NAMES = {
     *(*PICTURES, *SPECIALS, UNKNOWN, *THINGS, *SHAPES, *ANSWERS, "narrator", "bag", "joker"),

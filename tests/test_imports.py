@@ -13,8 +13,9 @@ PACKAGE = Path(voice_game.__file__).parent
 # Each may import only those before it.
 LAYERS = (
     "errors", "text", "assets", "folders", "log", "durable", "worker", "conversation",
-    "storytelling", "games", "events", "languages", "audio", "hearing", "speaking", "provision",
-    "family", "stories", "host", "page", "cli", "__main__",
+    "storytelling", "games", "worlds", "events",
+    "languages", "audio", "hearing", "speaking", "provision", "family", "stories", "host",
+    "page", "cli", "__main__",
 )  # fmt: skip
 PURE_LAYERS = ("conversation", "storytelling", "games")
 PURE = {"collections", "dataclasses", "enum", "functools", "hashlib", "heapq", "itertools", "math"}

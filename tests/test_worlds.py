@@ -79,7 +79,8 @@ def test_every_form_is_there_and_fits_its_place_and_its_word_limit(code):
     faults = []
     for name in (*TILES, *WORLDS):
         noun, forms = NOUNS[code][name], WORLD_FORMS if name in WORLDS else TILE_FORMS
-        assert noun.keys() - {"name", "kind", "say"} == forms.keys(), name
+        further = {f"{form}_{n}" for form in ("ask", "opening") for n in (4, 5, 6)}
+        assert noun.keys() - {"name", "kind", "say", *further} == forms.keys(), name
         faults += [
             f"{name}.{form}: {noun[form]}"
             for form, (shape, most) in forms.items()

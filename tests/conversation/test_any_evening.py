@@ -7,7 +7,7 @@ import msgspec
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from tests.paper import play, silent, willing
+from tests.paper import WORLDS, play, silent, willing
 from voice_game.conversation.chance import Chance
 from voice_game.conversation.context import EveningSetup
 from voice_game.conversation.driver import Conversation
@@ -82,7 +82,7 @@ def test_every_evening_ends_and_every_checkpoint_can_be_saved(setup, seed, turns
 @settings(max_examples=15)
 @given(st.integers(0, 10_000), st.sampled_from(tuple(GAMES)))
 def test_what_is_foreseen_is_what_then_happens(seed, game):
-    conversation = Conversation(EveningSetup(GAMES, game=game), Evening(Chance(seed)))
+    conversation = Conversation(EveningSetup(GAMES, game=game, **WORLDS), Evening(Chance(seed)))
     child, request = unruly(seed, 60, willing), conversation.advance().request
     while isinstance(request, Ask):
         reply = child(request)

@@ -6,7 +6,7 @@ import pytest
 
 from tests.paper import play, scripted, silent, willing
 from voice_game.conversation.profile import Profile
-from voice_game.conversation.steps import ANY_SOUND, Answer, Play, Record, Told, WindDown
+from voice_game.conversation.steps import ANY_SOUND, Answer, Record, Told, WindDown
 
 
 def dodo(child=willing, **setup):
@@ -62,7 +62,7 @@ def test_oops_takes_back_a_choice():
 
 
 def test_oops_never_takes_back_a_draw():
-    played = dodo(scripted(draw=["draw", "draw", "draw", "oops"]))
+    played = dodo(scripted(draw=["draw"] * 5 + ["oops"]))
     assert "oops_nothing" in played.keys
     assert tiles(played) == tiles(dodo())
 
@@ -164,7 +164,7 @@ def test_waiting_time_belongs_to_the_child(patience, seconds):
 def test_by_day_nobody_is_sent_to_sleep():
     for played in (dodo(daytime=True), dodo(silent, daytime=True)):
         assert not any(step.sleepy for step in played.of(WindDown))
-        assert not {"asleep", "goodnight", "tucked_in"} & set(played.keys)
+        assert not {"asleep", "goodnight", "close_your_eyes"} & set(played.keys)
 
 
 def test_a_time_limit_steers_to_the_story_and_refuses_more():
@@ -182,7 +182,9 @@ def test_the_family_its_levels_and_what_it_was_taught_are_remembered():
     memory = dodo(scripted(animal=["bear", "fox"], level=["easy", "shapes"])).evenings[-1].memory
     played = dodo(memory=memory)
     assert "Bear and Fox again?" in played.lines
-    assert not {"animal_first", "level_ask", "recording_notice", "teach_oops"} & set(played.keys)
+    assert not {"animal_first", "level_ask", "recording_and_title_notice", "teach_oops"} & set(
+        played.keys
+    )
     assert [ask.kind for ask in played.asked("draw")[:2]] == ["any", "choice"]
 
 
@@ -202,45 +204,6 @@ def test_a_child_can_join_leave_and_come_back():
     assert "bear" not in players[5:10]
     assert "bear" in players[10:]
     assert played.reason == "finished"
-
-
-class TestChoosingAStory:
-    @pytest.fixture
-    def shelf(self):
-        stories, memory = {}, None
-        for seed in range(5):
-            played = play(game="tell", seed=seed, stories=stories, memory=memory)
-            stories, memory = played.stories, played.evenings[-1].memory
-        return stories
-
-    def heard(self, shelf, *answers):
-        return play(scripted(menu=["story"], story=answers), stories=shelf).of(Play)[0]
-
-    def test_last_nights(self, shelf):
-        assert self.heard(shelf, "last-night").story == "story-4"
-
-    def test_a_story_just_told_is_called_tonights(self, shelf):
-        child = scripted(menu=["play", "story"], game=["tell"], after=["more"])
-        played = play(child, stories=shelf)
-        assert "Tonight's, or another one?" in played.text
-        assert played.of(Play)[-1].story == "story-5"
-
-    def test_another_one(self, shelf):
-        assert self.heard(shelf, "another").story == "story-3"
-        assert self.heard(shelf, "another", "another").story == "story-0"
-
-    def test_by_its_first_tile(self, shelf):
-        assert self.heard(shelf, shelf["story-1"][1][0].tile).story == "story-1"
-
-    def test_read_by_the_narrator(self, shelf):
-        assert self.heard(shelf, "narrator").narrated
-
-    def test_wait_again_and_stop_while_it_plays(self, shelf):
-        commands = iter([None, "wait", "again", None, "stop"])
-        child = scripted(stop=["goodnight"])
-        played = play(child, stories=shelf, replay="story-2", listener=lambda _: next(commands))
-        assert [step.position for step in played.of(Play)] == [0, 1, 1, 1, 2]
-        assert played.reason == "stopped"
 
 
 def test_a_stopped_game_is_offered_when_it_is_chosen_though_another_was_stopped_since():

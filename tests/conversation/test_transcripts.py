@@ -17,20 +17,11 @@ def two_children():
     )
 
 
-def twentieth_evening():
-    memory, stories = None, {}
-    for seed in range(20):
-        played = play(scripted(anyone=["yes"]), seed=seed, memory=memory, stories=stories)
-        memory, stories = played.evenings[-1].memory, played.stories
-    return played
-
-
 EVENINGS = {
     "two-children": lambda: play(two_children(), seed=5),
     "two-children-fr": lambda: play(two_children(), seed=5, language="fr"),
     "one-child-alone": lambda: play(seed=4),
     "nobody-answers": lambda: play(silent),
-    "twentieth-evening": twentieth_evening,
     "one-switch": lambda: play(game="tell", players=1, usual=Profile(answering="one-switch")),
 }
 

@@ -7,12 +7,12 @@ import pytest
 
 import voice_game
 from tests.paper import LANGUAGES
+from tests.worlds import PICTURES
 from voice_game import assets
 from voice_game.cli.household import household_for
 from voice_game.conversation.steps import Text, say
 from voice_game.errors import GameError
 from voice_game.family.settings import change_setting
-from voice_game.games.dodo.tiles import PICTURES
 from voice_game.languages.language import Language
 from voice_game.languages.loading import available, load_language, shipped_tables
 from voice_game.languages.system import system_language
@@ -54,8 +54,8 @@ def test_every_line_that_the_code_names_exists():
 
 @pytest.mark.parametrize("language", LANGUAGES.values(), ids=LANGUAGES)
 def test_every_sound_has_a_caption_and_every_picture_a_tale(language):
-    for sound in assets.SOUNDS.glob("*.flac"):
-        assert sound.stem in {*language.table("sounds"), *language.table("nouns")}
+    for sound in assets.sounds():
+        assert sound.partition(".")[0] in {*language.table("sounds"), *language.table("nouns")}
     assert len({language.form(picture, "tale") for picture in PICTURES}) == len(PICTURES)
 
 
@@ -83,7 +83,7 @@ def test_a_familys_words_stay_text():
     said = Wording(ENGLISH).word(say("anyone_named", name=Text("{Zoé.the}")))
     assert (said.text, said.private) == ("Is {Zoé.the} playing too?", True)
     own = ENGLISH.with_own_noun("own-1", "Granny's {house}", "")
-    assert words(own, "tale_first", tile="own-1").count("Granny's {house}") == 2
+    assert words(own, "ask_1", tile="own-1") == "What do they bring for Granny's {house}?"
 
 
 def test_an_offered_word_is_not_also_a_command():
@@ -117,8 +117,8 @@ def test_a_file_may_change_only_some_keys_of_a_noun_or_a_kind(tmp_path):
     """
     language = added(tmp_path, text)
     assert language.phrases("bear") == ("Bear", "teddy")
-    assert words(language, "tell_either", who="fox", tile="cat", options=("sing",)).startswith(
-        "Foxy found our kitten."
+    assert words(language, "picked_help", tile="fox", pick="cat").startswith(
+        "Foxy brought a kitten"
     )
     assert words(language, "cry_says", animal="cat") == "Our kitten says meow, meow!"
     assert language.form("cat", "a") == "a kitten"

@@ -8,11 +8,12 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.stories.making import chirp
+from tests.worlds import PICTURES
 from voice_game.cli.household import household_for
 from voice_game.cli.page import open_page
 from voice_game.conversation.question import COMMANDS
 from voice_game.events import Button, LineSpoken, ListeningBegan, QuestionOpened
-from voice_game.games.dodo.tiles import PICTURES, THINGS
+from voice_game.games.dodo.tiles import THINGS
 from voice_game.host.inputs import Inputs
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Sentence

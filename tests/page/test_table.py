@@ -5,8 +5,9 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.page.browsing import HOSTILE, SIZES, axe_findings, dodo_view, staged
+from tests.worlds import PICTURES
 from voice_game.events import EffectPlayed, LevelMeasured, Notice, SentencePlayed, ViewShown
-from voice_game.games.dodo.tiles import PICTURES, SHAPE_OF, SHAPES, THINGS
+from voice_game.games.dodo.tiles import SHAPE_OF, SHAPES, THINGS
 
 FOUR = ("big-hedgehog", "little-hedgehog", "fox", "mouse")
 READING = {"game": "reading", "title": "The castle story", "path": PICTURES[:7], "lit": 2}

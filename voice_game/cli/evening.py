@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from voice_game import folders
 from voice_game.audio.device import Device
 from voice_game.cli.household import Household
 from voice_game.cli.trace import Trace
@@ -27,11 +28,14 @@ from voice_game.host.evening_stories import EveningStories
 from voice_game.host.fault_reporter import FaultReporter
 from voice_game.host.host import Host
 from voice_game.host.inputs import Inputs
+from voice_game.languages.loading import available
 from voice_game.languages.wording import Wording
 from voice_game.log import logged
+from voice_game.stories.covers import last_cover
 from voice_game.stories.rescue import rescue
 from voice_game.stories.retrying_shelf import RetryingShelf
 from voice_game.stories.shelf import Shelf
+from voice_game.worlds.loading import picture_answers, worlds
 
 
 @dataclass(frozen=True)
@@ -112,9 +116,10 @@ def _setup(
     household: Household, plan: Plan, shelf: Shelf, saved: Sequence[Evening[Any]], microphone: bool
 ) -> EveningSetup:
     settings = household.settings
-    has_stories = False
+    last_story = None
     with logged("The shelf cannot be listed", GameError):
-        has_stories = not plan.game and any(not story.demo for story in shelf.newest_first())
+        last_story = None if plan.demo else last_cover(shelf.newest_first(), household.language)
+    languages = available(folders.own_languages())
     return EveningSetup(
         GAMES,
         usual=Profile(answering=settings.answering, pace=settings.pace, patience=settings.patience),
@@ -124,11 +129,19 @@ def _setup(
         replay=plan.replay,
         narrated=plan.narrated,
         saved=tuple(_caught_up(each, shelf) for each in saved),
-        has_stories=has_stories,
+        last_story=last_story,
         has_microphone=microphone,
         daytime=settings.daytime,
         time_limit=settings.time_limit * 60 or None,
         options=settings.options,
+        worlds=worlds(),
+        picture_answers=picture_answers(),
+        most_games=round(settings.games),
+        other_languages=tuple(
+            code
+            for code in languages
+            if code != household.language.code and household.language.knows(f"speak-{code}")
+        ),
         own_pictures=tuple(tile.id for tile in household.own_tiles.values() if tile.is_new),
     )
 

@@ -17,6 +17,7 @@ from voice_game.errors import GameError
 from voice_game.events import Event, EventReader, Notice, PageServed
 from voice_game.family.game_lock import only_game_in
 from voice_game.games.catalogue import GAMES
+from voice_game.host.host import LanguageSwitch
 from voice_game.host.inputs import Inputs
 from voice_game.host.suspend_watcher import SuspendWatcher
 from voice_game.stories.shelf import Shelf
@@ -34,7 +35,7 @@ def play(arguments: Namespace) -> None:
         household.engines.fetch_missing_models()
         with _sound_card(household) as card:
             if card.has_speaker or card.has_microphone or arguments.command or arguments.table:
-                _run(household, card, plan, table=arguments.table)
+                _run_in_any_language(arguments, household, card, plan)
                 return
     from voice_game.cli.demo import run_demo
 
@@ -42,6 +43,20 @@ def play(arguments: Namespace) -> None:
         "There is no sound device here, so this is a demonstration; see `voice-game doctor`."
     )
     run_demo(household, None, arguments.seed, arguments.trace, None)
+
+
+def _run_in_any_language(
+    arguments: Namespace, household: Household, card: SoundCard, plan: Plan
+) -> None:
+    while True:
+        try:
+            _run(household, card, plan, table=arguments.table)
+            return
+        except LanguageSwitch as switch:
+            household = household_for(Namespace(**{**vars(arguments), "language": switch.code}))
+            card.close()
+            household.engines.fetch_missing_models()
+            card.reconnect()
 
 
 def replay(arguments: Namespace) -> None:

@@ -13,7 +13,7 @@ from voice_game.conversation.context import TurnContext
 from voice_game.conversation.evening import Player
 from voice_game.conversation.question import YES_NO, Question, means, put
 from voice_game.conversation.scanning import scan
-from voice_game.conversation.steps import ANY_SOUND, Answer, Flow, Say, Sound, say
+from voice_game.conversation.steps import ANY_SOUND, Answer, Flow, Say, Sound, Text, say
 
 _MISSES_BEFORE_SCAN = 2
 _MOST_NAMED_OPTIONS = 5
@@ -88,7 +88,10 @@ def confirm_guess(context: TurnContext, question: Question, answer: Answer) -> F
     # "Did you say no?" has no clear answer.
     if guess is None or not question.accepts(guess) or question.accepts("no"):
         return answer
-    check = Question("confirm", question.player, (say("did_you_say", option=guess),), YES_NO)
+    line = say(
+        "did_you_say", option=Text(question.titles[guess]) if guess in question.titles else guess
+    )
+    check = Question("confirm", question.player, (line,), YES_NO, titles=question.titles)
     offered = (*question.options, *question.also)
     reply = yield from put(context, replace(check, also=offered, touch=question.touch), "choice")
     if "no" in (reply.value, reply.likely):

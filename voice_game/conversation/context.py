@@ -7,7 +7,7 @@ from typing import Any
 from voice_game.conversation.evening import Evening, Player
 from voice_game.conversation.game import Game
 from voice_game.conversation.profile import Profile
-from voice_game.conversation.steps import EndReason, Flow, Say
+from voice_game.conversation.steps import Cover, EndReason, Flow, Say
 
 # Roughly what telling a short story and hearing it back takes.
 _ENDING_SECONDS = 180.0
@@ -25,12 +25,17 @@ class EveningSetup:
     replay: str = ""  # A story to read, and nothing else.
     narrated: bool = False
     saved: tuple[Evening[Any], ...] = ()  # At most one for each game, the latest first.
-    has_stories: bool = False
+    last_story: Cover | None = None  # The newest on the shelf when the evening began.
     has_microphone: bool = True
     daytime: bool = False
     time_limit: float | None = None  # Seconds.
     options: Mapping[str, str] = field(default_factory=dict)  # The games' own, where set.
     own_pictures: tuple[str, ...] = ()
+    worlds: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # Each one's pictures.
+    # For each tile, the pictures that answer its first question.
+    picture_answers: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    most_games: int = 0  # In one evening; 0 is no limit.
+    other_languages: tuple[str, ...] = ()
 
 
 class Ended(Exception):
@@ -94,6 +99,12 @@ class TurnContext:
             return False
         self.remember(taught={**taught, rule: taught.get(rule, 0) + 1})
         return True
+
+    def times_before(self, thing: str) -> int:
+        """How often it has come up on any evening. Asking counts as once more."""
+        taught = self.evening.memory.taught
+        self.remember(taught={**taught, thing: taught.get(thing, 0) + 1})
+        return taught.get(thing, 0)
 
     def teach(self, line: Say, times: int = 1) -> Flow[None]:
         if self.is_new(line.key, times):

@@ -21,6 +21,11 @@ class Player:
     away: bool = False
 
     @property
+    def key(self) -> str:
+        """What the child is remembered by."""
+        return self.profile.name or self.id
+
+    @property
     def id(self) -> str:
         """The noun by which the narrator calls this player."""
         return f"{self.size}-{self.animal}" if self.size else self.animal
@@ -31,9 +36,11 @@ class Memory:
     """What outlives the evening."""
 
     players: tuple[Player, ...] = ()
-    taught: dict[str, int] = field(default_factory=dict)  # How often each rule was explained.
+    taught: dict[str, int] = field(default_factory=dict)  # How often each thing was brought up.
     levels: dict[str, str] = field(default_factory=dict)  # By game and child.
     recent_pictures: tuple[str, ...] = ()  # Oldest first.
+    talkativeness: dict[str, int] = field(default_factory=dict)  # By child: see storytelling.
+    replays: dict[str, int] = field(default_factory=dict)  # How often each story was asked for.
 
 
 @dataclass(frozen=True)
@@ -58,8 +65,13 @@ class Evening(Generic[GameState]):
     players: tuple[Player, ...] = ()
     table: GameState | None = None  # The game's own state.
     story: str = ""  # The id of the story being told.
+    world: str = ""  # Where it happens.
+    follows: str = ""  # The story that it is the next chapter of.
     told: int = 0  # How many of its tiles have their sentence.
     shelved: bool = False  # A story went on the shelf tonight.
+    last_tiles: tuple[str, ...] = ()  # Of the story last heard, to say good night to.
+    games_played: int = 0
+    surprised: bool = False
     attention: Attention = field(default_factory=Attention)
     resumes_offered: tuple[str, ...] = ()  # Games whose saved state was offered tonight.
     version: int = VERSION

@@ -28,3 +28,6 @@ class Game:
     set_up: Callable[["TurnContext"], Flow[None]]  # Puts a table in the evening.
     turn: Callable[["TurnContext"], Flow[None]]  # The last one moves the evening to "after".
     options: tuple[GameOption, ...] = ()
+    # Once nobody wants more, before the good night.
+    tuck_in: Callable[["TurnContext"], Flow[None]] | None = None
+    ends_with_a_story: bool = False

@@ -48,6 +48,8 @@ def add_child(context: TurnContext) -> Flow[None]:
             help=(say("animal_help"),),
         )  # fmt: skip
         animal = yield from choose(context, question)
+        if context.evening.attention.silent_questions and context.setup.has_microphone:
+            yield from context.teach(say("check_the_microphone"))
         context.allow_oops()
     if animal in shared:  # Children join youngest first.
         players = tuple(replace(p, size="little") if p.animal == animal else p for p in players)
@@ -55,7 +57,8 @@ def add_child(context: TurnContext) -> Flow[None]:
         yield say("animal_shared", animal=animal, big=child.id, little=f"little-{animal}")
     else:
         child = Player(animal, profile=profile)
-        yield say("animal_chosen", player=child.id)
+        if not profile.name:
+            yield say("animal_chosen", player=child.id)
     if profile.name:
         yield say("animal_is", name=Text(profile.name), player=child.id)
     context.update(players=(*players, child))
@@ -85,6 +88,7 @@ def ask_level(
     context.allow_oops()
     context.remember(levels={**context.evening.memory.levels, _level_key(context, player): level})
     yield say("level_chosen", level=level)
+    yield from context.teach(say("teach_oops"))
     return level
 
 
@@ -157,7 +161,6 @@ def _close_the_circle(context: TurnContext) -> Flow[None]:
             yield say("no_seat", name=Text(child.name), count=most)
         if (setup.players or 0) > max(most, len(setup.children)):
             yield say("join_full")
-    yield from context.teach(say("teach_oops"))
 
 
 def _profile_for(context: TurnContext, place: int) -> Profile:
@@ -166,10 +169,15 @@ def _profile_for(context: TurnContext, place: int) -> Profile:
 
 
 def _level_key(context: TurnContext, player: Player) -> str:
-    return f"{context.evening.game}:{player.profile.name or player.id}"
+    return f"{context.evening.game}:{player.key}"
 
 
 def _set_away(context: TurnContext, seat: int, *, away: bool) -> None:
     players = list(context.evening.players)
     players[seat] = replace(players[seat], away=away)
     context.update(players=tuple(players))
+
+
+def called(player: Player) -> str | Text:
+    """The child's own name if a parent has given it, else their animal's."""
+    return Text(player.profile.name) if player.profile.name else player.id

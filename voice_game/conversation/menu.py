@@ -1,22 +1,24 @@
-"""The evening around the games: hello, carrying on, the spoken menu, good night."""
+"""The evening around the games: hello, carrying on, and the spoken menu."""
 
 from dataclasses import replace
 from typing import Any
 
-from voice_game.conversation.asking import agrees, choose, hear_any
+from voice_game.conversation.asking import agrees, choose
 from voice_game.conversation.attention import pause_for_upset
 from voice_game.conversation.context import Crying, Ended, Restart, TurnContext
 from voice_game.conversation.evening import Evening
+from voice_game.conversation.finding import CARRY_ON, find_and_read, story_to_carry_on
+from voice_game.conversation.good_night import say_good_night
 from voice_game.conversation.joining import gather, with_current_profiles
-from voice_game.conversation.question import Question, means
-from voice_game.conversation.reading import pick_and_read, read_by_id
+from voice_game.conversation.question import Question
+from voice_game.conversation.reading import read_by_id
 from voice_game.conversation.steps import (
     Checkpoint,
     Effect,
-    End,
-    EndReason,
     Flow,
     Show,
+    SwitchLanguage,
+    Text,
     WindDown,
     say,
 )
@@ -31,7 +33,7 @@ def run_evening(context: TurnContext) -> Flow[None]:
         except Restart:
             continue
         except Ended as ending:
-            yield from _say_goodbye(context, ending.reason)
+            yield from say_good_night(context, ending.reason)
             return
 
 
@@ -48,15 +50,13 @@ def _greet(context: TurnContext) -> Flow[None]:
         yield from read_by_id(context, setup.replay)
         raise Ended("read")
     yield Effect("lullaby")
-    yield say("hello_day" if setup.daytime else "hello")
+    names = tuple(Text(child.name) for child in setup.children if child.name)
+    hello = "hello_day" if setup.daytime else "hello"
+    yield say(f"{hello}_names", names=names) if names else say(hello)
     if not setup.has_microphone:
         yield say("no_microphone")
-    elif context.is_new("recording_notice"):
-        yield say("recording_notice")
-        prompt = (say(f"sound_check_{means(context.profile(None))}"),)
-        question = Question("sound-check", None, prompt, ("hello",), silence_answers=True)
-        heard = yield from hear_any(context, question)
-        yield say("sound_check_good" if heard else "sound_check_silent")
+    else:
+        yield from context.teach(say("recording_and_title_notice"))
     context.update(stage="resume" if _to_resume(context) else "menu")
 
 
@@ -81,6 +81,7 @@ def _resume(context: TurnContext) -> Flow[None]:
             saved,
             memory=context.evening.memory,
             attention=context.evening.attention,
+            games_played=context.evening.games_played,
             resumes_offered=context.evening.resumes_offered,
             players=with_current_profiles(context, saved.players),
         )
@@ -92,12 +93,18 @@ def _resume(context: TurnContext) -> Flow[None]:
 def _menu(context: TurnContext) -> Flow[None]:
     if context.setup.game:
         context.update(stage="join", game=context.setup.game)
-    elif context.setup.has_stories or context.evening.shelved:
-        question = Question("menu", None, (say("menu"),), ("play", "story"))
-        choice = yield from choose(context, question)
+    elif context.setup.last_story or context.evening.shelved:
+        more = (CARRY_ON,) if story_to_carry_on(context) else ()
+        question = Question("menu", None, (say("menu"),), ("play", "story"), also=more)
+        choice = yield from _choose_in_any_language(context, question)
         context.allow_oops()
         yield say(f"menu_{choice}")
-        context.update(stage="games" if choice == "play" else "shelf")
+        if choice == CARRY_ON and (last := story_to_carry_on(context)):
+            game = next(game for game in context.setup.games.values() if game.ends_with_a_story)
+            context.update(follows=last.story)
+            _choose_game(context, game.name)
+        else:
+            context.update(stage="games" if choice == "play" else "shelf")
     else:
         context.update(stage="games")
 
@@ -106,15 +113,27 @@ def _games(context: TurnContext) -> Flow[None]:
     games = tuple(context.setup.games)
     about = tuple(say(f"about_{game}") for game in games)
     question = Question("game", None, (say("which_game", options=games),), games, help=about)
-    game = yield from choose(context, question)
+    game = yield from _choose_in_any_language(context, question)
     context.allow_oops()
     yield say("game_chosen", game=game)
+    _choose_game(context, game)
+
+
+def _choose_game(context: TurnContext, game: str) -> None:
     context.update(game=game)
     context.update(stage="resume" if _to_resume(context) else "join")
 
 
+def _choose_in_any_language(context: TurnContext, question: Question) -> Flow[str]:
+    languages = {f"speak-{code}": code for code in context.setup.other_languages}
+    choice = yield from choose(context, replace(question, also=(*question.also, *languages)))
+    if choice in languages:
+        yield SwitchLanguage(languages[choice])
+    return choice
+
+
 def _shelf(context: TurnContext) -> Flow[None]:
-    yield from pick_and_read(context)
+    yield from find_and_read(context)
     context.forbid_oops()
     context.update(stage="after")
 
@@ -125,37 +144,30 @@ def _set_up(context: TurnContext) -> Flow[None]:
 
 def _play(context: TurnContext) -> Flow[None]:
     yield from context.setup.games[context.evening.game].turn(context)
+    if context.evening.stage == "after":
+        context.update(games_played=context.evening.games_played + 1)
 
 
 def _after(context: TurnContext) -> Flow[None]:
-    if context.setup.game:
-        raise Ended("finished")
-    leave = "goodbye" if context.setup.daytime else "goodnight"
-    prompt = (say("after", word=leave),)
-    question = Question("after", None, prompt, ("more", leave), leave, silence_answers=True)
-    if (yield from choose(context, question)) == leave:
+    """More is asked about before the tuck-in, and only if the answer could be yes."""
+    setup = context.setup
+    if setup.game or 0 < setup.most_games <= context.evening.games_played:
         raise Ended("finished")
     if context.is_late:
         yield say("after_too_late")
         raise Ended("time")
+    leave = "goodbye" if setup.daytime else "goodnight"
+    prompt = (say("after", word=leave),)
+    question = Question("after", None, prompt, ("more", leave), leave, silence_answers=True)
+    if (yield from choose(context, question)) == leave:
+        raise Ended("finished")
     yield WindDown(False)
     yield Show({"game": "menu"})
     yield say("after_more")
-    context.update(stage="menu", game="", players=(), table=None, story="", told=0)
-
-
-def _say_goodbye(context: TurnContext, reason: EndReason) -> Flow[None]:
-    daytime, unfinished = context.setup.daytime, context.evening.stage == "play"
-    if reason != "read":
-        yield WindDown(not daytime)
-        if reason == "asleep" and not daytime:
-            yield say("asleep")
-        if unfinished:
-            yield say("saved")
-        yield say("goodbye" if daytime else "goodnight")
-        if not daytime:
-            yield Effect("goodnight")
-    yield End(reason)
+    context.update(
+        stage="menu", game="", players=(), table=None, story="", world="", follows="", told=0,
+        last_tiles=(),
+    )  # fmt: skip
 
 
 _STAGES = {

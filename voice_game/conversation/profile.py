@@ -5,6 +5,7 @@ from typing import Literal
 
 Answering = Literal["voice", "one-switch", "two-switch", "any-sound"]
 Patience = Literal["normal", "more", "unlimited"]
+Telling = Literal["finish", "question", "why"]
 
 ANIMALS = ("rabbit", "bear", "fox", "mouse", "hedgehog")
 
@@ -18,5 +19,6 @@ class Profile:
     patience: Patience = "normal"
     press_to_finish: bool = False
     play_voice_back: bool = True
+    telling: Telling | None = None  # None: it follows how much the child says.
     # The games' own, where set.
     options: dict[str, str] = field(default_factory=dict, hash=False)

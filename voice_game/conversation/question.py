@@ -27,6 +27,7 @@ class Question:
     describe: Mapping[str, tuple[Sound, ...]] = field(default_factory=dict)
     also: tuple[str, ...] = ()  # Answers that are understood without being offered.
     touch: tuple[str, ...] = ()  # Answers that have no word, such as a place on the page.
+    titles: Mapping[str, str] = field(default_factory=dict)  # The words for some of `also`.
     reminder: tuple[Sound, ...] = ()  # For a silent child, where the options' names would not do.
     silence_answers: bool = False  # Saying nothing is a fair way to give the default.
 
@@ -69,6 +70,7 @@ def put(
         seconds=silence_seconds(profile),
         also=question.also,
         touch=question.touch,
+        titles=question.titles,
     )
     answer: Answer = yield replace(ask, **changes)
     unbroken = context.evening.attention.unbroken_sounds + 1 if answer.unbroken else 0

@@ -56,7 +56,14 @@ class Cue:
     index: int
 
 
-Sound = Say | Effect | Pause | Cue
+@dataclass(frozen=True)
+class RecordedTitle:
+    """Play a story's title in the children's own voice."""
+
+    story: str
+
+
+Sound = Say | Effect | Pause | Cue | RecordedTitle
 
 
 @dataclass(frozen=True)
@@ -97,6 +104,7 @@ class Ask:
     focus: str = ""  # The option that a scan is resting on.
     also: tuple[str, ...] = ()  # Understood, but not offered.
     touch: tuple[str, ...] = ()  # Never said or listened for: only a touch gives these.
+    titles: Mapping[str, str] = field(default_factory=dict)  # The words for some of `also`.
     persistent: bool = False  # Sounds that are no answer are ignored until the time is up.
 
 
@@ -129,12 +137,15 @@ class Slot:
 class Record:
     """Record between two chimes, keep the result at once, and reply with a Told."""
 
-    topic: Literal["sentence", "more", "sound", "cue"]
+    topic: Literal["sentence", "more", "sound", "cue", "title"]
     slot: Slot
     prompt: tuple[Sound, ...]
     commands: tuple[str, ...]
     seconds: float | None
     lead: tuple[Say, ...] = ()  # Spoken last, and kept as the start of the sentence.
+    scene: tuple[Say, ...] = ()  # Not spoken, but kept before the lead, for the read-back.
+    frame: tuple[Say, ...] = ()  # Likewise, but only to make a sentence of a single word.
+    nouns: tuple[str, ...] = ()  # To listen out for.
 
 
 @dataclass(frozen=True)
@@ -145,6 +156,8 @@ class Told:
     command: str = ""
     by: Literal["voice", "key"] = "voice"
     crying: bool = False
+    voiced_seconds: float = 0.0
+    named: str = ""  # One of the step's nouns, if it was surely said.
     at: float = 0.0
 
 
@@ -154,6 +167,7 @@ class Narrate:
 
     slot: Slot
     lines: tuple[Say, ...]
+    scene: tuple[Say, ...] = ()  # Not spoken, but kept before the lines.
 
 
 @dataclass(frozen=True)
@@ -161,6 +175,8 @@ class BeginStory:
     """Reply with a StoryBegun."""
 
     title: Say
+    world: str = ""
+    follows: str = ""
 
 
 @dataclass(frozen=True)
@@ -181,6 +197,9 @@ class Cover:
     title: str
     tiles: tuple[str, ...]
     world: str = ""
+    chapter: int = 1
+    own_title: bool = False  # The children or a parent gave it.
+    recorded_title: bool = False
 
 
 @dataclass(frozen=True)
@@ -213,11 +232,18 @@ class Sleep:
 
 
 @dataclass(frozen=True)
+class SwitchLanguage:
+    """The evening begins again in this one."""
+
+    code: str
+
+
+@dataclass(frozen=True)
 class End:
     reason: EndReason
 
 
-Request = Ask | Record | BeginStory | Browse | Play | End
+Request = Ask | Record | BeginStory | Browse | Play | SwitchLanguage | End
 Reply = Answer | Told | StoryBegun | Covers
 # These need no reply.
 Statement = Sound | Show | WindDown | Checkpoint | Narrate | FinishStory | Sleep

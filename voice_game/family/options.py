@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import get_args
 
 from voice_game import folders
-from voice_game.conversation.profile import ANIMALS, Answering, Patience
+from voice_game.conversation.profile import ANIMALS, Answering, Patience, Telling
 from voice_game.family.ini import as_key, suggestion
 from voice_game.family.values import YES_OR_NO, Choice, FreeText, Number, ValueKind
 from voice_game.games.catalogue import GAME_OPTIONS
@@ -72,6 +72,7 @@ _SECONDS = dict.fromkeys(("s", "sec", "second", "seconds", "seconde", "secondes"
 _MINUTES = dict.fromkeys(("m", "mn", "min", "mins", "minute", "minutes"), 1) | dict.fromkeys(
     ("h", "hour", "hours", "heure", "heures"), 60
 )
+_NO_LIMIT = ("none", "no", "off", "non", "aucune", "aucun")
 _DEVICE = FreeText("part of a device's name, or nothing for the system's own")
 
 # A child has the family's value of these unless their own section gives one.
@@ -94,8 +95,12 @@ GAME = {
     "speaker": Option(_DEVICE, "The speaker to play through."),
     "quiet": Option(YES_OR_NO, "Leave out sudden sounds."),
     "time_limit": Option(
-        Number(0, 240, "minutes", _MINUTES, ("none", "no", "off", "non", "aucune", "aucun")),
+        Number(0, 240, "minutes", _MINUTES, _NO_LIMIT),
         "When to steer the game to its story and good night; 0 is no limit.",
+    ),
+    "games": Option(
+        Number(0, 9, "games", dict.fromkeys(("game", "games", "partie", "parties"), 1), _NO_LIMIT),
+        "The most games in one evening; 0 is no limit.",
     ),
     "daytime": Option(YES_OR_NO, "Never wind down or fall asleep."),
     "plain": Option(YES_OR_NO, "Print plain lines with no redrawing, for a screen reader."),
@@ -110,6 +115,10 @@ CHILD = {
     **INHERITED,
     "press_to_finish": Option(YES_OR_NO, "End a story sentence with a key, never with silence."),
     "play_voice_back": Option(YES_OR_NO, "Play this child's own voice in the story."),
+    "telling": Option(
+        _or_auto(get_args(Telling), None, {}),
+        "Finish a sentence, answer a question, or say why; auto follows how much the child says.",
+    ),
     **_of_games(per_child=True),
 }
 

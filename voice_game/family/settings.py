@@ -46,6 +46,7 @@ class Settings:
     speaker: str = ""
     quiet: bool = False
     time_limit: float = 0  # Minutes; 0 is none.
+    games: float = 0  # In one evening; 0 is no limit.
     daytime: bool = False
     plain: bool = False
     ears: str = ALL_RECOGNISERS

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,13 +17,24 @@ from voice_game.hearing.ears import Caption, Ears
 from voice_game.hearing.sentence import LONGEST_SECONDS
 from voice_game.languages.language import Language
 from voice_game.log import logged
+from voice_game.stories.covers import cover_of
 from voice_game.stories.retrying_shelf import RetryingShelf
+from voice_game.stories.shelf import LONGEST_TITLE
 from voice_game.stories.story import Sentence, Story
 from voice_game.storytelling.tiles import UNKNOWN
 
 LONGEST_CAPTION_WAIT = 30.0
 _JOIN_SECONDS = 0.3
 _BROWSED = 400  # Over a year of evenings: more than a child will ask through.
+
+
+@dataclass(frozen=True)
+class Contribution:
+    """One take, or some of the narrator's words, or both."""
+
+    text: str
+    voice: Clip | None = None
+    short: bool = False
 
 
 class EveningStories:
@@ -46,24 +57,45 @@ class EveningStories:
         self._told: set[str] = set()  # Tonight's stories.
         self._unsafe: set[tuple[str, int]] = set()
 
-    def begin(self, title: str) -> str:
-        return self._shelf.begin(title, self._language.code, demo=self._progress is None)
+    def begin(self, title: str, world: str, follows: str) -> str:
+        code, demo = self._language.code, self._progress is None
+        return self._shelf.begin(title, code, demo, world=world, follows=follows)
+
+    def keep_title(self, slot: Slot, voice: Clip) -> None:
+        self._shelf.keep_title(slot.story, voice, slot.teller.profile.play_voice_back)
+
+    @contextmanager
+    def title_on_trial(self, slot: Slot, voice: Clip) -> Iterator[Callable[[], None]]:
+        """A title is a garnish, so unlike a sentence it waits in memory until it is judged."""
+        wanted = [voice]
+        try:
+            yield wanted.clear
+        finally:
+            for each in wanted:
+                self.keep_title(slot, each)
+
+    def retitle(self, story_id: str, words: str) -> None:
+        """With the words of the recorded title, which goes on being played."""
+        title = " ".join(words.split()).strip(" .!?…")[:LONGEST_TITLE]
+        self._shelf.word_title(story_id, title[:1].upper() + title[1:])
+
+    def recorded_title(self, story_id: str) -> Clip | None:
+        story = self.story(story_id)
+        return self._shelf.title_voice(story) if story and story.title_plays else None
 
     def finish(self, story_id: str) -> None:
         self._shelf.finish(story_id)
 
-    def keep(self, slot: Slot, text: str, voice: Clip | None, *, short: bool = False) -> None:
+    def keep(self, slot: Slot, told: Contribution) -> None:
         """Only a retake replaces what a tile already has. Any other take is added to it."""
-        self._store(slot, text, voice, short)
+        self._store(slot, told)
         self._announce(slot)
 
     @contextmanager
-    def on_trial(
-        self, slot: Slot, text: str, voice: Clip, *, short: bool
-    ) -> Iterator[Callable[[], None]]:
+    def on_trial(self, slot: Slot, told: Contribution) -> Iterator[Callable[[], None]]:
         """As `keep`, but on disk from the start, and with a way to take it back meanwhile."""
         before, earlier_voice = self._earlier(slot)
-        self._store(replace(slot, retake=False), text, voice, short)
+        self._store(replace(slot, retake=False), told)
         taken_back = False
 
         def take_back() -> None:
@@ -79,7 +111,7 @@ class EveningStories:
         finally:
             if not taken_back:
                 if slot.retake:
-                    self._store(slot, text, voice, short)
+                    self._store(slot, told)
                 self._announce(slot)
 
     def flush(self) -> None:
@@ -99,10 +131,12 @@ class EveningStories:
         sentence = self.sentence(slot)
         return sentence, self._shelf.voice(slot.story, sentence) if sentence else None
 
-    def _store(self, slot: Slot, text: str, voice: Clip | None, short: bool) -> None:
+    def _store(self, slot: Slot, told: Contribution) -> None:
+        text, voice, short = told.text, told.voice, told.short
         earlier, start = (None, None) if slot.retake else self._earlier(slot)
         if earlier:
-            text = earlier.text if text in earlier.text else f"{earlier.text} {text}".strip()
+            if not text.startswith(earlier.text):
+                text = earlier.text if text in earlier.text else f"{earlier.text} {text}"
             voice, short = _joined(start, voice), False
         teller = slot.teller
         sentence = Sentence(
@@ -149,10 +183,7 @@ class EveningStories:
             with logged("The shelf cannot be listed", GameError):
                 told = (story for story in self._shelf.newest_first() if not story.demo)
                 stories = list(itertools.islice(told, _BROWSED))
-        return tuple(
-            Cover(story.id, story.title, tuple(each.tile for each in story.sentences), story.world)
-            for story in stories
-        )
+        return tuple(cover_of(story, self._language) for story in stories)
 
     def caption(self, story: Story, sentence: Sentence) -> Future[Caption] | None:
         """Start on a caption that is still missing. `collect_captions` stores the result."""

@@ -10,7 +10,7 @@ from voice_game.conversation import steps
 from voice_game.conversation.driver import Conversation
 from voice_game.events import EveningEnded, ViewShown
 from voice_game.family.progress import ProgressStore
-from voice_game.host.evening_stories import LONGEST_CAPTION_WAIT, EveningStories
+from voice_game.host.evening_stories import LONGEST_CAPTION_WAIT, Contribution, EveningStories
 from voice_game.host.fault_reporter import FaultReporter
 from voice_game.host.foresight import prepare_passage, prepare_replies
 from voice_game.host.frame_clock import Halt, MicrophoneLost
@@ -21,6 +21,13 @@ from voice_game.host.recording import SentenceRecorder
 from voice_game.stories.readback import Part
 
 _LAST_SOUND_SECONDS = 0.3  # What is still in the device's buffers.
+
+
+class LanguageSwitch(Exception):
+    """The evening has not ended, but must be built again in another language."""
+
+    def __init__(self, code: str) -> None:
+        self.code = code
 
 
 class Host:
@@ -42,15 +49,19 @@ class Host:
         self._ears_loading: Future[None] | None = None
 
     def run(self, conversation: Conversation) -> steps.EndReason:
-        reason: steps.EndReason = "failed"
+        reason: steps.EndReason | None = "failed"
         try:
             reason = self._converse(conversation)
         except Halt as halt:
             reason = halt.reason
+        except LanguageSwitch:
+            reason = None
+            raise
         finally:
             self._stories.flush()
             self._faults.write_notices()
-            self._emit(EveningEnded(reason))
+            if reason:
+                self._emit(EveningEnded(reason))
         return reason
 
     def _converse(self, conversation: Conversation) -> steps.EndReason:
@@ -67,9 +78,13 @@ class Host:
                     with suppress(Halt):
                         self._wind_up()
                     return request.reason
+                case steps.SwitchLanguage():
+                    raise LanguageSwitch(request.code)
                 case steps.BeginStory():
                     title = self._prompts.word(request.title).text
-                    reply = steps.StoryBegun(self._stories.begin(title))
+                    reply = steps.StoryBegun(
+                        self._stories.begin(title, request.world, request.follows)
+                    )
                 case steps.Browse():
                     reply = steps.Covers(self._stories.covers(request.story))
                 case steps.Play():
@@ -93,13 +108,15 @@ class Host:
                     self._progress.save(step.evening)
             case steps.Narrate():
                 words = [self._prompts.word(line) for line in step.lines]
-                self._stories.keep(step.slot, " ".join(each.text for each in words), None)
+                scene = [self._prompts.word(line) for line in step.scene]
+                text = " ".join(each.text for each in (*scene, *words))
+                self._stories.keep(step.slot, Contribution(text))
                 self._prompts.play(*words)
             case steps.FinishStory():
                 self._stories.finish(step.story)
             case steps.Sleep():
                 pass
-            case steps.Say() | steps.Effect() | steps.Pause() | steps.Cue():
+            case steps.Say() | steps.Effect() | steps.Pause() | steps.Cue() | steps.RecordedTitle():
                 self._prompts.play(*self._parts((step,)))
             case _:
                 assert_never(step)
@@ -133,10 +150,14 @@ class Host:
     def _parts(self, sounds: Sequence[steps.Sound]) -> list[Part]:
         parts: list[Part] = []
         for sound in sounds:
-            if not isinstance(sound, steps.Cue):
+            if isinstance(sound, steps.Cue):
+                clip = self._stories.cue(sound.index)
+            elif isinstance(sound, steps.RecordedTitle):
+                clip = self._stories.recorded_title(sound.story)
+            else:
                 parts.append(sound)
-            elif cue := self._stories.cue(sound.index):
-                parts.append(evened(cue))
+                continue
+            parts += [evened(clip)] if clip else []
         return parts
 
     def _wind_up(self) -> None:

@@ -28,7 +28,9 @@ class QuestionAsker:
         self._ears, self._talk_over = parts.ears, parts.talk_over
 
     def ask(self, ask: Ask, prompt: Sequence[Part]) -> Answer:
-        vocabulary = self._language.vocabulary((*ask.options, *ask.also), ask.commands)
+        phrases = {noun: self._language.phrases(noun) for noun in (*ask.options, *ask.also)}
+        phrases |= {name: (title,) for name, title in ask.titles.items()}
+        vocabulary = self._language.vocabulary_of(phrases, ask.commands)
         by_voice = self._ears is not None and "switch" not in ask.profile.answering
         self._question.open(ask.kind, ask.topic, ask.player, ask.options, ask.commands, ask.focus)
         press, overlapped = None, False

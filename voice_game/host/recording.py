@@ -1,14 +1,17 @@
 """Records a story sentence, and keeps it whatever happens next."""
 
 from collections.abc import Sequence
+from concurrent.futures import Future
 from dataclasses import replace
 
 from voice_game.audio.samples import HEARING_RATE
 from voice_game.conversation.steps import ANY_SOUND, Effect, Record, Told
 from voice_game.conversation.vocabulary import Vocabulary
+from voice_game.hearing.naming import surely_named
+from voice_game.hearing.recogniser import Caption
 from voice_game.hearing.sentence import LONGEST_SECONDS
 from voice_game.hearing.voice import frames_in
-from voice_game.host.evening_stories import EveningStories
+from voice_game.host.evening_stories import Contribution, EveningStories
 from voice_game.host.frame_clock import Halt, MicrophoneLost
 from voice_game.host.inputs import Press
 from voice_game.host.parts import HostParts
@@ -16,7 +19,7 @@ from voice_game.host.take import Take
 from voice_game.host.typed import whole_phrase
 from voice_game.stories.readback import Part
 
-_LONGEST = {"sound": 5.0, "cue": 10.0}  # Seconds, where it is not a sentence.
+_LONGEST = {"sound": 5.0, "cue": 10.0, "title": 12.0}  # Seconds, where it is not a sentence.
 _LONGEST_COMMAND_SECONDS = 2.5  # Of voice.
 _INVITE_ENDING_SECONDS = 60.0
 _LEAST_ENDING_SECONDS = 5.0
@@ -24,6 +27,8 @@ _LEAST_BY_KEY_SECONDS = 1.0
 _IDLE_SECONDS = 6.0
 _BREATH_FRAMES = frames_in(0.6)
 _LONGEST_JUDGING_SECONDS = 4.0
+_MAKE_OUT_AFTER_FRAMES = frames_in(0.9)
+_LONGEST_MADE_OUT_SECONDS = 20.0
 _EARLY_FRAMES = frames_in(1.5)
 
 
@@ -33,10 +38,12 @@ class SentenceRecorder:
         self._microphone, self._background = parts.microphone, parts.background
         self._question, self._language, self._ears = parts.question, parts.language, parts.ears
         self._stories = stories
+        self._words: Future[Caption] | None = None  # Of the take so far.
 
     def record(self, step: Record, prompt: Sequence[Part]) -> Told:
         teller, lead = step.slot.teller, [self._prompts.word(line) for line in step.lead]
-        opening = " ".join(words.text for words in lead)
+        scene = [self._prompts.word(line) for line in step.scene]
+        opening = " ".join(words.text for words in (*scene, *lead))
         # No voice cuts this prompt short: a sibling's giggle would become the sentence.
         self._prompts.play(*prompt, *lead)
         self._question.open("story", step.topic, teller, (), step.commands)
@@ -49,7 +56,7 @@ class SentenceRecorder:
         if any(frame.interrupted for frame in chime):
             take.restart(self._microphone.earlier_frames(_EARLY_FRAMES, with_voice=True))
         self._question.record(step.slot.tile)
-        told = Told("silence")
+        told, self._words = Told("silence"), None
         try:
             told = self._listen(step, opening, take)
         finally:
@@ -59,7 +66,35 @@ class SentenceRecorder:
         self._clock.forget_sound()
         if self._ears:
             self._prompts.play(Effect("record-end"))
-        return replace(told, crying=crying, at=self._clock.now())
+        told = replace(told, crying=crying, voiced_seconds=take.voiced_seconds)
+        return replace(told, named=self._make_out(step, told), at=self._clock.now())
+
+    def _follow_words(self, step: Record, take: Take) -> None:
+        """The pause that ends a sentence is time enough to make out its words."""
+        if take.quiet_frames == 0 and self._words:
+            self._words.cancel()
+            self._words = None
+        wanted = (step.nouns or step.topic == "title") and take.seconds < _LONGEST_MADE_OUT_SECONDS
+        due = wanted and take.began and take.quiet_frames == _MAKE_OUT_AFTER_FRAMES
+        if due and self._ears and (clip := take.clip()):
+            code, hints = self._language.setting("whisper"), self._language.hints
+            self._words = self._ears.caption(clip.at(HEARING_RATE), code, hints)
+
+    def _make_out(self, step: Record, told: Told) -> str:
+        """Nobody waits for this: words that are not ready go unremarked."""
+        words = self._words
+        if not words or told.outcome in ("silence", "skipped", "command"):
+            return ""
+        if not self._clock.wait_for(words, 0):
+            words.cancel()
+            return ""
+        if (
+            step.topic == "title"
+            and words.result().sure
+            and step.slot.teller.profile.play_voice_back
+        ):
+            self._stories.retitle(step.slot.story, words.result().text)
+        return surely_named(words.result(), self._language.vocabulary(step.nouns, ())) or ""
 
     def _listen(self, step: Record, opening: str, take: Take) -> Told:
         try:
@@ -88,6 +123,7 @@ class SentenceRecorder:
         while not (press := self._question.pressed()):
             finished = take.add(background.during_sentence(self._clock.listen()))
             seconds, waiting = take.seconds, not (take.began or take.wanted)
+            self._follow_words(step, take)
             if finished or seconds >= longest:
                 return None
             if self._microphone.hears_crying:
@@ -115,8 +151,11 @@ class SentenceRecorder:
     def _pressed(self, step: Record, opening: str, take: Take, press: Press) -> Told:
         command = whole_phrase(press.value, self._commands(step).commands)
         typed = press.value.strip() if press.kind == "line" and not command else ""
+        if typed and step.topic == "title":
+            self._stories.retitle(step.slot.story, typed)
+            return Told("kept", by="key")
         if typed and step.topic == "sentence":
-            self._stories.keep(step.slot, f"{opening} {typed}".strip(), take.clip())
+            self._stories.keep(step.slot, Contribution(f"{opening} {typed}".strip(), take.clip()))
             return Told("kept", by="key")
         # A command after some speech does not throw that speech away.
         kept = (take.began or not command) and self._keep(step, opening, take)
@@ -136,7 +175,12 @@ class SentenceRecorder:
             self._keep(step, opening, take)
             return None
         judging = ears.judge(clip.at(HEARING_RATE), self._commands(step))
-        with self._stories.on_trial(slot, opening, clip, short=take.is_one_word) as take_back:
+        trial = (
+            self._stories.title_on_trial(slot, clip)
+            if step.topic == "title"
+            else self._stories.on_trial(slot, self._told(step, opening, take))
+        )
+        with trial as take_back:
             in_time = self._clock.wait_for(judging, _LONGEST_JUDGING_SECONDS)
             if in_time and (verdict := judging.result()).certainty == "sure":
                 take_back()
@@ -144,13 +188,19 @@ class SentenceRecorder:
         judging.cancel()
         return None
 
+    def _told(self, step: Record, opening: str, take: Take) -> Contribution:
+        short = take.is_one_word and step.topic == "sentence"
+        frame = [self._prompts.word(line).text for line in step.frame] if short else []
+        return Contribution(" ".join((opening, *frame)).strip(), take.clip(), short)
+
     def _keep(self, step: Record, opening: str, take: Take) -> bool:
         clip = take.clip()
         if step.topic == "cue":
             self._stories.keep_cue(step.slot.index, clip)
+        elif clip and step.topic == "title":
+            self._stories.keep_title(step.slot, clip)
         elif clip:
-            short = take.is_one_word and step.topic == "sentence"
-            self._stories.keep(step.slot, opening, clip, short=short)
+            self._stories.keep(step.slot, self._told(step, opening, take))
         return clip is not None
 
 

@@ -21,6 +21,9 @@ class Language:
     def setting(self, name: str) -> Any:
         return self.table("language")[name]
 
+    def knows(self, noun: str) -> bool:
+        return noun in self.table("nouns")
+
     def form(self, noun: str, form: str = "name") -> str:
         """A noun's own form, else its kind's, else the one that all nouns share."""
         if NTH in noun:
@@ -71,6 +74,8 @@ class Language:
         """Apply a family's name or opening for a tile. A new name drops the forms of the old."""
         nouns = self.table("nouns")
         entry = {"name": name, "kind": "proper"} if name else dict(nouns.get(noun, {}))
+        if "cry" in nouns.get(noun, {}):  # A dog called Rex still says woof.
+            entry["cry"] = nouns[noun]["cry"]
         if opening:
-            entry |= {"opening": opening, "first_opening": opening}
+            entry |= {form: opening for form in self.table("kinds")["all"] if "lead_" in form}
         return replace(self, tables={**self.tables, "nouns": {**nouns, noun: entry}})

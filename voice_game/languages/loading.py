@@ -49,9 +49,10 @@ def _read(paths: Iterable[Path], decode: Callable[[bytes], str] = bytes.decode) 
     for path in paths:
         try:
             found = tomllib.loads(unicodedata.normalize("NFC", decode(path.read_bytes())))
-            # One file may name a noun, and another give it more forms.
-            nouns = tables.get("nouns", {})
-            found["nouns"] = {n: nouns.get(n, {}) | e for n, e in found.get("nouns", {}).items()}
+            # One file may name a noun or a kind, and another give it more forms.
+            for name in ("nouns", "kinds"):
+                known = tables.get(name, {})
+                found[name] = {n: known.get(n, {}) | e for n, e in found.get(name, {}).items()}
             tables = _merged(tables, found)
         except (OSError, ValueError, TypeError, AttributeError) as error:
             raise GameError(
@@ -79,11 +80,7 @@ def _completed(own: Tables, base: Language) -> Tables:
             stale = {"say", *kinds["all"], *(() if old.get("kind") == "proper" else ("kind",))}
             old = {form: text for form, text in old.items() if form not in stale}
         nouns[noun] = old | entry
-    own_kinds = {
-        kind: kinds.get(kind, {}) | forms
-        for kind, forms in own.get("kinds", {}).items()
-        if isinstance(forms, dict)
-    }
+    own_kinds = {kind: kinds.get(kind, {}) | forms for kind, forms in own["kinds"].items()}
     return {**own, "nouns": nouns, "kinds": own_kinds}
 
 

@@ -84,6 +84,10 @@ class RetryingShelf:
             self._titles[story_id] = _WaitingTitle(clip, plays)
             self.flush()
 
+    def word_title(self, story_id: str, title: str) -> None:
+        with self._lock, logged("A title's words were not saved", GameError):
+            self._shelf.retitle(story_id, title, as_recorded=True)
+
     def withdraw(self, story_id: str, index: int) -> None:
         """For a first take that proved to be no part of the story."""
         with self._lock, logged("A take was not withdrawn", GameError):

@@ -202,12 +202,14 @@ class Shelf:
 
         self._change(story_id, corrected)
 
-    def retitle(self, story_id: str, title: str) -> None:
+    def retitle(self, story_id: str, title: str, *, as_recorded: bool = False) -> None:
         if not (title := _one_line(title, "title", LONGEST_TITLE)):
             raise GameError("A title cannot be empty; give at least one word.")
 
         def retitled(story: Story) -> Story:  # A recording of it would now say something else.
-            plays = story.title_plays and (title == story.title or not story.title_file)
+            plays = story.title_plays and (
+                as_recorded or title == story.title or not story.title_file
+            )
             return replace(story, title=title, title_plays=plays)
 
         self._change(story_id, retitled)

@@ -2,177 +2,153 @@
 
 from dataclasses import replace
 
-from voice_game.conversation.asking import agrees, choose, try_to_choose
+from voice_game.conversation.asking import agrees, try_to_choose
 from voice_game.conversation.attention import (
     check_attention,
     has_wandered_off,
     note_question_over,
     note_wandered_off,
-    pause_for_upset,
 )
-from voice_game.conversation.commands import obey
 from voice_game.conversation.context import TurnContext
-from voice_game.conversation.question import (
-    Question,
-    note_someone_is_there,
-    note_sound_from,
-    silence_seconds,
-)
-from voice_game.conversation.steps import Cue, Flow, Narrate, Record, Say, Slot, Sound, Told, say
-from voice_game.storytelling.tiles import UNKNOWN
+from voice_game.conversation.joining import called
+from voice_game.conversation.question import Question, silence_seconds
+from voice_game.conversation.steps import Effect, Flow, Narrate, Record, Sound, Told, say
+from voice_game.storytelling import levels
+from voice_game.storytelling.arc import Scene
+from voice_game.storytelling.recording import COMMANDS, NOTHING_TOLD, ask_for_more, record, take
 
-_COMMANDS = ("help", "again", "wait", "oops", "stop")
-_DEEDS = ("dance", "sing", "hide", "fly")
-_FEELINGS = ("happy", "surprised", "sleepy", "sad")
-_FRIENDS = ("cat", "dragon", "frog", "owl", "elephant", "turtle")
-_MORE_SECONDS = 4.0
-_NOTHING_TOLD = ("silence", "skipped", "command")
+_OWN_SOUND_SECONDS = 8.0
 
 
-def tell(context: TurnContext, slot: Slot, *, last: bool) -> Flow[None]:
+def tell(context: TurnContext, scene: Scene) -> Flow[None]:
     """See that the tile gets a sentence."""
-    if slot.teller.is_narrator:
-        yield say("tell_narrator")
-        yield _narrators_own(slot)
+    teller = scene.slot.teller
+    if not teller.is_narrator:
+        yield from check_attention(context, teller)
+    yield from scene.link
+    if teller.is_narrator:
+        yield _narrators_own(scene)
         return
-    yield from check_attention(context, slot.teller)
-    if slot.teller.profile.answering != "voice":
-        yield from _introduce(slot)
-        yield from _compose(context, slot)
+    if teller.profile.answering != "voice":
+        yield from _pick(context, scene)
         return
-    told = yield from _record(context, slot, _invitation(context, slot, last=last))
+    finishing = levels.level_of(context, teller) == "finish"
+    told = yield from _invite(context, scene, finishing=finishing)
     if told.outcome == "skipped":
-        yield from _compose(context, slot)
-    elif told.outcome == "silence" and has_wandered_off(context, slot.teller):
+        yield from _pick(context, scene)
+        return
+    levels.follow(context, teller, told)
+    if told.outcome == "silence" and has_wandered_off(context, teller):
         note_question_over(context, silent=True)
-        yield from _tell_for_them(slot)
-    elif told.outcome in _NOTHING_TOLD:
-        yield from _coax(context, slot)
+        yield from _tell_for_them(scene)
+    elif told.outcome in NOTHING_TOLD:
+        yield from _coax(context, scene, opening_tried=finishing)
 
 
-def offer_retake(context: TurnContext, slot: Slot) -> Flow[None]:
+def offer_retake(context: TurnContext, scene: Scene) -> Flow[None]:
     asides, context.asides = context.asides, {}  # So that another "oops" cannot nest.
-    line = say("retell_offer", player=slot.teller.id, tile=slot.tile)
-    if (yield from agrees(context, "retell", slot.teller, line, "no")):
-        yield from tell_again(context, slot)
+    teller = scene.slot.teller
+    line = say("retell_offer", teller=called(teller), tile=scene.slot.tile)
+    if (yield from agrees(context, "retell", teller, line, "no")):
+        yield from tell_again(context, scene)
     context.asides = asides
 
 
-def tell_again(context: TurnContext, slot: Slot) -> Flow[None]:
+def tell_again(context: TurnContext, scene: Scene) -> Flow[None]:
     """A retake replaces the old sentence only if a new one is told."""
-    slot = replace(slot, retake=True)
-    if slot.teller.profile.answering != "voice":
-        yield from _compose(context, slot)
-        return
-    prompt = (say("retell", player=slot.teller.id, tile=slot.tile),)
-    if (yield from _record(context, slot, prompt)).outcome in _NOTHING_TOLD:
-        yield say("retell_kept")
-
-
-def _record(
-    context: TurnContext, slot: Slot, prompt: tuple[Sound, ...], *, lead: bool = False
-) -> Flow[Told]:
-    """The only command that comes back to the caller is "help"."""
-    opening = (say("opening" if slot.index else "opening_first", tile=slot.tile),) if lead else ()
-    seconds = silence_seconds(slot.teller.profile)
-    step = Record("sentence", slot, prompt, _COMMANDS, seconds, opening)
-    told = yield from _take(context, step)
-    while told.outcome == "command" and told.command != "help":
-        yield from obey(context, Question("sentence", slot.teller, prompt, ()), told.command)
-        told = yield from _take(context, step)
-    if told.outcome in ("brief", "long") and not told.crying:
-        line = say("tell_more" if told.outcome == "brief" else "tell_finish")
-        yield from _ask_for_more(context, replace(slot, retake=False), line)
-    return told
-
-
-def _ask_for_more(context: TurnContext, slot: Slot, line: Say) -> Flow[None]:
-    patience = _MORE_SECONDS if slot.teller.profile.patience == "normal" else 2 * _MORE_SECONDS
-    # "No" and "that's all" answer the question, and are not more of the story.
-    step = Record("more", slot, (line,), (*_COMMANDS, "no-more"), patience)
-    question = Question("more", slot.teller, (line,), (), help=(say("tell_more_help"),))
-    while (command := (yield from _take(context, step)).command) in _COMMANDS:
-        if command == "oops":  # It is this sentence that they mean, not the one before.
-            yield from offer_retake(context, slot)
+    scene = replace(scene, slot=replace(scene.slot, retake=True))
+    teller = scene.slot.teller
+    yield from scene.link
+    if teller.profile.answering == "voice":
+        finishing = levels.level_of(context, teller) == "finish"
+        outcome = (yield from _invite(context, scene, finishing=finishing)).outcome
+        if outcome != "skipped":
+            yield from (say("retell_kept"),) if outcome in NOTHING_TOLD else ()
             return
-        yield from obey(context, question, command)
+    yield from _pick(context, scene)
 
 
-def _take(context: TurnContext, step: Record) -> Flow[Told]:
-    told: Told = yield step
-    context.notice(seconds=told.at)
-    if told.by == "key":
-        note_someone_is_there(context)
-    elif told.outcome != "silence":
-        note_sound_from(context, step.slot.teller)
-    if told.crying:
-        yield from pause_for_upset(context, step.slot.teller)
+def _invite(context: TurnContext, scene: Scene, *, finishing: bool, call: str = "") -> Flow[Told]:
+    slot, teller = scene.slot, scene.slot.teller
+    level = levels.level_of(context, teller)
+    if not call:
+        new = finishing and context.is_new(f"finishing:{teller.key}", 2)
+        call = "tell_opening" if new else "tell_call_finish" if finishing else "tell_call"
+    prompt: tuple[Sound, ...] = (say(call, teller=called(teller)),)
+    if teller.profile.press_to_finish and context.is_new("tell_press", 2):
+        prompt += (say("tell_press"),)
+    step = Record(
+        "sentence",
+        slot,
+        prompt if finishing else (*prompt, scene.asked(level)),
+        COMMANDS,
+        silence_seconds(teller.profile),
+        lead=(scene.lead,) if finishing else (),
+        scene=scene.kept if scene.essential else (),
+        frame=() if finishing or level == "why" else (scene.opening,),
+        nouns=tuple(noun for noun in context.setup.picture_answers if noun != slot.tile),
+    )
+    told = yield from record(context, step)
+    if told.outcome in ("brief", "long") and not told.crying:
+        told = yield from ask_for_more(context, slot, told)
+        if told.command == "oops":  # It is this sentence that they mean, not the one before.
+            yield from offer_retake(context, scene)
+            return told
+    if told.outcome not in NOTHING_TOLD and not told.crying:
+        yield from (say("picked_up", thing=told.named),) if told.named else ()
+        yield say("warm")
     return told
 
 
-def _introduce(slot: Slot) -> tuple[Sound, ...]:
-    if slot.tile == UNKNOWN:
-        return say("tell_unknown", player=slot.teller.id), Cue(slot.index)
-    return (say("tell_tile", player=slot.teller.id, tile=slot.tile),)
-
-
-def _invitation(context: TurnContext, slot: Slot, *, last: bool) -> tuple[Sound, ...]:
-    place = "first" if slot.index == 0 else "last" if last else "next"
-    taught: tuple[Sound, ...] = ()
-    if slot.teller.profile.press_to_finish and context.is_new("tell_press", 2):
-        taught = (say("tell_press"),)
-    return (*_introduce(slot), *taught, say(f"tell_{place}"))
-
-
-def _coax(context: TurnContext, slot: Slot) -> Flow[None]:
+def _coax(context: TurnContext, scene: Scene, *, opening_tried: bool) -> Flow[None]:
     """An opening to finish, then an either/or, and only then the narrator."""
-    told = yield from _record(context, slot, (say("tell_opening"),), lead=True)
-    if told.outcome not in _NOTHING_TOLD:
-        return
-    deeds = (_DEEDS[slot.index % 2], _DEEDS[2 + slot.index // 2 % 2])
-    who = slot.teller.id
-    prompt = (say("tell_either", who=who, tile=slot.tile, options=deeds),)
-    question = Question("either", slot.teller, prompt, deeds, silence_answers=True)
-    deed = yield from try_to_choose(context, question)
-    if deed:
-        yield Narrate(slot, (say("made_deed", who=who, tile=slot.tile, deed=deed),))
+    teller = scene.slot.teller
+    if not opening_tried:
+        told = yield from _invite(context, scene, finishing=True, call="tell_opening")
+        if told.outcome not in NOTHING_TOLD:
+            return
+    either = scene.picks[:2]
+    prompt = (scene.pick_question, say("pick_options", options=either))
+    question = Question("either", teller, prompt, either, silence_answers=True)
+    if picked := (yield from try_to_choose(context, question)):
+        yield from _make_sentence(scene, picked)
     else:
-        note_wandered_off(context, slot.teller)
-        yield from _tell_for_them(slot)
+        note_wandered_off(context, teller)
+        yield from _tell_for_them(scene)
 
 
-def _compose(context: TurnContext, slot: Slot) -> Flow[None]:
-    """A child who does not speak is still the author: who, did what, and how it felt."""
-    player = slot.teller
-    friends = [friend for friend in _FRIENDS if friend != slot.tile]
-    cast = (player.id, *(friends[(slot.index + n) % len(friends)] for n in range(2)))
-    prompt = (say("compose_who"),)
-    who = yield from try_to_choose(context, Question("who", player, prompt, cast))
-    if who is None and slot.retake:
-        yield say("retell_kept")
+def _pick(context: TurnContext, scene: Scene) -> Flow[None]:
+    """A child who does not speak is still the author: they answer with a picture."""
+    slot, teller = scene.slot, scene.slot.teller
+    speaks = teller.profile.answering == "voice"
+    listing = (say("pick_options", options=scene.picks),) if speaks else ()
+    prompt = (say("pick_call", teller=called(teller)), scene.pick_question, *listing)
+    picked = yield from try_to_choose(context, Question("picture", teller, prompt, scene.picks))
+    if picked is None:
+        yield from (say("retell_kept"),) if slot.retake else _tell_for_them(scene)
         return
-    if who is None:
-        yield from _tell_for_them(slot)
-        return
-    prompt_deed = (say("compose_deed", who=who),)
-    deed = yield from choose(context, Question("deed", player, prompt_deed, _DEEDS))
-    prompt_feeling = (say("compose_feeling", who=who, deed=deed),)
-    feeling = yield from choose(context, Question("feeling", player, prompt_feeling, _FEELINGS))
-    lines = (
-        say("made_deed", who=who, tile=slot.tile, deed=deed),
-        say(f"made_{feeling}", who=who),
-    )
-    yield Narrate(slot, lines)
-    offer = context.setup.has_microphone and player.profile.answering != "voice"
-    if offer and (yield from agrees(context, "own-sound", player, say("compose_sound"), "no")):
-        step = Record("sound", replace(slot, retake=False), (say("compose_sound_now"),), (), 8.0)
-        yield from _take(context, step)
+    yield from _make_sentence(scene, picked)
+    if context.setup.has_microphone and not speaks:
+        asides = context.asides
+        context.asides = {} if slot.retake else {"oops": lambda: offer_retake(context, scene)}
+        if (yield from agrees(context, "own-sound", teller, say("own_sound"), "no")):
+            prompt = (say("own_sound_now"),)
+            step = Record("sound", replace(slot, retake=False), prompt, (), _OWN_SOUND_SECONDS)
+            yield from take(context, step)
+        context.asides = asides
 
 
-def _tell_for_them(slot: Slot) -> Flow[None]:
+def _make_sentence(scene: Scene, picked: str) -> Flow[None]:
+    line = say(scene.pick_line, tile=scene.slot.tile, pick=picked)
+    yield Narrate(scene.slot, (line,), scene.kept)
+    yield Effect(picked)
+    yield say("warm")
+
+
+def _tell_for_them(scene: Scene) -> Flow[None]:
     yield say("tell_for_you")
-    yield _narrators_own(slot)
+    yield _narrators_own(scene)
 
 
-def _narrators_own(slot: Slot) -> Narrate:
-    return Narrate(slot, (say("tale" if slot.index else "tale_first", tile=slot.tile),))
+def _narrators_own(scene: Scene) -> Narrate:
+    return Narrate(scene.slot, (scene.narrators_own,), scene.kept)

@@ -5,13 +5,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.worlds import PICTURES, WORLDS
 from voice_game.conversation.chance import Chance
 from voice_game.games.dodo import bag, rules
-from voice_game.games.dodo.tiles import CRIES, PICTURES, SHAPES, THINGS, Tile
+from voice_game.games.dodo.tiles import CRIES, SHAPES, THINGS, Tile
 
 
 def table_for(players, seed=0, narrator=None):
-    return rules.new_table(players, PICTURES, Chance(seed), narrator)
+    return rules.new_table(
+        players, ("moon", "star", *WORLDS["wood"]["pictures"]), Chance(seed), narrator
+    )
 
 
 def draw(table, *names):
@@ -131,7 +134,6 @@ def test_the_fair_bag_gives_every_tile_of_a_shape_its_chance():
 
 
 def test_recent_pictures_stay_out_of_the_bag_and_a_familys_own_go_in():
-    pictures, _ = bag.choose_pictures(("own-granny",), PICTURES[:15], Chance(1))
-    assert len(PICTURES) == 30
+    pictures, _ = bag.choose_pictures(PICTURES, ("own-granny",), PICTURES[:15], Chance(1))
     assert pictures[0] == "own-granny"
     assert set(pictures[:15]).isdisjoint(PICTURES[:15])

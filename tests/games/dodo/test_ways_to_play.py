@@ -1,10 +1,21 @@
 """A whole game for each way of playing."""
 
+import itertools
+
 import pytest
 
 from tests.paper import play, scripted
 from voice_game.conversation.profile import Profile
-from voice_game.conversation.steps import ANY_SOUND, Answer, Ask, Cue, Effect, Narrate, Record, Told
+from voice_game.conversation.steps import (
+    ANY_SOUND,
+    Answer,
+    Ask,
+    Cue,
+    Effect,
+    Narrate,
+    Record,
+    Say,
+)
 from voice_game.games.dodo.tiles import SHAPES, THINGS
 
 
@@ -27,6 +38,7 @@ def test_everyone_tells_in_turn_starting_with_the_winner(players, fair_bag):
 
 def test_three_levels_share_one_game():
     played = play(scripted(level=["easy", "shapes", "music"]), game="dodo", players=3)
+    assert [ask.kind for ask in played.asked("draw")[:3]] == ["any"] * 3
     kinds = {ask.player.id: ask.kind for ask in played.asked("draw")}
     assert kinds == {"rabbit": "any", "bear": "choice", "fox": "scan"}
     by_ear = [ask for ask in played.asked("draw") if ask.kind == "scan"]
@@ -36,7 +48,7 @@ def test_three_levels_share_one_game():
 
 def test_a_child_who_always_names_one_shape_still_gets_to_bed():
     def stubborn(request):
-        if request.topic == "draw":
+        if request.topic == "draw" and request.kind == "choice":
             return Answer("circle" if "circle" in request.options else request.options[0])
         return scripted(level=["shapes"])(request)
 
@@ -63,7 +75,7 @@ def test_a_child_who_does_not_speak_plays_from_the_menu_and_is_the_author(answer
     assert {ask.kind for ask in played.of(Ask)} == {"any", "scan"}
     assert [step.topic for step in played.of(Record)] == ["sound"]
     composed = [step for step in played.of(Narrate) if not step.slot.teller.is_narrator]
-    assert len(composed) == len(played.asked("feeling")) >= 3
+    assert len(composed) == len(played.asked("picture")) >= 3
     assert played.asked("animal")[0].seconds == (8 if answering == "two-switch" else 4)
     assert story_of(played)
 
@@ -88,27 +100,7 @@ def test_with_the_real_box_the_child_says_what_they_drew():
     assert [slot.tile for slot in story_of(played)] == ["frog", "story-tile", "kiss", "hen"]
     cue, _, second, *_ = played.of(Record)
     assert (cue.topic, cue.slot.index) == ("cue", 1)
-    assert Cue(1) in second.prompt
-
-
-def test_a_shy_child_gets_an_opening_then_a_choice_and_only_then_the_narrator():
-    child = scripted(sentence=[Told("silence")] * 4, either=["dance", None])
-    played = play(child, game="tell", players=2)
-    assert [bool(step.lead) for step in played.of(Record)[:4]] == [False, True, False, True]
-    assert [step.lines[0].key for step in played.of(Narrate)] == ["made_deed", "tale"]
-
-
-@pytest.mark.parametrize(
-    "child",
-    [
-        lambda: scripted(sentence=[Told("kept"), Told("command", "oops")], retell=["yes"]),
-        lambda: scripted(listen=["change"], part=[ANY_SOUND]),
-    ],
-)
-def test_a_sentence_can_be_told_again(child):
-    played = play(child(), game="tell", players=2)
-    assert [step.slot.index for step in played.of(Record)].count(0) == 2
-    assert len(story_of(played)) == 6
+    assert Cue(1) in played.steps[: played.steps.index(second)]
 
 
 @pytest.mark.parametrize("tile", ["story-tile", "cat"])
@@ -118,3 +110,23 @@ def test_with_the_real_box_each_of_several_like_tiles_can_be_retold(tile):
     played = play(child, game="dodo", players=1, options={"real_box": "yes"})
     retakes = [step.slot.index for step in played.of(Record) if step.slot.retake]
     assert (len(played.asked("part")[0].options), retakes) == (2, [2])
+
+
+@pytest.mark.parametrize(("length", "fewest", "most"), [("short", 4, 6), ("long", 9, 11)])
+def test_a_setting_chooses_a_short_or_a_long_story(length, fewest, most):
+    for game, seed in itertools.product(("dodo", "tell"), range(10)):
+        played = play(game=game, players=2, seed=seed, options={"story_length": length})
+        assert fewest <= len(story_of(played)) <= most
+
+
+def test_every_find_gives_everybody_something_to_do_and_a_kiss_or_a_face_gets_a_reaction():
+    keys = play(game="dodo", players=2).keys
+    following = [after for key, after in itertools.pairwise(keys) if key == "found"]
+    assert {key.removeprefix("everybody_") for key in following} == set(THINGS)
+    assert {("kiss", "kiss_reaction"), ("clown", "clown_reaction")} <= set(itertools.pairwise(keys))
+
+
+def test_each_things_shape_is_taught_as_it_comes_to_be_needed():
+    played = play(game="dodo", players=1, usual=Profile(options={"draw_level": "name"}))
+    taught = [step.values["thing"] for step in played.of(Say) if step.key == "shape_of"]
+    assert set(taught) == set(THINGS) - {"slippers"}

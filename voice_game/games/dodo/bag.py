@@ -5,18 +5,16 @@ from dataclasses import replace
 
 from voice_game.conversation.chance import Chance
 from voice_game.games.dodo.rules import Table, helpful_shapes, missing, shapes_in_bag, swaps
-from voice_game.games.dodo.tiles import CLOWN, CRIES, KISS, PICTURES, SPECIALS, THINGS, Tile
+from voice_game.games.dodo.tiles import CLOWN, CRIES, KISS, SPECIALS, THINGS, Tile
 
 MOST_DRY_DRAWS = 3
-STORY_TILES = 7
-FEWEST_BEDTIME_TILES = 6
 
 
 def choose_pictures(
-    own: Sequence[str], recent: Sequence[str], chance: Chance
+    pictures: Sequence[str], own: Sequence[str], recent: Sequence[str], chance: Chance
 ) -> tuple[tuple[str, ...], Chance]:
-    """All pictures, those not seen lately first, and among those the family's own."""
-    shuffled, chance = chance.shuffle((*PICTURES, *own))
+    """All of them, those not seen lately first, and among those the family's own."""
+    shuffled, chance = chance.shuffle((*pictures, *own))
     last_seen = {name: place for place, name in enumerate(recent)}
     return tuple(sorted(shuffled, key=lambda n: (last_seen.get(n, -1), n not in own))), chance
 
@@ -75,7 +73,7 @@ def _bedtime_tiles(table: Table, tiles: list[Tile], roll: float) -> list[Tile]:
     if gains and table.dry[table.turn] >= MOST_DRY_DRAWS:
         return gains
 
-    owed = STORY_TILES - len(table.path)
+    owed = table.story_tiles - len(table.path)
     reserved = len(set(awaited) - set(CRIES)) + (CRIES[0] in awaited)
     present = [seat for seat in range(len(table.boards)) if seat not in table.away]
     to_win = min(len(missing(table, seat)) for seat in present if seat != table.narrator)

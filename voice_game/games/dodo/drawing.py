@@ -30,7 +30,7 @@ def draw_tile(context: TurnContext, table: Table, player: Player) -> Flow[tuple[
     shape = None
     if player.is_narrator:
         yield say("draw_narrator")
-    elif (level := level_of(context, player)) == "easy":
+    elif (level := level_of(context, player) or "easy") == "easy":
         yield from _any_voice(context, player)
     else:
         ask = _name_the_shape if level == "shapes" else _call_out_the_shape
@@ -56,8 +56,11 @@ def _any_voice(context: TurnContext, player: Player) -> Flow[None]:
 def _name_the_shape(context: TurnContext, table: Table, player: Player) -> Flow[str | None]:
     question = _shape_question(table, player)
     if question.options == rules.shapes_in_bag(table):
-        taught = context.is_new(f"shapes_{player.id}", 2)
-        hint = (*question.help, say("options", options=question.options)) if taught else ()
+        # The help is for the next thing that they need, so each shape is taught in its turn.
+        thing = rules.missing(table, table.turn)[0]
+        hint = question.help if context.is_new(f"shape:{player.key}:{thing}", 2) else ()
+        if context.is_new(f"shapes_{player.id}", 2):
+            hint += (say("options", options=question.options),)
         prompt = (say("draw_which_shape", player=player.id), *hint)
     else:
         prompt = (say("draw_try_shapes", player=player.id, options=question.options),)

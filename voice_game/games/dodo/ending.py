@@ -10,7 +10,7 @@ from voice_game.games.dodo.tiles import SPECIALS
 from voice_game.games.dodo.view import show
 from voice_game.storytelling import story
 
-_REMEMBERED_PICTURES = 15
+_REMEMBERED_PICTURES = 45  # Most of every world.
 
 
 def begin(context: TurnContext, table: Table, first_teller: int, length: int = 0) -> Flow[None]:
@@ -20,7 +20,7 @@ def begin(context: TurnContext, table: Table, first_teller: int, length: int = 0
     context.update(table=table)
     yield show(context, turn=first_teller)
     if drawn and names[drawn:]:
-        yield say("story_extra", tiles=names[drawn:])
+        yield say("story_extra")
     yield from story.begin(context, names)
     pictures = tuple(name for name in names if name not in SPECIALS)
     earlier = tuple(name for name in context.evening.memory.recent_pictures if name not in pictures)
@@ -35,21 +35,18 @@ def go_on(context: TurnContext, table: Table) -> Flow[None]:
     yield show(context, turn=seats[index] if index < len(slots) else None)
     if index >= len(slots):
         if (yield from story.finish(context, slots)):
-            yield from _tuck_in(context, table)
+            context.update(stage="after")
     elif (yield from story.tell_next(context, slots)):
         # Out of time, the untold tiles go back in the bag.
         kept, untold = table.path[: index + 1], table.path[index + 1 :]
         context.update(table=replace(table, path=kept, bag=table.bag + untold))
 
 
-def _tuck_in(context: TurnContext, table: Table) -> Flow[None]:
-    if context.evening.game == "dodo":
-        lacking = any(rules.missing(table, seat) for seat in range(len(table.boards)))
-        context.update(table=rules.tuck_in(table))
-        yield show(context, turn=None, asleep=not context.setup.daytime)
-        if lacking:
-            yield say("tuck_in")
-        if not context.setup.daytime:
-            present = tuple(p.id for p in context.evening.players if not p.away)
-            yield say("tucked_in", players=present)
-    context.update(stage="after")
+def tuck_in(context: TurnContext) -> Flow[None]:
+    table: Table | None = context.evening.table
+    assert table is not None
+    lacking = any(rules.missing(table, seat) for seat in range(len(table.boards)))
+    context.update(table=rules.tuck_in(table))
+    yield show(context, turn=None, asleep=not context.setup.daytime)
+    if lacking:
+        yield say("tuck_in")

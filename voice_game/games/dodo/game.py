@@ -1,5 +1,7 @@
 """Tous au dodo and "just a story", as the menu runs them."""
 
+from dataclasses import replace
+
 from voice_game.conversation.chance import Chance
 from voice_game.conversation.context import TurnContext
 from voice_game.conversation.evening import Player
@@ -9,23 +11,39 @@ from voice_game.conversation.profile import ANIMALS
 from voice_game.conversation.steps import Effect, Flow, say
 from voice_game.games.dodo import bag, ending, rules
 from voice_game.games.dodo.drawing import LEVEL_WORDS, fixed_level, level_of
-from voice_game.games.dodo.options import OPTIONS, uses_fair_bag, uses_real_box
+from voice_game.games.dodo.options import (
+    OPTIONS,
+    STORY_LENGTH,
+    story_tiles,
+    uses_fair_bag,
+    uses_real_box,
+)
 from voice_game.games.dodo.rules import Table
 from voice_game.games.dodo.tiles import MOST_STORY_TILES, SHAPE_OF
 from voice_game.games.dodo.turns import settle_spare, take_turn
 from voice_game.games.dodo.view import show
+from voice_game.storytelling.worlds import choose_world, surprise
+
+_TILES_BEFORE_SURPRISE = 3
 
 
 def _lay_table(context: TurnContext) -> Flow[Table]:
     if len(context.evening.players) == 1:
         yield from add_narrator(context)
-    evening = context.evening
+    if not (uses_real_box(context) and context.evening.game == DODO.name):
+        yield from choose_world(context)
+    evening, setup = context.evening, context.setup
+    anywhere = [picture for pictures in setup.worlds.values() for picture in pictures]
     pictures, chance = bag.choose_pictures(
-        context.setup.own_pictures, evening.memory.recent_pictures, evening.chance
+        setup.worlds.get(evening.world, anywhere),
+        setup.own_pictures,
+        evening.memory.recent_pictures,
+        evening.chance,
     )
     seed, chance = chance.below(2**32)
     narrator = next((seat for seat, p in enumerate(evening.players) if p.is_narrator), None)
     table = rules.new_table(len(evening.players), pictures, Chance(seed), narrator)
+    table = replace(table, story_tiles=story_tiles(context))
     context.update(chance=chance, table=table, stage="play")
     _seat_players(context)
     laid: Table | None = context.evening.table
@@ -36,13 +54,17 @@ def _lay_table(context: TurnContext) -> Flow[Table]:
 def _set_up(context: TurnContext) -> Flow[None]:
     yield from _lay_table(context)
     yield show(context, turn=None)
-    yield say("goal" if context.is_new("goal", 2) else "goal_short")
+    yield from () if context.is_new("first_game") else (say("goal_short"),)
 
 
 def _set_up_story(context: TurnContext) -> Flow[None]:
     table = yield from _lay_table(context)
     yield Effect("rustle")
-    yield from ending.begin(context, table, 0, bag.FEWEST_BEDTIME_TILES)
+    yield from ending.begin(context, table, 0, _fewest_tiles(table))
+
+
+def _fewest_tiles(table: Table) -> int:
+    return max(4, table.story_tiles - 1)
 
 
 def _turn(context: TurnContext) -> Flow[None]:
@@ -57,7 +79,7 @@ def _turn(context: TurnContext) -> Flow[None]:
             yield say("ready", player=context.evening.players[table.winner].id)
         by_chance = uses_fair_bag(context) or uses_real_box(context) or context.is_late
         yield from ending.begin(
-            context, table, table.winner, 0 if by_chance else bag.FEWEST_BEDTIME_TILES
+            context, table, table.winner, 0 if by_chance else _fewest_tiles(table)
         )
     elif table.spare:
         context.asides["need"] = lambda: _say_needs(context, table, player)
@@ -66,7 +88,9 @@ def _turn(context: TurnContext) -> Flow[None]:
         present = [context.evening.players.index(child) for child in context.children]
         yield say("late")
         yield from ending.begin(context, table, max(present, key=lambda s: len(table.boards[s])))
-    elif not (player.is_narrator or uses_real_box(context) or level_of(context, player)):
+    elif len(table.path) >= _TILES_BEFORE_SURPRISE and _is_due_a_surprise(context):
+        yield from surprise(context)
+    elif _is_due_a_level(context, table, player):
         yield from _ask_level(context, player)
     else:
         context.asides["need"] = lambda: _say_needs(context, table, player)
@@ -75,6 +99,17 @@ def _turn(context: TurnContext) -> Flow[None]:
         if not (uses_real_box(context) or fixed_level(player)):
             context.offer_change("level", lambda _: _ask_level(context, player))
         yield from take_turn(context, table)
+
+
+def _is_due_a_surprise(context: TurnContext) -> bool:
+    return context.evening.world in context.setup.worlds and not context.evening.surprised
+
+
+def _is_due_a_level(context: TurnContext, table: Table, player: Player) -> bool:
+    """A child is asked how they will draw only once they know what drawing is."""
+    has_drawn = bool(table.boards[table.turn] or table.dry[table.turn])
+    asked = not (player.is_narrator or uses_real_box(context) or level_of(context, player))
+    return has_drawn and asked
 
 
 def _ask_level(context: TurnContext, player: Player) -> Flow[None]:
@@ -113,5 +148,16 @@ def _say_needs(context: TurnContext, table: Table, player: Player) -> Flow[None]
                 yield say("shape_of", thing=thing, shape=SHAPE_OF[thing])
 
 
-DODO = Game("dodo", rules.MOST_PLAYERS, Table, _set_up, _turn, OPTIONS)
-JUST_A_STORY = Game("tell", len(ANIMALS), Table, _set_up_story, _turn)
+DODO = Game(
+    "dodo",
+    rules.MOST_PLAYERS,
+    Table,
+    _set_up,
+    _turn,
+    OPTIONS,
+    ending.tuck_in,
+    ends_with_a_story=True,
+)
+JUST_A_STORY = Game(
+    "tell", len(ANIMALS), Table, _set_up_story, _turn, (STORY_LENGTH,), ends_with_a_story=True
+)

@@ -3,7 +3,11 @@
 from voice_game.conversation.context import TurnContext
 from voice_game.conversation.game import GameOption
 
+_STORY_TILES = {"normal": 7, "short": 4, "long": 10}
+
+STORY_LENGTH = GameOption("story_length", tuple(_STORY_TILES), "About 7, 4 or 10 tiles in a story.")
 OPTIONS = (
+    STORY_LENGTH,
     GameOption("bag", ("bedtime", "fair"), "Which bag Tous au dodo is played with."),
     GameOption("real_box", ("no", "yes"), "Play with your own box: children say what they drew."),
     GameOption(
@@ -21,3 +25,7 @@ def uses_fair_bag(context: TurnContext) -> bool:
 
 def uses_real_box(context: TurnContext) -> bool:
     return context.setup.options.get("real_box") == "yes"
+
+
+def story_tiles(context: TurnContext) -> int:
+    return _STORY_TILES[context.setup.options.get(STORY_LENGTH.key, STORY_LENGTH.values[0])]

@@ -12,7 +12,6 @@ from voice_game.games.dodo.tiles import (
     CLOWN,
     CRIES,
     KISS,
-    PICTURES,
     SHAPE_OF,
     SHAPES,
     THINGS,
@@ -44,13 +43,14 @@ def hear_tile(context: TurnContext, table: Table, player: Player) -> Flow[Tile |
 
 def _by_name(context: TurnContext, player: Player) -> Flow[str | None]:
     yield from check_attention(context, player)
+    known = (picture for pictures in context.setup.worlds.values() for picture in pictures)
     question = Question(
         "tile",
         player,
         (say("box_draw", player=player.id),),
         (*THINGS, UNKNOWN),
         default=UNKNOWN,
-        also=(KISS, CLOWN, *CRIES, *PICTURES, *context.setup.own_pictures),
+        also=(KISS, CLOWN, *CRIES, *known, *context.setup.own_pictures),
         help=(say("box_help"),),
     )
     seconds = silence_seconds(player.profile)

@@ -34,6 +34,7 @@ class Table:
     winner: int | None = None
     narrator: int | None = None  # The seat that never wins.
     away: tuple[int, ...] = ()  # Seats whose turns are skipped.
+    story_tiles: int = 7  # What the bedtime bag aims for.
 
 
 @dataclass(frozen=True)

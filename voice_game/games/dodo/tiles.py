@@ -11,12 +11,6 @@ KISS, CLOWN = "kiss", "clown"
 CRIES = ("cat", "hen", "dog")
 SPECIALS = (KISS, CLOWN, *CRIES)
 
-PICTURES = (
-    "castle", "frog", "moon", "star", "boat", "dragon", "forest", "rainbow", "cake", "train",
-    "balloon", "owl", "fish", "mushroom", "house", "sun", "crown", "key", "rocket", "snowman",
-    "elephant", "turtle", "apple", "umbrella", "drum", "mountain", "bicycle", "treasure", "whale",
-    "snail",
-)  # fmt: skip
 PICTURES_IN_BAG = 15
 MOST_STORY_TILES = PICTURES_IN_BAG + len(SPECIALS)
 

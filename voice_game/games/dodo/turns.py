@@ -16,7 +16,9 @@ from voice_game.games.dodo.tiles import CLOWN, CRIES, KISS, Tile
 from voice_game.games.dodo.view import show
 from voice_game.storytelling.tiles import UNKNOWN
 
-_SILENT_ACT_SECONDS = 1.5  # Time for a kiss or a funny face, which the microphone cannot see.
+_WORTH_COUNTING = 2
+_JOINING_IN_SECONDS = 0.6  # After the thing's own sound.
+_SILENT_ACT_SECONDS = 2.5  # Time for a kiss or a funny face, which the microphone cannot see.
 
 
 def take_turn(context: TurnContext, table: Table) -> Flow[None]:
@@ -42,7 +44,10 @@ def take_turn(context: TurnContext, table: Table) -> Flow[None]:
         yield say("spare_narrator" if player.is_narrator else "spare", thing=tile.name)
     elif tile.is_thing:
         yield say("found_narrator" if player.is_narrator else "found", thing=tile.name)
+        yield say(f"everybody_{tile.name}")
         yield Effect(tile.name)
+        yield Pause(_JOINING_IN_SECONDS)
+        yield from context.teach(say("goal"))
         yield from _count_what_is_left(after, seat, player)
     else:
         yield from _story_tile(context, tile, player)
@@ -97,7 +102,7 @@ def _count_what_is_left(table: Table, seat: int, player: Player) -> Flow[None]:
         return
     if len(lacking) == 1:
         yield say("needs_last", player=player.id, thing=lacking[0])
-    else:
+    elif len(lacking) <= _WORTH_COUNTING:
         yield say("needs", player=player.id, count=len(lacking))
 
 
@@ -107,6 +112,7 @@ def _story_tile(context: TurnContext, tile: Tile, player: Player) -> Flow[None]:
         yield say(f"{name}_narrator" if player.is_narrator else name, player=player.id)
         yield Pause(_SILENT_ACT_SECONDS)
         yield Effect(name)
+        yield say(f"{name}_reaction")
         if name == KISS and not player.is_narrator:
             yield say("kiss_again")
     elif name in CRIES:
@@ -115,7 +121,7 @@ def _story_tile(context: TurnContext, tile: Tile, player: Player) -> Flow[None]:
     else:
         yield say("picture_unknown") if name == UNKNOWN else say("picture", picture=name)
         yield Effect(name)
-        yield from context.teach(say("teach_path"), times=2)
+        yield from context.teach(say("teach_path"))
 
 
 def _cry(context: TurnContext, animal: str, player: Player) -> Flow[None]:

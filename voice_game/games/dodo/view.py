@@ -23,6 +23,7 @@ def show(
     return Show(
         {
             "game": "dodo",
+            "world": context.evening.world,
             "boards": context.evening.game == "dodo",
             "players": players,
             "turn": turn,

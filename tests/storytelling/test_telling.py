@@ -1,0 +1,229 @@
+"""A story with a shape, told by children who say more or less."""
+
+import itertools
+
+import pytest
+
+from tests.paper import LANGUAGES, WORLDS, play, scripted, willing
+from voice_game.conversation.profile import Profile
+from voice_game.conversation.steps import (
+    ANY_SOUND,
+    Answer,
+    Ask,
+    BeginStory,
+    Effect,
+    Narrate,
+    Record,
+    Say,
+    Sleep,
+    Told,
+    say,
+)
+from voice_game.languages.wording import Wording
+
+LONG, WORD = Told("kept", voiced_seconds=4), Told("brief", voiced_seconds=0.5)
+
+
+def tell(child=willing, **setup):
+    return play(child, **{"game": "tell", "players": 2, **setup})
+
+
+def links(played):
+    return [key.removeprefix("link_") for key in played.keys if key.startswith("link_")]
+
+
+def sentences(played):
+    return [step for step in played.of(Record) if step.topic == "sentence"]
+
+
+def level_asked(step):
+    return "finish" if step.lead else "why" if step.prompt[-1].key.startswith("why") else "question"
+
+
+@pytest.mark.parametrize(("length", "troubles"), [("short", 1), ("normal", 1), ("long", 2)])
+def test_the_heroes_set_out_meet_trouble_and_come_home(length, troubles):
+    played = tell(options={"story_length": length})
+    roles = links(played)
+    assert (roles[0], roles[-2:], roles.count("trouble")) == (
+        "setting-out",
+        ["help", "home"],
+        troubles,
+    )
+    assert played.said[played.at_line["link_setting-out"]].startswith(
+        "Once upon a time, Rabbit and Bear "
+    )
+    assert played.at_line["story_path"] < played.at_line["link_setting-out"]
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_every_tile_and_a_familys_own_can_be_worded_in_every_part(code):
+    language = LANGUAGES[code].with_own_noun("own-1", "Mamie", "")
+    starts = ("link_", "kept_", "ask_", "opening_", "lead_", "why_", "pick", "told_", "tale")
+    keys = [key for key in language.table("lines") if key.startswith(starts) and "call" not in key]
+    wording = Wording(language)
+    for tile, key in itertools.product((*WORLDS["picture_answers"], "story-tile", "own-1"), keys):
+        values = {"heroes": ("bear", "fox"), "pick": "cake", "thing": "cake", "options": ("cake",)}
+        text = wording.word(say(key, tile=tile, **values)).text
+        assert text[0].isupper(), text
+        assert not set(text) & set("{}"), text
+
+
+def test_a_familys_opening_is_the_one_to_finish_and_their_dog_still_barks():
+    language = LANGUAGES["en"].with_own_noun("dog", "Rex", "Rex dug up")
+    assert Wording(language).word(say("lead_2", tile="dog")).text == "Rex dug up…"
+    assert language.form("dog", "cry") == "woof, woof"
+
+
+def test_every_sentence_gets_a_warm_word_and_a_sure_one_is_picked_up():
+    played = tell(scripted(sentence=[Told("kept", named="cake"), WORD], more=[Told("silence")]))
+    assert played.keys.count("warm") == len(sentences(played)) == 6
+    assert (played.keys.count("picked_up"), played.said[played.at_line["picked_up"]]) == (
+        1,
+        "A cake!",
+    )
+
+
+def test_the_level_follows_each_child_from_one_evening_to_the_next():
+    def child(request):
+        if request.topic in ("sentence", "more"):
+            talker = request.slot.teller.id == "bear"
+            return LONG if talker else WORD if request.topic == "sentence" else Told("silence")
+        return willing(request)
+
+    first = tell(child)
+    assert [level_asked(step) for step in sentences(first)] == ["question"] * 4 + ["finish", "why"]
+    assert level_asked(sentences(tell(child, memory=first.memory))[1]) == "why"
+
+
+@pytest.mark.parametrize("level", ["finish", "question", "why"])
+def test_a_parent_can_fix_the_level(level):
+    played = tell(scripted(sentence=[LONG] * 6), usual=Profile(telling=level))
+    assert set(map(level_asked, sentences(played))) == {level}
+
+
+def test_a_shy_child_gets_an_opening_then_a_choice_and_only_then_the_narrator():
+    def child(request):
+        if request.topic == "either":
+            return Answer(request.options[1] if request.player.id == "rabbit" else None)
+        shy = request.topic == "sentence" and request.slot.index < 2
+        return Told("silence") if shy else willing(request)
+
+    played = tell(child)
+    assert [bool(step.lead) for step in sentences(played)[:4]] == [False, True, False, True]
+    picked, narrated = played.of(Narrate)
+    assert picked.lines[0].values["pick"] == played.asked("either")[0].options[1]
+    assert (picked.scene[0].key, narrated.scene[0].key) == ("kept_setting-out", "kept_meeting")
+
+
+def test_the_narrators_own_parts_belong_to_the_arc():
+    played = tell(players=1)
+    assert [step.scene[0].key[5:] for step in played.of(Narrate)] == links(played)[1::2]
+
+
+def test_a_child_with_a_switch_gets_the_same_arc_and_choices_that_suit_each_tile():
+    played = tell(usual=Profile(answering="one-switch"), has_microphone=False)
+    assert links(played) == links(tell())
+    tiles = [step.slot.tile for step in played.of(Narrate)]
+    offered = [ask.options for ask in played.asked("picture")]
+    assert offered == [WORLDS["picture_answers"][tile] for tile in tiles]
+
+
+@pytest.mark.parametrize("topic", ["own_sound", "picture", "listen"])
+def test_a_tap_can_be_undone_at_whatever_is_asked_next(topic):
+    oops = [Answer(ANY_SOUND, "key")] * (topic == "picture") + [Answer("oops", "key")]
+    child = scripted(retell=[Answer("yes", "key")], **{topic: oops})
+    played = tell(child, usual=Profile(answering="one-switch"))
+    retaken = [step.slot.index for step in played.of(Narrate) if step.slot.retake]
+    assert retaken == [5 if topic == "listen" else 0]
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        {"sentence": [LONG, Told("command", "oops")], "retell": ["yes"]},
+        {"listen": ["change"], "part": [ANY_SOUND]},
+    ],
+)
+def test_a_sentence_can_be_told_again_to_the_same_question(answers):
+    played = tell(scripted(**answers))
+    first, again = (step for step in sentences(played) if step.slot.index == 0)
+    assert (first.slot.retake, again.slot.retake) == (False, True)
+    assert first.prompt[-1] == again.prompt[-1]
+    assert len(played.stories["story-0"][1]) == 6
+
+
+def test_a_part_can_be_retold_with_pictures():
+    child = scripted(
+        sentence=[LONG] * 6 + [Told("skipped", by="key")], listen=["change"], part=[ANY_SOUND]
+    )
+    (retold,) = tell(child).of(Narrate)
+    assert (retold.slot.index, retold.slot.retake) == (0, True)
+
+
+def test_pictures_come_from_the_chosen_world_with_their_sounds():
+    for world, pictures in WORLDS["worlds"].items():
+        played = tell(scripted(world=[world]))
+        tiles = [step.slot.tile for step in sentences(played)]
+        assert len(played.asked("world")[0].options) == 2
+        assert set(tiles) <= set(pictures)
+        assert {world, *tiles} <= {effect.name for effect in played.of(Effect)}
+        assert played.of(BeginStory)[0].world == played.of(Sleep)[0].world == world
+
+
+def test_four_evenings_visit_four_worlds():
+    memory, visited = None, set()
+    for seed in range(4):
+        played = tell(seed=seed, memory=memory)
+        memory = played.memory
+        visited.add(played.evenings[-1].world)
+    assert len(visited) == 4
+
+
+@pytest.mark.parametrize("topic", ["menu", "world"])
+def test_last_nights_story_can_be_carried_on(topic):
+    first = tell()
+    played = play(scripted(**{topic: ["carry-on"]}), stories=first.stories, memory=first.memory)
+    (begun,) = played.of(BeginStory)
+    assert (begun.world, begun.follows) == (first.evenings[-1].world, "story-0")
+    assert played.stories["story-1"][0].endswith("chapter 2")
+    assert links(played)[0] == "next-chapter"
+
+
+@pytest.mark.parametrize("game", ["dodo", "tell"])
+def test_there_is_one_surprise_a_night_however_many_games(game):
+    played = play(scripted(game=[game] * 2, after=["more"]))
+    assert [effect.name for effect in played.of(Effect)].count("surprise") == 1
+
+
+def test_a_title_is_asked_for_only_where_it_can_be_recorded():
+    def titles(**setup):
+        return [step.slot.teller.id for step in tell(**setup).of(Record) if step.topic == "title"]
+
+    assert titles() == ["rabbit"]
+    assert titles(has_microphone=False) == titles(usual=Profile(answering="one-switch")) == []
+
+
+def test_more_is_asked_before_the_tuck_in_and_nothing_after_it():
+    played = play(children=(Profile("Maya"), Profile("Oscar")))
+    after = played.steps[played.steps.index(played.of(Ask)[-1]) :]
+    keys = [step.key for step in after if isinstance(step, Say)]
+    assert keys == [
+        "after",
+        "tuck_in",
+        *["goodnight_thing"] * 3,
+        "goodnight_world",
+        "close_your_eyes",
+    ]
+    assert (played.said[0], played.said[-1]) == (
+        "Hello, Maya and Oscar!", "Good night, Maya and Oscar. Close your eyes.",
+    )  # fmt: skip
+    assert isinstance(after[-2], Sleep)
+
+
+def test_a_parents_limit_on_games_ends_the_asking():
+    played = play(scripted(after=["more"] * 9), most_games=2)
+    assert (len(played.stories), len(played.asked("after")), played.reason) == (2, 1, "finished")
+
+
+def test_the_other_language_can_be_asked_for_at_the_menu():
+    assert play(scripted(game=["speak-fr"]), other_languages=("fr",)).reason == "in fr"

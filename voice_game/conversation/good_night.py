@@ -1,0 +1,60 @@
+"""The end of the evening. Nothing here asks anything."""
+
+from voice_game.conversation.context import TurnContext
+from voice_game.conversation.joining import called
+from voice_game.conversation.steps import (
+    Effect,
+    End,
+    EndReason,
+    Flow,
+    Pause,
+    Sleep,
+    Text,
+    WindDown,
+    say,
+)
+
+_MOST_THINGS = 3
+_BETWEEN_THINGS = 0.7
+
+
+def say_good_night(context: TurnContext, reason: EndReason) -> Flow[None]:
+    evening, daytime = context.evening, context.setup.daytime
+    ready_for_bed = reason in ("finished", "time")
+    if reason != "read":
+        yield WindDown(not daytime)
+        if reason == "asleep":
+            yield say("asleep")
+        if evening.stage == "play":
+            yield say("saved")
+        game = context.setup.games.get(evening.game)
+        if ready_for_bed and game and game.tuck_in:
+            yield from game.tuck_in(context)
+        if daytime:
+            yield say("goodbye")
+        else:
+            yield from _tuck_in(context) if ready_for_bed else (say("goodnight"),)
+            yield Effect("goodnight")
+            if ready_for_bed:
+                yield Sleep(evening.world)
+    yield End(reason)
+
+
+def _tuck_in(context: TurnContext) -> Flow[None]:
+    evening = context.evening
+    pictures = {*context.setup.own_pictures, *context.setup.picture_answers}
+    things = [tile for tile in dict.fromkeys(evening.last_tiles) if tile in pictures]
+    in_a_world = {tile for tiles in context.setup.worlds.values() for tile in tiles}
+    # The kiss and the clown are there every night, so tonight's own pictures come first.
+    things.sort(key=lambda tile: tile not in (*in_a_world, *context.setup.own_pictures))
+    for thing in things[:_MOST_THINGS]:
+        yield say("goodnight_thing", thing=thing)
+        yield Pause(_BETWEEN_THINGS)
+    if evening.world in context.setup.worlds:
+        yield say("goodnight_world", world=evening.world)
+    named = tuple(Text(child.name) for child in context.setup.children if child.name)
+    children = tuple(map(called, context.children)) or named
+    if children:
+        yield say("close_your_eyes", names=children, count=len(children))
+    else:
+        yield say("goodnight")

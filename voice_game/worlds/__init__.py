@@ -1,0 +1,1 @@
+"""The story worlds, each a folder of data. Internal."""
