@@ -25,8 +25,12 @@ def models() -> Path:
 
 
 def speech_cache() -> Path:
-    """The narrator's stock lines. Names, titles and captions are never cached on disk."""
+    """The narrator's stock lines. Names, titles and captions never go here."""
     return models() / "speech"
+
+
+def family_speech(home: Path) -> Path:
+    return home / "speech"
 
 
 def own_languages() -> Path:

@@ -154,14 +154,28 @@ def test_models_come_from_a_stick_under_any_name(hub, tmp_path):
     stick.mkdir(parents=True)
     (stick / "ears (1).zip").write_bytes(FILES["ears.zip"])
     told = []
+    del hub.served["voice.onnx"]
     provide([EARS, VOICE], tmp_path / "models", told.append, stick.parent)
     assert not is_damaged(tmp_path / "models" / "vosk-en")
     assert "holds no intact voice.onnx" in told[-1]
     assert (stick / "ears (1).zip").exists()
-    assert not hub.requests
+    assert not [request for request in hub.requests if "ears" in request]
+    hub.served.update(FILES)
+    provide([EARS, VOICE], tmp_path / "models", told.append, stick.parent)
+    assert not is_damaged(tmp_path / "models" / "piper-en"), "the rest comes from the hub"
+
+
+def test_kokoros_large_file_is_not_fetched_where_its_voices_cannot_be_had(hub, tmp_path):
+    hub.served |= {"model.onnx": b"large", "tokenizer.json": b"{}"}
+    told = []
+    provide([catalogue()["kokoro"], VOICE], tmp_path, told.append)
+    assert not [request for request in hub.requests if "model.onnx" in request]
+    (notice,) = [sentence for sentence in told if not sentence.startswith("Installing")]
+    assert notice.endswith("The game will speak with the Piper voice.")
+    assert not (tmp_path / ".incoming").exists()
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
-def test_a_familys_models_total_under_600_mb(language):
-    wanted = [each for each in catalogue().values() if each.language in ("", language)]
-    assert 400e6 < sum(file.size for each in wanted for file in each.files) < 600e6
+def test_a_familys_models_total_under_900_mb(language):
+    wanted = [each for each in catalogue().values() if each.serves(language)]
+    assert 700e6 < sum(file.size for each in wanted for file in each.files) < 900e6

@@ -25,10 +25,11 @@ from voice_game.provision.registry import setting_values
 from voice_game.speaking.narrator import Utterance
 
 ANIMALS = offer("bear", "fox")
+ACCENTS = ("american", "british")
 TOY_MODEL = f"""
 [models.toy-en]
 engine = "toy"
-language = "en"
+languages = ["en"]
 repository = "family/models"
 revision = "main"
 licence = "none"
@@ -70,7 +71,7 @@ def test_a_new_recogniser_and_voice_need_only_their_catalogue_lines(folder, tmp_
     monkeypatch.setattr(assets, "CATALOGUE", tmp_path / "catalogue.toml")
     assets.CATALOGUE.write_text(text, encoding="utf-8")
     assert setting_values("ears") == ("both", "whisper", "vosk", "toy")
-    assert setting_values("voice") == ("natural", "hum", "piper", "system")
+    assert setting_values("voice") == ("natural", *ACCENTS, "hum", "kokoro", "piper", "system")
 
     (tmp_path / "heard.txt").write_text("fox")
     provide(engines(ears="toy", voice="system").wanted_models(), folder, print, tmp_path)
@@ -86,7 +87,17 @@ def test_listing_the_settings_values_imports_no_engine():
         "print(*values('ears'), *values('voice'), 'numpy' in sys.modules)"
     )
     listed = subprocess.check_output([sys.executable, "-c", code], text=True)
-    assert listed.split() == ["both", "whisper", "vosk", "natural", "piper", "system", "False"]
+    assert listed.split() == [
+        "both",
+        "whisper",
+        "vosk",
+        "natural",
+        *ACCENTS,
+        "kokoro",
+        "piper",
+        "system",
+        "False",
+    ]
 
 
 def test_scripted_engines_stand_in_with_no_model_and_no_download(folder, fetched):
@@ -149,4 +160,4 @@ def test_what_a_family_turned_off_is_not_called_degraded(folder):
     (folder / "whisper-tiny").mkdir()
     told = " ".join(engines(ears="whisper", voice="system").degraded())
     assert "Vosk" not in told
-    assert "natural voice" not in told
+    assert "is speaking" not in told

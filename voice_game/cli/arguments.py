@@ -115,8 +115,20 @@ def build_parser() -> ArgumentParser:
     sub.add_argument("--choices", metavar="a,b,c", help="the offered words; without, a caption")
     sub.add_argument("files", nargs="+", metavar="FILE")
 
+    sub = command(
+        "say", "say.say", "speak a text as the narrator would", "--language", "--voice", "--speaker"
+    )
+    sub.add_argument("--out", type=Path, metavar="FILE.wav", help="write it here instead")
+    sub.add_argument("text", nargs="+", metavar="TEXT")
+
     sub = command("setup", "setup.setup", "fetch, check and repair the models", *_MODELS)
-    sub.add_argument("--from", dest="source", type=Path, metavar="FOLDER", help="with no network")
+    sub.add_argument("--from", dest="source", type=Path, metavar="FOLDER", help="take these files")
+    sub.add_argument(
+        "--ahead",
+        choices=("none", "opening", "all"),
+        default="opening",
+        help="how much speech to render now; all takes hours",
+    )
     sub.add_argument("--model", action="append", default=[], metavar="NAME", help="this one too")
 
     command("doctor", "doctor.doctor", "check sound, models and voice", *_MODELS, *_DEVICES)

@@ -1,10 +1,14 @@
 """The recognisers and voices that a family's settings and language call for."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from itertools import takewhile
+from pathlib import Path
 
 from voice_game import folders
 from voice_game.cli.output import tell_adult
+from voice_game.conversation.steps import say
 from voice_game.errors import GameError
 from voice_game.family.settings import Settings
 from voice_game.hearing.ears import Ears
@@ -12,13 +16,16 @@ from voice_game.hearing.phones.pronouncing import read_rules
 from voice_game.hearing.recogniser import Recogniser
 from voice_game.hearing.voice import VoiceDetector
 from voice_game.languages.language import Language
-from voice_game.provision import registry
+from voice_game.languages.wording import Wording
+from voice_game.log import logged
+from voice_game.provision import registry, speed
 from voice_game.provision.catalogue import Model
-from voice_game.provision.checksums import fingerprint
+from voice_game.provision.checksums import fingerprint, is_altered
 from voice_game.provision.installed import can_run, model_folders, models_of, wanted_models
 from voice_game.provision.installing import is_set_up, is_settled, mark_set_up, provide
-from voice_game.speaking.cache import SpeechCache
+from voice_game.speaking.cache import FamilySpeech, SpeechCache
 from voice_game.speaking.narrator import Narrator, NarratorVoice
+from voice_game.speaking.respelling import Respelling
 from voice_game.speaking.voice import Voice
 from voice_game.worker.engine import (
     E,
@@ -51,8 +58,25 @@ class Engines:
         missing = [model for model in wanted if not is_settled(model, models)]
         if missing and not is_set_up(self.language.code, models):
             present = [model for model in wanted if (models / model.name).is_dir()]
-            provide([*present, *missing], models, tell_adult)
-            mark_set_up(self.language.code, models)
+            self.install([*present, *missing])
+
+    def install(self, wanted: Sequence[Model], source: Path | None = None) -> None:
+        """Install or repair these, and find out whether this computer keeps up with the voice."""
+        models = folders.models()
+        slow = [name for name, kind in self._asked_voices().items() if kind.is_slow]
+        absent = [m for m in wanted if m.engine in slow and not (models / m.name).is_dir()]
+        for model in absent:
+            estimate = speed.estimated_cost()
+            speed.record_cost(models, model.engine, estimate * (estimate > 2 * speed.MOST_COST))
+        hopeless = [model for model in absent if self._is_too_slow(model.engine)]
+        provide([model for model in wanted if model not in hopeless], models, tell_adult, source)
+        for name in slow:
+            if not 0 < speed.recorded_cost(models, name) <= speed.MOST_COST:
+                self._measure(name)
+            if self._is_too_slow(name):
+                reason = self._why_absent(name, self._asked_voices()[name])
+                tell_adult(f"A quicker voice will speak: {reason}.")
+        mark_set_up(self.language.code, models)
 
     @property
     def can_hear(self) -> bool:
@@ -68,12 +92,49 @@ class Engines:
     def narrator(self) -> Narrator:
         if self.given_voice:
             return Narrator([NarratorVoice(in_this_process(self.given_voice))], None)
-        voices = []
-        for name, kind, setup in self._installed(self._asked_voices()):
+        return self._narrator_of(self._installed(self._asked_voices()))
+
+    def family_speech(self) -> FamilySpeech:
+        names = (child.name for child in self.settings.children)
+        return FamilySpeech(
+            folders.family_speech(folders.home()), {*names, *self.language.own_words}
+        )
+
+    def _narrator_of(self, installed: Sequence[tuple[str, type[Voice], EngineSetup]]) -> Narrator:
+        voices, notices = [], []
+        for name, kind, setup in installed:
+            # A damaged voice file may load all the same, and then make a frightening noise.
+            if any(map(is_altered, setup.folders)):
+                cure = "so the next voice carries on; `voice-game setup` repairs it"
+                notices.append(f"The {kind.title}'s files are damaged, {cure}.")
+                continue
             once = [Voice.render] if kind.renders_once else []
             engine = in_a_child(name, kind, setup, niceness=_VOICE_NICENESS, single_use=once)
-            voices.append(NarratorVoice(engine, "".join(map(fingerprint, setup.folders)) or None))
-        return Narrator(voices, SpeechCache(folders.speech_cache()))
+            content = "".join(map(fingerprint, setup.folders))
+            voices.append(
+                NarratorVoice(
+                    engine, content + "".join(setup.language_tags[:1]) if content else None
+                )
+            )
+        names = {child.name: child.said_as for child in self.settings.children if child.said_as}
+        respelling = Respelling(self.language.table("respell") | names)
+        narrator = Narrator(
+            voices, SpeechCache(folders.speech_cache()), self.family_speech(), respelling
+        )
+        narrator.notices += notices
+        return narrator
+
+    def _measure(self, name: str) -> None:
+        named = replace(self, settings=replace(self.settings, voice=name))  # However slow it was.
+        installed = named._installed({name: self._asked_voices()[name]})
+        sentence = Wording(self.language).peek(say("doctor_speaker")).sentences[-1]
+        with closing(self._narrator_of(installed)) as narrator:
+            if narrator.is_slow:
+                with logged("A voice's speed cannot be measured", GameError):
+                    speed.record_cost(folders.models(), name, narrator.cost(sentence))
+
+    def _is_too_slow(self, name: str) -> bool:
+        return self.settings.voice != name and speed.is_too_slow(folders.models(), name)
 
     def degraded(self, *running: Ears | Narrator | None) -> list[str]:
         """Sentences for the adult on what the game is doing without.
@@ -91,10 +152,10 @@ class Engines:
         return {} if self.given_voice else registry.voices(self.settings.voice)
 
     def _installed(self, asked: Mapping[str, type[E]]) -> list[tuple[str, type[E], EngineSetup]]:
-        tags, found = tuple(self.language.setting("voices")), []
+        tags, found = registry.in_accent(self.settings.voice, self.language.setting("voices")), []
         for name, kind in asked.items():
             models = model_folders(folders.models(), name, self.language.code)
-            if can_run(kind) and (models or not kind.needs_model):
+            if can_run(kind) and (models or not kind.needs_model) and not self._is_too_slow(name):
                 found.append((name, kind, EngineSetup(models, tags)))
         return found
 
@@ -105,16 +166,19 @@ class Engines:
                 instead = " and the ".join(kind.title for kind in hearing.values())
                 yield f"Only the {instead} is listening: {self._why_absent(name, recogniser)}."
         speaking = self._installed(self._asked_voices())
-        for name, voice in self._asked_voices().items():
-            if not speaking or name == speaking[0][0]:
-                break
-            yield f"The {speaking[0][1].title} is speaking: {self._why_absent(name, voice)}."
+        if speaking:
+            better = takewhile(lambda each: each[0] != speaking[0][0], self._asked_voices().items())
+            if reasons := "; and ".join(self._why_absent(*each) for each in better):
+                yield f"The {speaking[0][1].title} is speaking: {reasons}."
 
     def _why_absent(self, name: str, kind: type[Engine]) -> str:
         if not can_run(kind):
             return f"the {kind.title} needs {kind.libraries[0]}, which is not installed here"
         if not (models := models_of(name, self.language.code)):
             return f"the {kind.title} has no model for this language"
+        if self._is_too_slow(name):
+            cure = "`voice-game setup --ahead all` renders its lines overnight"
+            return f"this computer cannot keep up with the {kind.title}, unless {cure}"
         flag = f"--model {models[0].name}" if models[0].on_request else ""
         command = f"voice-game setup --language {self.language.code} {flag}".strip()
         return f"the {kind.title}'s model is not installed; `{command}` tries to fetch it"

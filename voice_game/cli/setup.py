@@ -8,7 +8,6 @@ from voice_game.cli.household import household_for
 from voice_game.cli.output import tell_adult
 from voice_game.errors import GameError
 from voice_game.provision.catalogue import catalogue
-from voice_game.provision.installing import mark_set_up, provide
 
 
 def setup(arguments: Namespace) -> None:
@@ -19,13 +18,8 @@ def setup(arguments: Namespace) -> None:
         raise GameError(f"{source} is not a folder; give the one that holds the model files.")
     household, models = household_for(arguments), folders.models()
     asked = [known[name] for name in arguments.model]
-    provide(
-        list(dict.fromkeys((*household.engines.wanted_models(), *asked))),
-        models,
-        tell_adult,
-        source,
-    )
-    mark_set_up(household.language.code, models)
+    engines = household.engines
+    engines.install(list(dict.fromkeys((*engines.wanted_models(), *asked))), source)
     if missing := [model.name for model in asked if not (models / model.name).is_dir()]:
         raise GameError(f"{missing[0]} was not installed; see the reason above.")
     with closing(household.engines.ears()) as ears:

@@ -22,3 +22,4 @@ class Profile:
     telling: Telling | None = None  # None: it follows how much the child says.
     # The games' own, where set.
     options: dict[str, str] = field(default_factory=dict, hash=False)
+    said_as: str = ""  # The name, respelt for the voice.

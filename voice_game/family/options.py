@@ -112,6 +112,9 @@ GAME = {
 
 CHILD = {
     "animal": Option(_ANIMAL, "This child's animal; with auto they choose."),
+    "said_as": Option(
+        FreeText("the name spelt as it sounds, or nothing"), "How the narrator says this name."
+    ),
     **INHERITED,
     "press_to_finish": Option(YES_OR_NO, "End a story sentence with a key, never with silence."),
     "play_voice_back": Option(YES_OR_NO, "Play this child's own voice in the story."),

@@ -12,7 +12,6 @@ from voice_game.conversation.steps import (
     Say,
     Step,
     Told,
-    WindDown,
 )
 from voice_game.host.prompt_player import PromptPlayer
 from voice_game.speaking.narrator import Need
@@ -21,10 +20,8 @@ _MOST_OPTIONS = 6
 
 
 def prepare_passage(prompts: PromptPlayer, passage: Passage) -> None:
-    sleepy = prompts.sleepy
     for step in (*passage.steps, passage.request):
-        sleepy = step.sleepy if isinstance(step, WindDown) else sleepy
-        prompts.prepare(_lines(step), Need.SOON, sleepy=sleepy)
+        prompts.prepare(_lines(step), Need.SOON)
 
 
 def prepare_replies(
@@ -44,11 +41,9 @@ def _likely_replies(request: Ask | Record, now: float) -> list[Answer] | list[To
 
 
 def _prepare_opening(prompts: PromptPlayer, steps: Iterable[Step]) -> None:
-    sleepy = prompts.sleepy
     for step in steps:
-        sleepy = step.sleepy if isinstance(step, WindDown) else sleepy
         if lines := _lines(step):
-            prompts.guess(lines[0], sleepy=sleepy)
+            prompts.guess(lines[0])
             return
 
 

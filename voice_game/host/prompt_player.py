@@ -1,5 +1,6 @@
 """Sounds lines, effects and recordings, announcing each as it starts."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
@@ -12,10 +13,10 @@ from voice_game.events import EffectPlayed, EventReader, LineSpoken
 from voice_game.host.frame_clock import FrameClock
 from voice_game.host.microphone import Frame
 from voice_game.languages.wording import Wording, Words
+from voice_game.speaking.director import Director, is_optional, load_pacing, mood_of, paced
 from voice_game.speaking.narrator import Narrator, Need, Utterance
 from voice_game.stories.readback import Part
 
-_SLEEPY_SPEED, _SLEEPY_GAIN = 0.9, 0.75
 _BREATH_SECONDS = 0.2
 _CEILING = 0.98
 
@@ -34,7 +35,7 @@ class PromptPlayer:
         volume: float = 1.0,
         watched: bool = False,
     ) -> None:
-        self.sleepy = False
+        self._sleepy_lines: int | None = None  # Said since winding down.
         # With no speaker and nobody watching, lines are shown all at once.
         self._takes_time = device.has_speaker or watched
         self._clock = clock
@@ -43,30 +44,31 @@ class PromptPlayer:
         self._narrator = narrator
         self._effects = effects
         self._wording = wording
-        self._speed = speed
+        self._director = Director(narrator, speed)
         self._volume = volume
-        self._ended = -_BREATH_SECONDS
+        self._ended = -math.inf
 
     def wind_down(self, sleepy: bool) -> None:
-        self.sleepy = sleepy
+        self._sleepy_lines = (self._sleepy_lines or 0) if sleepy else None
 
     def word(self, line: Say) -> Words:
-        return self._wording.word(line)
+        return self._wording.word(line, self._is_ready)
 
     def warm_up(self) -> None:
         if self._takes_time:
             self._narrator.warm_up()
+            load_pacing()
 
-    def prepare(self, parts: Iterable[object], need: Need, *, sleepy: bool | None = None) -> None:
+    def prepare(self, parts: Iterable[object], need: Need) -> None:
         """Have the speech among `parts` rendered in the background."""
         for part in parts:
             if isinstance(part, Say | Words):
-                for utterance in self._utterances(part, sleepy=sleepy):
-                    self._narrator.prepare(utterance, need)
+                for utterance in self._utterances(part):
+                    self._narrator.prepare(utterance, Need.LATER if is_optional(part.key) else need)
 
-    def guess(self, line: Say, *, sleepy: bool) -> None:
+    def guess(self, line: Say) -> None:
         """Only its first sentence: the rest is rendered while that one plays."""
-        for utterance in self._utterances(line, sleepy=sleepy)[:1]:
+        for utterance in self._utterances(line)[:1]:
             self._narrator.prepare(utterance, Need.PERHAPS)
 
     def forget_guesses(self) -> None:
@@ -97,40 +99,47 @@ class PromptPlayer:
         while playback.busy:
             self._clock.tick()
 
-    def _utterances(self, line: Say | Words, *, sleepy: bool | None = None) -> list[Utterance]:
-        if not self._takes_time:
-            return []
-        words = self._wording.peek(line) if isinstance(line, Say) else line
-        slow = self.sleepy if sleepy is None else sleepy
-        speed = self._speed * (_SLEEPY_SPEED if slow else 1)
-        return [Utterance(sentence, speed, words.private) for sentence in words.sentences]
+    def _is_ready(self, words: Words) -> bool:
+        """Only a slow voice is worth choosing other words for."""
+        slow = self._takes_time and self._narrator.is_slow
+        return not slow or all(map(self._narrator.has, self._director.utterances(words)))
+
+    def _utterances(self, line: Say | Words) -> list[Utterance]:
+        words = self._wording.peek(line, self._is_ready) if isinstance(line, Say) else line
+        return self._director.utterances(words) if self._takes_time else []
 
     def _speak(self, line: Say | Words, *, by_a_child: bool) -> Iterator[Frame]:
         words = self.word(line) if isinstance(line, Say) else line
-        utterances = self._utterances(words)
-        if not utterances:
+        if is_optional(words.key) and not self._is_ready(words):
+            return
+        phrases = self._director.phrases(words, self._sleepy_lines) if self._takes_time else []
+        if self._sleepy_lines is not None:
+            self._sleepy_lines += 1
+        if not phrases:
             self._emit(LineSpoken(words.text, by_a_child))
-        for place, utterance in enumerate(utterances):
-            while (clip := self._rendered(utterance)) is None:
+        for place, phrase in enumerate(phrases):
+            while (clip := self._rendered(phrase.utterance)) is None:
                 yield self._clock.tick()
-            yield from self._breathe()
+            clip = paced(clip, phrase.mood.pace)
+            yield from self._breathe(phrase.mood.pause)
             if place == 0:
                 self._emit(LineSpoken(words.text, by_a_child))
-            yield from self._sound(clip)
+            yield from self._sound(clip, phrase.mood.level)
 
     def _rendered(self, utterance: Utterance) -> Clip | None:
         self._clock.await_worker(self._narrator.prepare(utterance, Need.NOW))
         return self._narrator.ready(utterance)
 
-    def _breathe(self) -> Iterator[Frame]:
+    def _breathe(self, seconds: float = _BREATH_SECONDS) -> Iterator[Frame]:
         """A gap before speech, not after it, so that listening starts as soon as a line ends."""
-        while self._takes_time and self._clock.now() < self._ended + _BREATH_SECONDS:
+        while self._takes_time and self._clock.now() < self._ended + seconds:
             yield self._clock.tick()
 
-    def _sound(self, clip: Clip) -> Iterator[Frame]:
+    def _sound(self, clip: Clip, level: float | None = None) -> Iterator[Frame]:
         if not self._takes_time:
             return
-        playback, gain = self._device.playback, self._volume * (_SLEEPY_GAIN if self.sleepy else 1)
+        playback = self._device.playback
+        gain = self._volume * (level or mood_of("", self._sleepy_lines).level)
         playback.add(np.clip(gain * clip.at(self._device.speaker_rate), -_CEILING, _CEILING))
         while playback.busy:
             yield self._clock.tick()

@@ -1,5 +1,6 @@
 """One language's lines and nouns."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,6 +15,7 @@ Tables = dict[str, dict[str, Any]]
 class Language:
     code: str
     tables: Tables
+    own_words: tuple[str, ...] = ()  # The names and openings that a family gave to tiles.
 
     def table(self, name: str) -> dict[str, Any]:
         return self.tables.get(name, {})
@@ -78,4 +80,6 @@ class Language:
             entry["cry"] = nouns[noun]["cry"]
         if opening:
             entry |= {form: opening for form in self.table("kinds")["all"] if "lead_" in form}
-        return replace(self, tables={**self.tables, "nouns": {**nouns, noun: entry}})
+        tables = {**self.tables, "nouns": {**nouns, noun: entry}}
+        own = (words for words in (name, *re.split(r"(?<=[.!?])\s+", opening)) if words)
+        return replace(self, tables=tables, own_words=(*self.own_words, *own))

@@ -30,6 +30,7 @@ def load_language(code: str, extra: Path | None = None) -> Language:
         raise GameError(f"There is no language called {code!r}; choose one of {known}.")
     if folders[code].parent == assets.LANGUAGES:
         fallback = {} if code == _COMPLETE else shipped_tables(_COMPLETE)
+        fallback.pop("respell", None)  # Its spellings would mislead another language's voice.
         return Language(code, _merged(fallback, shipped_tables(code)))
     own = _read(sorted(folders[code].glob("*.toml")), _as_a_family_saved_it)
     extends = own.get("language", {}).pop("extends", code if code in available() else _COMPLETE)

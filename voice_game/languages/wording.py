@@ -4,7 +4,7 @@ import random
 import re
 import string
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,16 +13,31 @@ from voice_game.languages.language import Language
 
 _SENTENCE_START = re.compile(r"(^|[.!?]\s+)(\w)")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+(?=\w)")
+_BETWEEN_OPTIONS = "\x1f"  # Stands for the space before each option but the first.
 
 
 @dataclass(frozen=True)
 class Words:
     text: str
     private: bool = False  # Holds a family's own words, so stays out of the speech cache.
+    key: str = ""
+    own: tuple[str, ...] = ()  # Those words.
+    option_breaks: tuple[int, ...] = ()  # Places in the text of the spaces between options.
 
     @property
     def sentences(self) -> list[str]:
-        return [part for part in _SENTENCE_BREAK.split(self.text) if any(map(str.isalnum, part))]
+        return _sentences_of(self.text)
+
+    @property
+    def options_apart(self) -> list[list[str]]:
+        """Each sentence in pieces, such as "Bear?", "Fox?" and "or Mouse?"."""
+        breaks, sentences = self.option_breaks, []
+        marked = (_BETWEEN_OPTIONS if n in breaks else each for n, each in enumerate(self.text))
+        for sentence in _sentences_of("".join(marked)):
+            *first, last = sentence.split(_BETWEEN_OPTIONS)
+            ending = "?" if last.endswith("?") else ","
+            sentences.append([*(piece.rstrip(",") + ending for piece in first), last])
+        return sentences
 
 
 class Wording:
@@ -43,23 +58,38 @@ class Wording:
     def sound_caption(self, effect: str) -> str:
         return self._language.sound_caption(effect)
 
-    def word(self, line: Say) -> Words:
-        words = self.peek(line)
+    def copy(self) -> "Wording":
+        return Wording(self._language, self._seed, self._uses)
+
+    def word(self, line: Say, prefer: Callable[[Words], bool] = bool) -> Words:
+        words = self.peek(line, prefer)
         self._uses[line.key] += 1
         return words
 
-    def peek(self, line: Say) -> Words:
-        """What `word` will give next for this line."""
+    def peek(self, line: Say, prefer: Callable[[Words], bool] = bool) -> Words:
+        """What `word` will give: the wording in turn, unless only a later one is preferred."""
+        return next(filter(prefer, self.in_turn(line)), None) or next(self.in_turn(line))
+
+    def in_turn(self, line: Say) -> Iterator[Words]:
+        """Each of a line's wordings, from the next one on."""
         lines = self._language.table("lines")
         singular = line.values.get("count") in self._language.setting("singular")
         found = (singular and lines.get(f"{line.key}_one")) or lines[line.key]
         wordings = [found] if isinstance(found, str) else list(found)
         # The first wording is the plainest, so it is heard first.
         rest = random.Random(f"{self._seed}:{line.key}").sample(wordings[1:], len(wordings) - 1)
-        template = (wordings[0], *rest)[self._uses[line.key] % len(wordings)]
+        order, used = (wordings[0], *rest), self._uses[line.key]
+        for turn in range(used, used + len(order)):
+            yield self._filled(order[turn % len(order)], line)
+
+    def _filled(self, template: str, line: Say) -> Words:
         text = _Filler(self._language).vformat(template, (), line.values)
         text = _SENTENCE_START.sub(lambda match: match[1] + match[2].upper(), text)
-        return Words(text, any(map(_is_private, line.values.values())))
+        either = re.escape(self._language.setting("or"))
+        gaps = re.finditer(rf"{_BETWEEN_OPTIONS}|(?<=,) (?={either} [^.!]*\?)", text)
+        own = tuple(words for value in line.values.values() for words in _own_words(value))
+        breaks = tuple(gap.start() for gap in gaps)
+        return Words(text.replace(_BETWEEN_OPTIONS, " "), bool(own), line.key, own, breaks)
 
 
 class _Filler(string.Formatter):
@@ -77,7 +107,9 @@ class _Filler(string.Formatter):
     def format_field(self, value: list[str], format_spec: str) -> str:
         if len(value) < 2:
             return "".join(value)
-        return f"{', '.join(value[:-1])} {self._language.setting(format_spec or 'and')} {value[-1]}"
+        space = _BETWEEN_OPTIONS if format_spec == "or" else " "
+        last = f"{self._language.setting(format_spec or 'and')} {value[-1]}"
+        return f"{f',{space}'.join(value[:-1])}{space}{last}"
 
     def _spell(self, item: str | int | Text, form: str) -> str:
         if isinstance(item, Text):
@@ -85,5 +117,10 @@ class _Filler(string.Formatter):
         return str(item) if isinstance(item, int) else self._language.form(item, form)
 
 
-def _is_private(value: Value) -> bool:
-    return any(map(_is_private, value)) if isinstance(value, tuple) else isinstance(value, Text)
+def _sentences_of(text: str) -> list[str]:
+    return [part for part in _SENTENCE_BREAK.split(text) if any(map(str.isalnum, part))]
+
+
+def _own_words(value: Value) -> list[str]:
+    items = value if isinstance(value, tuple) else (value,)
+    return [item.words for item in items if isinstance(item, Text)]

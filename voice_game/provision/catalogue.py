@@ -1,6 +1,7 @@
 """The models that the game can use, as models/catalogue.toml lists them."""
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -28,8 +29,11 @@ class Model:
     revision: str
     licence: str
     files: tuple[ModelFile, ...]
-    language: str = ""  # Empty for a model that serves them all.
+    languages: tuple[str, ...] = ()  # None for a model that serves them all.
     on_request: bool = False
+
+    def serves(self, language: str) -> bool:
+        return not self.languages or language in self.languages
 
 
 def read_catalogue() -> dict[str, Any]:
@@ -43,7 +47,9 @@ def _read(path: Path) -> dict[str, Any]:
 
 def catalogue() -> dict[str, Model]:
     entries = read_catalogue()["models"]
-    return {
-        name: Model(name, **{**entry, "files": tuple(ModelFile(**f) for f in entry["files"])})
-        for name, entry in entries.items()
-    }
+    return {name: _model(name, **entry) for name, entry in entries.items()}
+
+
+def _model(name: str, files: list[Any], languages: Sequence[str] = (), **rest: Any) -> Model:
+    described = tuple(ModelFile(**file) for file in files)
+    return Model(name, files=described, languages=tuple(languages), **rest)

@@ -29,8 +29,19 @@ def is_damaged(folder: Path) -> bool:
 
 
 def fingerprint(folder: Path) -> str:
-    """Of the content. The record saves reading a file that has not been touched since."""
-    recorded, recorded_at, digests = {}, 0, []
+    """Of the content."""
+    return hashlib.sha256(repr(list(_digests(folder)[1].values())).encode()).hexdigest()
+
+
+def is_altered(folder: Path) -> bool:
+    """`is_damaged`, quickly enough for every start."""
+    recorded, found = _digests(folder)
+    return not recorded.items() <= found.items()
+
+
+def _digests(folder: Path) -> tuple[dict[str, str], dict[str, str]]:
+    """As recorded and as found. The record saves reading a file that has not been touched since."""
+    recorded, recorded_at, digests = {}, 0, {}
     if (record := folder / _CHECKSUMS).exists():
         with logged("A model's checksums cannot be read", OSError, ValueError):
             recorded, recorded_at = json.loads(record.read_bytes()), record.stat().st_mtime_ns
@@ -38,8 +49,8 @@ def fingerprint(folder: Path) -> str:
         with logged("A model's file cannot be read", OSError):  # Loading it will tell the adult.
             status = path.stat()
             untouched = max(status.st_mtime_ns, status.st_ctime_ns) < recorded_at
-            digests.append(recorded[name] if untouched and name in recorded else sha256_of(path))
-    return hashlib.sha256(repr(digests).encode()).hexdigest()
+            digests[name] = recorded[name] if untouched and name in recorded else sha256_of(path)
+    return recorded, digests
 
 
 def _files(folder: Path) -> dict[str, Path]:

@@ -18,15 +18,9 @@ def is_intact(path: Path, file: ModelFile) -> bool:
     return path.is_file() and path.stat().st_size == file.size and sha256_of(path) == file.sha256
 
 
-def find_in(folder: Path, model: Model, file: ModelFile) -> Path:
+def find_in(folder: Path, file: ModelFile) -> Path | None:
     """Any name will do: browsers rename downloads, and two models share their file names."""
-    for path in folder.rglob("*"):
-        if is_intact(path, file):
-            return path
-    raise GameError(
-        f"{folder} holds no intact {file.name} for {model.name}; copy it there from "
-        f"https://huggingface.co/{model.repository}/resolve/main/{file.path}"
-    )
+    return next((path for path in folder.rglob("*") if is_intact(path, file)), None)
 
 
 def download(model: Model, file: ModelFile, folder: Path) -> Path:

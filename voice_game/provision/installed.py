@@ -14,7 +14,7 @@ def can_run(engine: type[Engine]) -> bool:
 
 
 def models_of(engine: str, language: str) -> list[Model]:
-    return [m for m in catalogue().values() if m.engine == engine and m.language in ("", language)]
+    return [m for m in catalogue().values() if m.engine == engine and m.serves(language)]
 
 
 def wanted_models(language: str, ears: str, voice: str) -> list[Model]:

@@ -76,10 +76,22 @@ def _install(model: Model, models: Path, source: Path | None) -> None:
     for file in model.files:
         if is_intact(gathered / file.name, file):  # From a try that failed at unpacking.
             continue
-        if source:
-            shutil.copyfile(find_in(source, model, file), gathered / file.name)
-        else:
+        found = (find_in(folder, file) for folder in (source, target) if folder)
+        if at_hand := next(filter(None, found), None):  # A repair fetches only what is damaged.
+            shutil.copyfile(at_hand, gathered / file.name)
+            continue
+        try:
             download(model, file, work / "hub").replace(gathered / file.name)
+        except GameError as error:
+            with suppress(OSError):  # It holds files for the next try.
+                gathered.rmdir()
+                work.rmdir()
+            if not source:
+                raise
+            raise GameError(
+                f"{source} holds no intact {file.name}, which you can copy there from "
+                f"https://huggingface.co/{model.repository}/resolve/main/{file.path}, and {error}"
+            ) from error
     registry.engines()[model.engine].unpack(gathered, ready)
     record_checksums(ready)
     if target.exists():

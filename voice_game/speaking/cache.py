@@ -2,14 +2,17 @@
 
 import hashlib
 import os
+import shutil
+from collections.abc import Collection
 from pathlib import Path
 
 from voice_game.audio.files import read_flac, write_sound
 from voice_game.audio.samples import Clip
 from voice_game.errors import GameError
 from voice_game.log import logged
+from voice_game.speaking.respelling import any_of
 
-MOST_BYTES = 100_000_000
+MOST_BYTES = 300_000_000
 
 
 class SpeechCache:
@@ -26,6 +29,9 @@ class SpeechCache:
                     os.utime(path)
                 return clip
         return None
+
+    def has(self, key: object) -> bool:
+        return os.path.exists(self._path(key))
 
     def put(self, key: object, clip: Clip) -> None:
         with logged("Speech cannot be cached", GameError):
@@ -46,3 +52,19 @@ class SpeechCache:
 
     def _path(self, key: object) -> Path:
         return self._folder / f"{hashlib.sha256(repr(key).encode()).hexdigest()[:32]}.flac"
+
+
+class FamilySpeech(SpeechCache):
+    """Sentences that name a child or a family's own tile, kept privately in their home folder."""
+
+    def __init__(self, root: Path, words: Collection[str]) -> None:
+        self.words = any_of(words)
+        digest = hashlib.sha256(repr(sorted(words)).encode(errors="replace")).hexdigest()
+        super().__init__(root / digest[:16], MOST_BYTES // 3)
+
+    def erase_outdated(self) -> None:
+        """What was kept for another set of names may hold one that has since been removed."""
+        with logged("Speech with old names was not erased", OSError):
+            for folder in self._folder.parent.glob("*"):
+                if folder != self._folder:
+                    shutil.rmtree(folder)

@@ -1,20 +1,23 @@
 """Gets sentences rendered ahead of need, by the best voice that works."""
 
 import logging
-from collections import OrderedDict
-from collections.abc import Sequence
+import threading
+from collections import Counter, OrderedDict
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import partial
 
 from voice_game.audio.samples import Clip, silence
-from voice_game.speaking.cache import SpeechCache
+from voice_game.speaking.cache import FamilySpeech, SpeechCache
 from voice_game.speaking.voice import Voice
 from voice_game.worker.calls import CALL_SECONDS, WorkerError
 from voice_game.worker.chain import Steps, chain
 from voice_game.worker.engine import RunningEngine
 
-_KEPT_IN_MEMORY = 48
+_KEPT_IN_MEMORY = 96
+_SLOW_CALL_SECONDS = 4 * CALL_SECONDS
 _FAILURES_ALLOWED = 2
 _READING_SECONDS_PER_WORD = 0.35
 _SILENT_RATE = 8_000
@@ -24,6 +27,7 @@ class Need(IntEnum):
     NOW = 0
     SOON = 1
     PERHAPS = 2
+    LATER = 3
 
 
 @dataclass(frozen=True)
@@ -48,14 +52,38 @@ class _Job:
 
 
 class Narrator:
-    """Use from one thread. With no working voice, a sentence is silence as long as its reading."""
+    """With no working voice, a sentence is silence as long as its reading.
 
-    def __init__(self, voices: Sequence[NarratorVoice], cache: SpeechCache | None) -> None:
+    Only `prepare` and `has` may be called from a second thread.
+    """
+
+    def __init__(
+        self,
+        voices: Sequence[NarratorVoice],
+        cache: SpeechCache | None,
+        family: FamilySpeech | None = None,
+        respell: Callable[[str], str] = str,
+    ) -> None:
         """`voices` are best first."""
         self.notices: list[str] = []
         self._voices = list(voices)
         self._cache = cache
         self._jobs: OrderedDict[Utterance, _Job] = OrderedDict()
+        self._family = family
+        self._respell = respell
+        self._refusals: Counter[Utterance] = Counter()  # How many voices had no sound for it.
+        self._lock = threading.RLock()
+
+    @property
+    def is_slow(self) -> bool:
+        return any(voice.engine.kind.is_slow for voice in self._voices[:1])
+
+    @property
+    def says_lone_words(self) -> bool:
+        return any(voice.engine.kind.says_lone_words for voice in self._voices[:1])
+
+    def is_family_word(self, text: str) -> bool:
+        return bool(self._family and self._family.words.fullmatch(text))
 
     @property
     def voice_name(self) -> str:
@@ -69,32 +97,55 @@ class Narrator:
         """Load the voice now, even if the first lines are all in the cache."""
         for voice in self._voices[:1]:
             chain(self._introduce(voice, Need.PERHAPS))
-            voice.engine.worker.schedule(Need.PERHAPS, CALL_SECONDS, Voice.render, "Ah.", 1.0)
+            if not self.is_slow:
+                voice.engine.worker.schedule(Need.PERHAPS, CALL_SECONDS, Voice.render, "Ah.", 1.0)
+
+    def cost(self, text: str) -> float:
+        """The better of two tries, since the first also finds its memory."""
+        worker = self._voices[0].engine.worker
+        tries = [worker.schedule(Need.NOW, _SLOW_CALL_SECONDS, Voice.cost, text) for _ in range(2)]
+        return min(each.result() for each in tries)
+
+    def has(self, utterance: Utterance) -> bool:
+        """Whether it can be played with no wait."""
+        with self._lock:
+            if (job := self._jobs.get(utterance)) and job.rendering.done():
+                return True
+            keys = [self._key(voice, utterance) for voice in self._voices[:1]]
+        cache = self._cache_for(utterance)
+        return all(cache and cache.has(key) for key in keys)
 
     def prepare(self, utterance: Utterance, need: Need) -> Future[Clip]:
-        job = self._jobs.get(utterance)
-        if job is None or (need < job.need and job.rendering.cancel()):
-            job = self._jobs[utterance] = self._start(utterance, need)
-        self._jobs.move_to_end(utterance)
-        while len(self._jobs) > _KEPT_IN_MEMORY:
-            self._jobs.popitem(last=False)[1].rendering.cancel()
-        return job.rendering
+        with self._lock:
+            job = self._jobs.get(utterance)
+            if job is None or (need < job.need and job.rendering.cancel()):
+                job = self._jobs[utterance] = self._start(utterance, need)
+            self._jobs.move_to_end(utterance)
+            while len(self._jobs) > _KEPT_IN_MEMORY:
+                self._jobs.popitem(last=False)[1].rendering.cancel()
+            return job.rendering
 
     def forget_guesses(self) -> None:
         """Drop what was only perhaps needed and has not been started."""
-        for utterance, job in list(self._jobs.items()):
-            if job.need is Need.PERHAPS and job.rendering.cancel():
-                del self._jobs[utterance]
+        with self._lock:
+            for utterance, job in list(self._jobs.items()):
+                if job.need is Need.PERHAPS and job.rendering.cancel():
+                    del self._jobs[utterance]
 
     def ready(self, utterance: Utterance) -> Clip | None:
         """The sound if it is there. Ask again until it is."""
-        rendering = self.prepare(utterance, Need.NOW)
-        if not rendering.done():
-            return None
-        if (error := rendering.exception()) is None:
-            return rendering.result()
-        if voice := self._jobs.pop(utterance).voice:
-            self._note_failure(voice, error)
+        with self._lock:
+            rendering = self.prepare(utterance, Need.NOW)
+            if not rendering.done():
+                return None
+            error, voice = rendering.exception(), self._jobs[utterance].voice
+            if not voice or (error is None and rendering.result().samples.any()):
+                return rendering.result()
+            del self._jobs[utterance]
+            if error is None:
+                self._note_refusal(voice, utterance)
+                return None
+        self._note_failure(voice, error)
         return None
 
     def render(self, utterance: Utterance) -> Clip:
@@ -105,15 +156,15 @@ class Narrator:
     def close(self) -> None:
         for voice in self._voices:
             voice.engine.worker.close()
-        if self._cache:
-            self._cache.trim()
+        for cache in filter(None, (self._cache, self._family)):
+            cache.trim()
 
     def _start(self, utterance: Utterance, need: Need) -> _Job:
-        if not self._voices:
+        if len(self._voices) <= self._refusals[utterance]:
             seconds = _READING_SECONDS_PER_WORD * len(utterance.text.split())
             quiet = Clip(silence(seconds, _SILENT_RATE), _SILENT_RATE)
             return _Job(_finished(quiet), Need.NOW, None)
-        voice = self._voices[0]
+        voice = self._voices[self._refusals[utterance]]
         if voice.identity is None:
             return _Job(chain(self._introduce_then_render(voice, utterance, need)), need, voice)
         return _Job(self._render(voice, utterance, need), need, voice)
@@ -132,20 +183,35 @@ class Narrator:
         clip: Clip = yield self._render(voice, utterance, need)
         return clip
 
-    def _render(self, voice: NarratorVoice, utterance: Utterance, need: Need) -> Future[Clip]:
+    def _key(self, voice: NarratorVoice, utterance: Utterance) -> tuple[str, object, float, str]:
         # Rendered at the speed that it is cached under, or it would depend on who asked first.
-        text, speed = utterance.text, round(utterance.speed, 2)
-        key = (voice.engine.name, voice.identity, speed, text)
-        if self._cache and (clip := self._cache.get(key)):
+        text, speed = self._respell(utterance.text), round(utterance.speed, 2)
+        return voice.engine.name, voice.identity, speed, text
+
+    def _cache_for(self, utterance: Utterance) -> SpeechCache | None:
+        if self._family and self._family.words.search(utterance.text):
+            return self._family if self.is_slow else None
+        return self._cache
+
+    def _render(self, voice: NarratorVoice, utterance: Utterance, need: Need) -> Future[Clip]:
+        key, cache = self._key(voice, utterance), self._cache_for(utterance)
+        if cache and (clip := cache.get(key)):
             return _finished(clip)
-        rendering = voice.engine.worker.schedule(need, CALL_SECONDS, Voice.render, text, speed)
-        if not utterance.private:
-            rendering.add_done_callback(lambda done: self._store(key, done))
+        *_, speed, text = key
+        timeout = _SLOW_CALL_SECONDS if voice.engine.kind.is_slow else CALL_SECONDS
+        rendering = voice.engine.worker.schedule(need, timeout, Voice.render, text, speed)
+        if cache and not utterance.private:
+            rendering.add_done_callback(partial(_store, cache, key))
         return rendering
 
-    def _store(self, key: object, rendering: Future[Clip]) -> None:
-        if self._cache and not rendering.cancelled() and rendering.exception() is None:
-            self._cache.put(key, rendering.result())
+    def _note_refusal(self, voice: NarratorVoice, utterance: Utterance) -> None:
+        self._refusals[utterance] += 1
+        notice = (
+            f"The {voice.engine.kind.title} has no sounds for a text, so any other voice was "
+            "tried; spell it in this language's letters."
+        )
+        if notice not in self.notices:
+            self.notices.append(notice)
 
     def _note_failure(self, voice: NarratorVoice, error: BaseException) -> None:
         voice.failures += 1
@@ -153,9 +219,10 @@ class Narrator:
             return
         kind = voice.engine.kind
         logging.getLogger(__name__).warning("Gave up on the %s", kind.title)
-        self._voices.remove(voice)
+        with self._lock:
+            self._voices.remove(voice)
+            self._jobs = OrderedDict((u, j) for u, j in self._jobs.items() if j.voice is not voice)
         voice.engine.worker.close()
-        self._jobs = OrderedDict((u, j) for u, j in self._jobs.items() if j.voice is not voice)
         # Any other error has named its own cure.
         cure = f"; {kind.cure}" if isinstance(error, WorkerError) else ""
         instead = (
@@ -164,6 +231,11 @@ class Narrator:
             else "Lines will only be shown."
         )
         self.notices.append(f"{str(error).rstrip('.')}{cure}. {instead}")
+
+
+def _store(cache: SpeechCache, key: object, rendering: Future[Clip]) -> None:
+    if not rendering.cancelled() and not rendering.exception() and rendering.result().samples.any():
+        cache.put(key, rendering.result())
 
 
 def _finished(clip: Clip) -> Future[Clip]:

@@ -16,7 +16,7 @@ _STORYTELLING = 1.08  # Small children follow a little better below an adult's p
 
 
 class PiperVoice(Voice):
-    title = "natural voice"
+    title = "Piper voice"
     libraries = ("piper", "onnxruntime")
 
     def __init__(self, folder: Path) -> None:

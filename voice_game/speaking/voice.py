@@ -1,5 +1,7 @@
 """What a voice does. Each one is a file here and a line in models/catalogue.toml."""
 
+import os
+import time
 from typing import ClassVar, Protocol
 
 import numpy as np
@@ -14,6 +16,8 @@ _LEVELS = 2**15  # Of the cache's files, on each side of zero.
 class Voice(Engine, Protocol):
     cure: ClassVar[str] = "`voice-game setup` repairs it"  # When it does not work.
     renders_once: ClassVar[bool] = False  # Whether each line needs a fresh process.
+    is_slow: ClassVar[bool] = False  # Whether whole turns must be rendered ahead.
+    says_lone_words: ClassVar[bool] = False  # Clearly enough for each option to be said apart.
 
     def render(self, text: str, speed: float) -> Clip:
         """The same sound for the same text on every run, passed through `polished`."""
@@ -21,6 +25,17 @@ class Voice(Engine, Protocol):
     def identity(self) -> str:
         """For a voice with no model: what must not have changed for cached speech to hold."""
         return ""
+
+    def cost(self, text: str) -> float:
+        """Seconds to render a second of speech, leaving out what other programs took."""
+        began, worked = time.monotonic(), time.process_time()
+        seconds = self.render(text, 1.0).seconds
+        return min(time.monotonic() - began, time.process_time() - worked) / seconds
+
+
+def rendering_threads() -> int:
+    """Half of the cores are left for the ears."""
+    return min(4, max(1, (os.cpu_count() or 1) // 2))
 
 
 def polished(clip: Clip) -> Clip:

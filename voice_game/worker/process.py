@@ -30,6 +30,7 @@ _CHILD = "import sys; sys.path.append(sys.argv[1]); import voice_game.worker.chi
 _CHILD_ENVIRONMENT = {"HF_HUB_OFFLINE": "1", "PYTHONIOENCODING": "utf-8"}
 # How a process ends when something else ends it, such as a system that is short of memory.
 _KILLED = (1,) if sys.platform == "win32" else (-signal.SIGKILL, -signal.SIGTERM)
+_BELOW_NORMAL: int = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)  # Only on Windows.
 _log = logging.getLogger(__name__)
 
 
@@ -171,7 +172,10 @@ class ProcessWorker(Worker[T]):
                     stdout=subprocess.PIPE,
                     stderr=None if os.environ.get(DEBUG_VARIABLE) else subprocess.PIPE,
                     env=os.environ | _CHILD_ENVIRONMENT,
-                    start_new_session=True,  # Ctrl-C is for the game, which still needs workers.
+                    # Ctrl-C is for the game, which still needs workers. A session of its own would
+                    # get its own share of the processor on Linux, whatever its niceness.
+                    process_group=None if sys.platform == "win32" else 0,
+                    creationflags=_BELOW_NORMAL if self._niceness else 0,
                 )
             except OSError as error:
                 _log.error("The %s could not start: %s", self._name, described(error))

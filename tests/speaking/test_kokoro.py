@@ -1,0 +1,95 @@
+"""The real model, in a few seconds' worth of speech."""
+
+from argparse import Namespace
+from contextlib import closing
+
+import pytest
+
+from tests import models
+from tests.running import run
+from voice_game.audio.files import read_sound
+from voice_game.audio.samples import BEDTIME_DB, HEARING_RATE, decibels
+from voice_game.cli.household import household_for
+from voice_game.hearing.whisper import Whisper
+from voice_game.provision.checksums import record_checksums
+from voice_game.speaking.kokoro_voice import KokoroVoice
+from voice_game.speaking.narrator import Utterance
+from voice_game.worker.engine import EngineSetup, in_a_child
+
+
+@pytest.fixture(scope="session")
+def folder():
+    if not models.fetch_kokoro():
+        pytest.skip(models.NO_KOKORO)
+    return models.WITH_KOKORO
+
+
+@pytest.fixture(scope="module")
+def whisper(folder):
+    return Whisper(folder / "whisper-base")
+
+
+@pytest.mark.parametrize(
+    ("language", "voice", "text", "word"),
+    [
+        ("en", "kokoro", "Mouse!", "mouse"),
+        ("fr", "kokoro", "Bonne nuit, les enfants.", "bonne nuit"),
+        pytest.param("en", "british", "Good night, little boat.", "boat", marks=pytest.mark.full),
+    ],
+)
+def test_say_writes_words_that_can_be_made_out(
+    folder, whisper, tmp_path, language, voice, text, word
+):
+    out = tmp_path / "said.wav"
+    flags = ("--language", language, "--voice", voice, "--out", out)
+    result = run("say", *flags, text, VOICE_GAME_MODELS=str(folder))
+    assert (result.returncode, result.stderr) == (0, "")
+    clip = read_sound(out)
+    heard = whisper.transcribe(whisper.encode(clip.at(HEARING_RATE), 10), language, 12)
+    assert word in whisper.text(heard.tokens).lower()
+    assert clip.rate == 24_000, "another voice spoke"
+    assert abs(decibels(clip.samples[6_000:-6_000]) - BEDTIME_DB) < 4
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("tag", "text", "phonemes"),
+    [
+        ("en-us", "Goat… bear [[nurse]]!", "ɡˈOt… bˈɛɹ nˈɜɹs!"),
+        ("en-gb", "Goat… bear", "ɡˈQt… bˈɛː"),
+        ("fr-fr", "Le lapin ?", "lə lapˈɛ̃?"),
+    ],
+)
+def test_phonemes_are_spelt_as_the_model_learnt_them(folder, tag, text, phonemes):
+    engine = in_a_child("kokoro", KokoroVoice, EngineSetup((folder / "kokoro",), (tag,)))
+    with closing(engine.worker) as worker:
+        assert worker.call(KokoroVoice.phonemes, text).result() == phonemes
+
+
+def test_a_damaged_voice_file_is_named_and_the_next_voice_speaks(
+    whisper_models, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("VOICE_GAME_MODELS", str(tmp_path))
+    (tmp_path / "piper-en").symlink_to(models.MODELS / "piper-en", target_is_directory=True)
+    (tmp_path / "kokoro").mkdir()
+    (tmp_path / "kokoro" / "af_heart.bin").write_bytes(b"style")
+    record_checksums(tmp_path / "kokoro")
+    with closing(household_for(Namespace()).engines.narrator()) as narrator:
+        assert narrator.voice_name == "kokoro"
+    (tmp_path / "kokoro" / "af_heart.bin").write_bytes(b"noise")
+    with closing(household_for(Namespace()).engines.narrator()) as narrator:
+        assert narrator.render(Utterance("Hello!")).samples.any()
+        assert narrator.voice_name == "piper-en"
+        (notice,) = narrator.notices
+    assert "Kokoro voice's files are damaged" in notice
+    assert "`voice-game setup`" in notice
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("", "no word"), ("?! 🙂", "no word"), ("la " * 700, "over 2000")]
+)
+def test_say_refuses_what_cannot_be_said(tmp_path, text, cause):
+    result = run("say", "--out", tmp_path / "said.wav", text)
+    assert result.returncode == 1
+    assert cause in result.stderr
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,109 @@
+"""Kokoro: the most natural voice, and about as slow to render as to hear."""
+
+import json
+import re
+import textwrap
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from voice_game.audio.samples import Clip, Samples
+from voice_game.speaking.piper_voice import enter_espeak_data
+from voice_game.speaking.voice import Voice, polished, rendering_threads
+from voice_game.worker.engine import EngineSetup
+
+_RATE = 24_000
+_STORYTELLING = 0.92  # Small children follow a little better below an adult's pace.
+_STYLES = (510, 1, 256)  # One for each number of phonemes.
+_MOST_PHONEMES = 150  # In one run of the model, whose memory grows with the sound's length.
+_AUDIBLE = 0.003
+_SECONDS_BEFORE, _SECONDS_AFTER = 0.03, 0.1
+
+# The model learnt one letter for each diphthong and affricate, where espeak-ng writes two.
+_AFFRICATES = {"dʒ": "ʤ", "tʃ": "ʧ"}
+_ENGLISH = {"aɪ": "I", "aʊ": "W", "eɪ": "A", "ɔɪ": "Y", "ʔn̩": "tᵊn", "r": "ɹ", **_AFFRICATES}
+_AMERICAN = {
+    "oʊ": "O",
+    "ɜːɹ": "ɜɹ",
+    "ɜː": "ɜɹ",
+    "ɚɹ": "əɹ",
+    "ɚ": "əɹ",
+    "oː": "ɔ",
+    "ː": "",
+    "ɾ": "T",
+}
+_BRITISH = {"əʊ": "Q", "eə": "ɛː", "iə": "ɪə", "æ": "a", "ɐ": "ə"}
+
+
+@dataclass(frozen=True)
+class _Speaker:
+    file: str
+    espeak_voice: str
+    letters: dict[str, str]  # Applied in order.
+
+
+_SPEAKERS = {
+    "en-us": _Speaker("af_heart.bin", "en-us", _ENGLISH | _AMERICAN),
+    "en-gb": _Speaker("bf_emma.bin", "en", _ENGLISH | _BRITISH),
+    "fr-fr": _Speaker("ff_siwis.bin", "fr", _AFFRICATES),
+}
+
+
+class KokoroVoice(Voice):
+    title = "Kokoro voice"
+    libraries = ("piper", "onnxruntime")  # Piper brings the phonemiser.
+    is_slow = says_lone_words = True
+
+    def __init__(self, folder: Path, speaker: _Speaker) -> None:
+        import onnxruntime
+        from piper.phonemize_espeak import EspeakPhonemizer
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = rendering_threads()
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.enable_mem_pattern = False
+        self._speaker = speaker
+        self._styles = np.fromfile(folder / speaker.file, np.float32).reshape(_STYLES)
+        self._ids = json.loads((folder / "tokenizer.json").read_bytes())["model"]["vocab"]
+        self._session = onnxruntime.InferenceSession(
+            folder / "model.onnx", options, ["CPUExecutionProvider"]
+        )
+        self._phonemiser = EspeakPhonemizer(enter_espeak_data())
+
+    @classmethod
+    def load(cls, setup: EngineSetup) -> Self:
+        speaker = next(_SPEAKERS[tag] for tag in setup.language_tags if tag in _SPEAKERS)
+        return cls(setup.folders[0], speaker)
+
+    def render(self, text: str, speed: float) -> Clip:
+        runs = textwrap.wrap(self.phonemes(text), _MOST_PHONEMES)
+        sounds = [self._sound_of(run, speed) for run in runs if any(map(str.isalpha, run))]
+        samples = np.concatenate([np.zeros(0, np.float32), *sounds])
+        # The model leaves up to half a second at each end, and pauses are the director's.
+        if len(loud := np.flatnonzero(np.abs(samples) > _AUDIBLE)):
+            start = max(0, loud[0] - round(_SECONDS_BEFORE * _RATE))
+            samples = samples[start : loud[-1] + round(_SECONDS_AFTER * _RATE)]
+        return polished(Clip(samples, _RATE))
+
+    def phonemes(self, text: str) -> str:
+        # espeak-ng reads square brackets as phonemes, and swallows "…" with the space after it.
+        clauses = []
+        for clause in re.split(r"\s*(?:…|\.\.\.)\s*", re.sub(r"[\[\]\x00]", " ", text)):
+            sentences = self._phonemiser.phonemize(self._speaker.espeak_voice, clause)
+            clauses.append(" ".join("".join(sentence).strip() for sentence in sentences))
+        written = "… ".join(clauses).replace(unicodedata.normalize("NFD", "ç"), "ç")
+        for espeaks, kokoros in self._speaker.letters.items():
+            written = written.replace(espeaks, kokoros)
+        return "".join(letter for letter in written if letter in self._ids).strip()
+
+    def _sound_of(self, phonemes: str, speed: float) -> Samples:
+        inputs = {
+            "input_ids": np.array([[0, *(self._ids[letter] for letter in phonemes), 0]], np.int64),
+            "style": self._styles[len(phonemes)],
+            "speed": np.array([_STORYTELLING * speed], np.float32),
+        }
+        return np.asarray(self._session.run(None, inputs)[0][0], np.float32)
