@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from voice_game.audio.samples import HEARING_RATE, Samples
 from voice_game.conversation.vocabulary import Phrases
 from voice_game.hearing.recogniser import Caption
-from voice_game.hearing.whisper import Whisper
+from voice_game.hearing.whisper import Tokens, Transcript, Whisper
 from voice_game.hearing.wording import WordList, hinted, made_of, places, words_of
 
 _WINDOW_SECONDS = 15  # A shorter one is quicker, but makes free transcription loop.
 _SURE = -0.45  # Mean log chance of a token.
+_CLEAR_WORD = 0.9  # The chance of all of its tokens.
 _GUESSWORK = -1.6
 
 
@@ -25,7 +26,16 @@ def whisper_caption(whisper: Whisper, speech: Samples, language: str) -> Caption
     ended = len(transcript.chances) > len(transcript.tokens)
     if not ended or score < _GUESSWORK or not words_of(text) or _loops(words_of(text)):
         return Caption()
-    return Caption(text, score >= _SURE)
+    return Caption(text, score >= _SURE, _clear_words(whisper, transcript))
+
+
+def _clear_words(whisper: Whisper, transcript: Transcript) -> frozenset[str]:
+    words: list[tuple[Tokens, float]] = []
+    for token, chances in zip(transcript.tokens, transcript.chances, strict=False):
+        tokens, chance = words.pop() if words and whisper.joins_on[token] else ((), 1.0)
+        words.append(((*tokens, token), chance * float(chances[token])))
+    clear = (whisper.text(tokens) for tokens, chance in words if chance >= _CLEAR_WORD)
+    return frozenset(words_of(" ".join(clear)))
 
 
 def join_captions(parts: Sequence[Caption], hints: Phrases) -> Caption:
@@ -35,7 +45,8 @@ def join_captions(parts: Sequence[Caption], hints: Phrases) -> Caption:
     grunt = made_of(words_of(text), hinted(hints, "fillers"))  # A cough comes out as "Huh."
     if grunt or _holds(text, hinted(hints, "rude")) or "*" in text:
         return Caption()
-    return Caption(text, all(part.sure for part in kept))
+    clear = frozenset(word for part in kept for word in part.clear_words)
+    return Caption(text, all(part.sure for part in kept), clear)
 
 
 def _holds(text: str, phrases: list[WordList]) -> bool:

@@ -15,6 +15,7 @@ from voice_game.worker.engine import Engine
 class Caption:
     text: str = ""
     sure: bool = False
+    clear_words: frozenset[str] = frozenset()  # Sure enough to be said back to a child.
 
 
 @dataclass(frozen=True)

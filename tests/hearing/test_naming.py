@@ -1,0 +1,26 @@
+import pytest
+
+from tests.hearing.speech import offer, say, scene
+from voice_game.hearing.naming import surely_named
+from voice_game.hearing.recogniser import Caption
+
+THINGS = offer("cake", "boat", "ice cream")
+
+
+@pytest.mark.parametrize(
+    ("text", "clear", "named"),
+    [
+        ("A boat full of cake", "boat cake", "cake"),
+        ("A boat full of cake", "boat", "boat"),
+        ("Some ice cream", "ice", None),
+        ("It was not a cake", "cake", None),
+        ("A pancake", "pancake", None),
+    ],
+)
+def test_only_a_thing_that_is_clearly_said_and_meant_is_picked_up(text, clear, named):
+    assert surely_named(Caption(text, True, frozenset(clear.split())), THINGS) == named
+
+
+def test_a_caption_knows_its_clear_words(ears):
+    caption = ears.caption(scene(0.3, say("we had a big birthday cake"), 0.3), "en", {}).result(60)
+    assert surely_named(caption, THINGS) == "cake"
