@@ -9,7 +9,7 @@ from voice_game.cli.household import household_for
 from voice_game.conversation.profile import ANIMALS
 from voice_game.family.options import CHILD, GAME
 from voice_game.family.values import Choice
-from voice_game.languages.loading import load_language
+from voice_game.languages.loading import available, load_language
 from voice_game.page.pictures import FALLBACK, picture_for
 
 STATIC = Path(voice_game.page.__file__).parent / "static"
@@ -25,7 +25,10 @@ def test_every_word_and_setting_on_the_page_is_in_the_language(code):
     assert "gate" in wanted
     for key, option in (GAME | CHILD).items():
         choices = option.kind.values if isinstance(option.kind, Choice) else ()
-        wanted |= {f"setting_{key}", *(f"value_{c}" for c in choices if c not in ANIMALS)}
+        wanted |= {
+            f"setting_{key}",
+            *(f"value_{c}" for c in choices if c not in (*ANIMALS, *available())),
+        }
     assert wanted - set(load_language(code).table("page")) == set()
 
 

@@ -35,7 +35,7 @@ def play(arguments: Namespace) -> None:
         household.engines.fetch_missing_models()
         with _sound_card(household) as card:
             if card.has_speaker or card.has_microphone or arguments.command or arguments.table:
-                _run_in_any_language(arguments, household, card, plan)
+                _run(household, card, plan, arguments)
                 return
     from voice_game.cli.demo import run_demo
 
@@ -43,20 +43,6 @@ def play(arguments: Namespace) -> None:
         "There is no sound device here, so this is a demonstration; see `voice-game doctor`."
     )
     run_demo(household, None, arguments.seed, arguments.trace, None)
-
-
-def _run_in_any_language(
-    arguments: Namespace, household: Household, card: SoundCard, plan: Plan
-) -> None:
-    while True:
-        try:
-            _run(household, card, plan, table=arguments.table)
-            return
-        except LanguageSwitch as switch:
-            household = household_for(Namespace(**{**vars(arguments), "language": switch.code}))
-            card.close()
-            household.engines.fetch_missing_models()
-            card.reconnect()
 
 
 def replay(arguments: Namespace) -> None:
@@ -69,7 +55,7 @@ def replay(arguments: Namespace) -> None:
                 f"or run `voice-game export {story.id} --out story.mp3`."
             )
         plan = Plan(trace=arguments.trace, replay=story.id, narrated=arguments.narrator)
-        _run(household, card, plan, table=arguments.table)
+        _run(household, card, plan, arguments)
 
 
 @contextmanager
@@ -82,8 +68,8 @@ def _sound_card(household: Household) -> Iterator[SoundCard]:
         yield card
 
 
-def _run(household: Household, card: SoundCard, plan: Plan, *, table: bool) -> None:
-    settings = household.settings
+def _run(household: Household, card: SoundCard, plan: Plan, arguments: Namespace) -> None:
+    settings, table = household.settings, bool(arguments.table)
     profiles = (settings.answering, *(child.answering for child in settings.children))
     typing = not card.has_microphone and not any("switch" in way for way in profiles)
     inputs = Inputs(has_microphone=card.has_microphone, type_ahead=typing and not plan.replay)
@@ -97,15 +83,37 @@ def _run(household: Household, card: SoundCard, plan: Plan, *, table: bool) -> N
         end_stops = not card.has_microphone and not table and not plan.replay
         stack.enter_context(reading_keyboard(inputs, terminal, typing=typing, end_stops=end_stops))
         watcher = stack.enter_context(closing(SuspendWatcher()))
-        readers: list[EventReader] = [terminal]
-        opening: list[Event] = []
-        if table:
+        while True:
+            try:
+                _evening(household, card, replace(plan, watched=table), inputs, terminal, watcher)
+                return
+            except LanguageSwitch as switch:
+                household = household_for(Namespace(**vars(arguments) | {"language": switch.code}))
+                terminal.switch_to(household.language)
+                card.close()  # As at the start, no microphone runs through a download.
+                household.engines.fetch_missing_models()
+                if card.has_speaker or card.has_microphone:
+                    card.reconnect()
+
+
+def _evening(
+    household: Household,
+    card: SoundCard,
+    plan: Plan,
+    inputs: Inputs,
+    terminal: Terminal,
+    watcher: SuspendWatcher,
+) -> None:
+    readers: list[EventReader] = [terminal]
+    opening: list[Event] = []
+    with ExitStack() as stack:
+        if plan.watched:
             from voice_game.cli.page import open_page
 
             page = stack.enter_context(open_page(household, inputs))
             readers.append(page.read)
             opening.append(PageServed(page.url))
         run_evening(
-            household, card, replace(plan, watched=bool(table)), inputs, readers,
+            household, card, plan, inputs, readers,
             opening=opening, was_suspended=lambda: watcher.was_suspended,
         )  # fmt: skip

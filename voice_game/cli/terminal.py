@@ -60,6 +60,9 @@ class Terminal:
             case _:
                 assert_never(event)
 
+    def switch_to(self, language: Language) -> None:
+        self._words = language.table("terminal")
+
     def close(self) -> None:
         self._screen.close()
 

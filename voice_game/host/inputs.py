@@ -1,5 +1,6 @@
 """Answers that do not come by voice: keys, typed lines and touches, in order."""
 
+import itertools
 import queue
 import time
 from dataclasses import dataclass
@@ -22,9 +23,14 @@ class Inputs:
         self.has_microphone = has_microphone
         # With no microphone, lines typed or piped ahead wait for their questions.
         self.type_ahead = type_ahead
+        self._ids = itertools.count(1)
         self.muted = self.interrupted = False
         self._keys: queue.SimpleQueue[Press] = queue.SimpleQueue()
         self._touches: queue.SimpleQueue[Press] = queue.SimpleQueue()
+
+    def new_question(self) -> int:
+        """Its id, which a touch for it must carry."""
+        return next(self._ids)
 
     def mute(self, muted: bool) -> None:
         self.muted = muted

@@ -34,7 +34,7 @@ class OpenQuestion:
         focus: str = "",
     ) -> None:
         self._inputs.drop_early_presses()
-        number, name = self._asked.id + 1, (player.id or None) if player else None
+        number, name = self._inputs.new_question(), (player.id or None) if player else None
         self._asked = ListeningBegan(number, name, kind, topic)
         buttons = self._buttons(options), self._buttons(commands)
         self._emit(QuestionOpened(number, kind, topic, name, *buttons, focus))
