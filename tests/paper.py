@@ -147,8 +147,14 @@ class Paper:
             self.kept[slot.story, slot.index] = " ".join(self.wording.peek(n).text for n in lines)
 
     def answer(self, request):
-        self.played.steps.append(request)
         stories = self.played.stories
+        if isinstance(request, steps.Play):
+            title, slots = stories[request.story]
+            if request.position not in range(len(slots)):  # The host words what frames a story.
+                opening = steps.say("read_title", title=steps.Text(title))
+                self.perform(opening if request.position == steps.TITLE else steps.say("the_end"))
+                return Answer(at=self.played.seconds)
+        self.played.steps.append(request)
         match request:
             case steps.End(reason):
                 self.played.reason = reason

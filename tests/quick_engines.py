@@ -82,7 +82,7 @@ def quickened(household, recogniser, *, brief):
 class NoEchoGuard:
     """For a room whose microphone never hears the speaker."""
 
-    can_talk_over = True
+    can_talk_over, delay = True, None
 
     def __init__(self, _):
         pass

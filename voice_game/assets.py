@@ -18,6 +18,7 @@ def _find(name: str) -> Path:
 
 
 SOUNDS = _find("sounds")
+SONG = "lullaby"  # The one sound that a family may replace with a long recording.
 CATALOGUE = _find("models") / "catalogue.toml"
 
 

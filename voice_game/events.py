@@ -102,6 +102,14 @@ class PageServed:
 
 
 @dataclass(frozen=True)
+class SleepBegan:
+    """Sleep sounds are playing, and the microphone is closed."""
+
+    kind: str
+    seconds: float
+
+
+@dataclass(frozen=True)
 class EveningEnded:
     reason: EndReason
 
@@ -120,6 +128,7 @@ Event = (
     | SentenceKept
     | Notice
     | PageServed
+    | SleepBegan
     | EveningEnded
 )
 # Readers run on the game's thread, so none may wait for anything.

@@ -3,13 +3,15 @@
 import json
 import shutil
 import zipfile
-from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from tests.quick_engines import quickened
 from tests.stories.making import chirp, same, tell
 from voice_game.cli import exporting, main
+from voice_game.cli.household import household_for
 from voice_game.stories.archive import import_archive
 from voice_game.stories.shelf import Shelf
 
@@ -22,9 +24,9 @@ def shelf(home):
 @pytest.fixture
 def run(capsys, monkeypatch):
     monkeypatch.setattr(main, "start_log", lambda: None)
-    monkeypatch.setattr(exporting, "closing", nullcontext)
-    monkeypatch.setattr(exporting, "_spoken", lambda narrator, words: chirp())
-    monkeypatch.setattr("voice_game.cli.engines.Engines.narrator", lambda *_, **__: None)
+    household = quickened(household_for(), None, brief=True)
+    household = replace(household, settings=replace(household.settings, music=False))
+    monkeypatch.setattr(exporting, "household_for", lambda **_: household)
     return lambda *arguments: (main.main(list(map(str, arguments))), *capsys.readouterr())
 
 
@@ -101,6 +103,14 @@ def test_no_imported_field_forges_a_row(shelf, run, tmp_path, end):
     assert len(run("stories")[1].splitlines()) == 1
     assert len(run("stories", "last")[1].splitlines()) == 2
     assert len(run("delete", "last", "--yes")[1].splitlines()) == 1
+
+
+def test_a_recorded_title_is_deleted_alone(shelf, run):
+    story = tell(shelf)
+    shelf.keep_title(story.id, chirp())
+    assert run("delete", "last", "--title", "--yes")[0] == 0
+    assert shelf.get(story.id) == story
+    assert not list(shelf.folder.glob("*/title*"))
 
 
 def test_deleting_names_a_copy_that_remains(shelf, run):

@@ -1,5 +1,7 @@
 """Whole games against the unmodified program, in real time."""
 
+import time
+
 import pytest
 
 from tests.room import Room
@@ -13,8 +15,16 @@ pytestmark = [pytest.mark.realtime, needs_room, pytest.mark.usefixtures("whisper
 @pytest.mark.usefixtures("a_family_that_knows_the_game")
 def test_two_children_tell_a_short_story_and_hear_it(home):
     change_setting(home, "time_limit", "1.5")
+    change_setting(home, "sleep_sounds", "world")
     arguments = ("play", "tell", "--players", "2", "--seed", "1")
     with Room(echo=0.3, noise_db=-60) as room, game_in(room, *arguments) as game:
+        game.play_until({"event": "listen"})
+        game.speak(game.seen[-1])
+        assert room.microphone_is_open()
+        game.play_until({"event": "sleep"})
+        room.wait_for_sound(5, since=time.monotonic() + 1)
+        assert not room.microphone_is_open()
+        game.press()
         assert game.finish() == "finished"
         assert_heard_in_order(game.told, game.played_since(game.events("kept")[-1]["seen_at"]))
     listened, heard = game.events("listen"), game.events("heard")

@@ -76,9 +76,16 @@ def dodo_view(players=("bear", "rabbit"), tiles=4, **changes):
     return {**view, "path": PICTURES[:tiles], "lit": None, "asleep": False, **changes}
 
 
-def shelve(home, title="The castle story", tiles=PICTURES[:2], teller="Bear", caption="It was big"):
+def shelve(
+    home,
+    title="The castle story",
+    tiles=PICTURES[:2],
+    teller="Bear",
+    caption="It was big",
+    world="",
+):
     shelf = Shelf(home / "stories")
-    story = shelf.begin(title, "en")
+    story = shelf.begin(title, "en", world=world)
     for index, tile in enumerate(tiles):
         told = Sentence(index, tile, tile, "bear", teller, caption="", caption_state="none")
         shelf.set_guess(story, shelf.keep(story, told, chirp(index)), caption, sure=False)

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.page.browsing import HOSTILE, axe_findings, pass_gate, shelve, staged
+from tests.stories.making import chirp
 from voice_game.audio.files import read_sound
 from voice_game.family.settings import change_setting, load_settings
 from voice_game.stories import manifest
@@ -105,6 +106,21 @@ def test_an_adult_corrects_exports_and_deletes(visit, home):
         button(tab, "Delete for good").click()
         expect(tab.locator(".sheet")).to_contain_text("No stories yet")
         assert shelf.stories() == []
+
+
+def test_a_cover_shows_its_world_and_an_adult_erases_its_recorded_title(visit, home):
+    story, shelf = shelve(home, tiles=("crab",), world="sea"), Shelf(home / "stories")
+    shelf.keep_title(story, chirp())
+    with staged(game=False) as table:
+        tab = visit(table.url, "laptop")
+        expect(tab.locator(".cover .world img")).to_have_attribute("src", "picture/sea")
+        pass_gate(tab, table.words)
+        tab.click(".entry")
+        button(tab, "Delete the recorded title").click()
+        button(tab, "Delete for good").click()
+        expect(button(tab, "Delete the recorded title")).to_have_count(0)
+        expect(tab.locator(".sentence")).to_have_count(1)
+        assert len(shelf.get(story).files) == len(list(shelf.folder.glob("*/*.flac"))) == 1
 
 
 def test_an_adult_is_warned_of_an_incomplete_backup_and_of_a_copy_that_remains(visit, home):

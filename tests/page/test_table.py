@@ -6,7 +6,14 @@ from playwright.sync_api import expect
 
 from tests.page.browsing import HOSTILE, SIZES, axe_findings, dodo_view, staged
 from tests.worlds import PICTURES
-from voice_game.events import EffectPlayed, LevelMeasured, Notice, SentencePlayed, ViewShown
+from voice_game.events import (
+    EffectPlayed,
+    LevelMeasured,
+    Notice,
+    SentencePlayed,
+    SleepBegan,
+    ViewShown,
+)
 from voice_game.games.dodo.tiles import SHAPE_OF, SHAPES, THINGS
 
 FOUR = ("big-hedgehog", "little-hedgehog", "fox", "mouse")
@@ -165,3 +172,16 @@ def test_a_browser_gets_in_through_a_file_but_a_page_from_elsewhere_does_not(chr
         assert not table.inputs.muted
         tab.click("a")
         expect(tab.get_by_role("log")).to_have_text("Hello!")
+
+
+def test_during_the_sleep_sounds_the_microphone_is_gone_and_any_touch_ends_them(visit):
+    with staged() as table:
+        tab = visit(table.url)
+        table.emit(ViewShown({"game": "sleep", "world": "sea"}))
+        table.emit(SleepBegan("world", 600))
+        table.ask("sleep", commands=("stop",))
+        table.shown_in(tab)
+        expect(tab.locator("#sign")).to_have_text("Good night")
+        expect(tab.locator("#mute")).to_be_hidden()
+        tab.tap("#scene")
+        assert table.press_from(tab) == ("key", "")

@@ -8,7 +8,10 @@ from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.stories.making import chirp, sentence
 from voice_game.audio.files import read_sound
+from voice_game.audio.samples import Clip
 from voice_game.errors import GameError
+from voice_game.languages.wording import Words
+from voice_game.stories.readback import script
 from voice_game.stories.story import Sentence
 from voice_game.stories.storybook import export_storybook
 
@@ -21,8 +24,15 @@ def export(shelf, tmp_path):
     art = tmp_path / "castle.svg"
     art.write_text('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')
 
-    def export(*sentences, title="The castle"):
-        story_id = shelf.begin(title, "en")
+    def spoken(story, position):
+        """The child takes a second and the narrator two a word, for what is the story's own."""
+        parts = script(shelf, story, position, narrated=False)
+        said = [part.text for part in parts if isinstance(part, Words)]
+        seconds = sum(isinstance(part, Clip) for part in parts) + 2 * len(" ".join(said).split())
+        return chirp(99, seconds or 0.2, 22_050)
+
+    def export(*sentences, title="The castle", world=""):
+        story_id = shelf.begin(title, "en", world=world)
         for each in sentences:
             shelf.keep(story_id, each, chirp(each.index, 1), None if each.play_voice else chirp())
         export_storybook(
@@ -31,7 +41,8 @@ def export(shelf, tmp_path):
             tmp_path / "book.html",
             words=WORDS,
             picture={"castle": art}.get,
-            narrate=lambda text: chirp(99, len(text.split()) * 2, 22_050),
+            world=world.capitalize(),
+            sound=lambda position: spoken(shelf.get(story_id), position),
         )
         return tmp_path / "book.html"
 
@@ -62,8 +73,13 @@ def test_each_page_holds_the_right_voices(export):
         sentence(2, play_voice=False, caption="a frog", caption_state="sure"),
         sentence(3, play_voice=False, caption="a fog", caption_state="doubtful"),
     )
-    # The child takes a second and the narrator two a word; the last page has no sound at all.
-    assert list(seconds_of_each_sound(book)) == [1, 3, 4]
+    assert list(seconds_of_each_sound(book)) == [0, 1, 3, 4, 0, 0]
+
+
+def test_a_book_opens_with_its_world(export):
+    assert re.search(
+        'class="world".*alt="Castle"', export(sentence(), world="castle").read_text("utf-8")
+    )
 
 
 def test_a_book_is_not_overwritten(export):
@@ -87,10 +103,10 @@ def test_the_book_plays_offline_and_names_stay_text(export, browser):
     page.evaluate("window.ended = 0; player.addEventListener('ended', () => window.ended++)")
     page.get_by_role("button", name="Play it all").press("Enter")
     expect(page.get_by_role("button", pressed=True)).to_have_count(0, timeout=30_000)
-    assert page.evaluate("[window.ended, window.ran]") == [2, None]
+    assert page.evaluate("[window.ended, window.ran]") == [4, None]
     page.get_by_role("button", name="Play 2, the frog").click()
     expect(page.get_by_role("button", pressed=True)).to_have_count(0, timeout=30_000)
-    assert page.evaluate("window.ended") == 3
+    assert page.evaluate("window.ended") == 5
     assert ([url for url in fetched if not url.startswith("data:")], errors) == (
         [book.as_uri()],
         [],
@@ -103,7 +119,7 @@ def test_the_book_plays_offline_and_names_stay_text(export, browser):
 def test_without_scripts_the_browsers_own_player_shows(export, browser):
     page = browser.new_page(java_script_enabled=False)
     page.goto(export(sentence()).as_uri())
-    assert page.locator("audio").is_visible()
+    assert page.locator(".page audio").is_visible()
     assert page.get_by_role("button").count() == 0
 
 

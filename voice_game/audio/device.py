@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from voice_game.audio.bed import Bed
 from voice_game.audio.samples import Samples
 
 BLOCK_SECONDS = 0.02
@@ -25,6 +26,9 @@ class Playback:
     """Sound waiting to be played. One thread adds, and the device's callback takes."""
 
     def __init__(self) -> None:
+        self.bed: Bed | None = None  # Plays under the rest, and goes when it is over.
+        self.level = 1.0  # Of everything. It glides to a new value within a block.
+        self._last_level = 1.0
         self._queue: deque[Samples] = deque()
         self._hushing = False
 
@@ -57,6 +61,13 @@ class Playback:
             )
             self._queue.clear()
             self._hushing = False
+        if bed := self.bed:
+            block += bed.take(count)
+            if bed.is_over and bed is self.bed:
+                self.bed = None
+        before, self._last_level = self._last_level, self.level
+        if min(before, self._last_level) < 1:
+            block *= np.linspace(before, self._last_level, count, dtype=np.float32)
         return block
 
 
@@ -65,7 +76,7 @@ class Device(Protocol):
     speaker_rate: int
     microphone_rate: int
     has_speaker: bool
-    has_microphone: bool  # At the start.
+    has_microphone: bool  # At the start, until it is closed.
     microphone_lost: bool
     speaker_lost: bool
 
@@ -79,5 +90,8 @@ class Device(Protocol):
 
     def reconnect(self) -> None:
         """Look for a lost microphone or speaker again. It interrupts the other one."""
+
+    def close_microphone(self) -> None:
+        """For good. From then on this is a device that has none."""
 
     def close(self) -> None: ...

@@ -1,18 +1,21 @@
 """The sound effects, ours or a family's own."""
 
+from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import count, takewhile
 from pathlib import Path
 
 import numpy as np
 
 from voice_game import assets
-from voice_game.audio.files import read_flac, read_sound
+from voice_game.audio.files import joined, read_flac, read_sound, stream_sound
 from voice_game.audio.loudness import evened
 from voice_game.audio.samples import Clip, faded
 from voice_game.errors import GameError
 
 _STAND_IN = "story-tile"  # For a picture that has no sound of its own.
+_SONG_OPENING_SECONDS, _SONG_FADE_SECONDS = 8.0, 2.0
 _KEPT_IN_MEMORY = 16
 _QUIET_GAIN = 0.4
 _QUIET_SWELL_SECONDS = 0.15
@@ -25,19 +28,52 @@ class Effects:
         self.notices: list[str] = []
         self._own, self._longest = own, longest
         self._quiet = quiet
+        self._played: Counter[str] = Counter()
         self._read = lru_cache(_KEPT_IN_MEMORY)(self._read_now)
+
+    @property
+    def song(self) -> Path | None:
+        return self._own.get(assets.SONG)
+
+    def ambience(self, world: str) -> Clip | None:
+        """A loop, if that world has one."""
+        name = f"{world}-ambience"
+        return self._read(name) if name in assets.sounds() else None
 
     def _read_now(self, name: str) -> Clip:
         if name in self._own:
             try:
+                if name == assets.SONG:
+                    return self._opening_of(self._own[name])
                 return evened(read_sound(self._own[name], longest=self._longest))
             except GameError as error:
                 self.notices.append(f"{error} The game's own sound plays in its place.")
         return read_flac(assets.sounds().get(name) or assets.sounds()[_STAND_IN])
 
+    def _opening_of(self, song: Path) -> Clip:
+        """A short one whole, and of a long one enough to know it by."""
+        clips, seconds = [], 0.0
+        for clip in stream_sound(song):
+            clips.append(clip)
+            if (seconds := seconds + clip.seconds) > self._longest:
+                start = evened(joined(clips))
+                samples = start.samples[: round(_SONG_OPENING_SECONDS * start.rate)]
+                fade = np.arange(len(samples), 0, -1, dtype=np.float32) / (
+                    _SONG_FADE_SECONDS * start.rate
+                )
+                return Clip(samples * np.minimum(1, fade), start.rate)
+        return evened(joined(clips))
+
+    def _next_take(self, name: str) -> str:
+        """Ours come in turn, as NAME, NAME.2 and so on. A family's sound replaces them all."""
+        further = takewhile(assets.sounds().__contains__, (f"{name}.{n}" for n in count(2)))
+        takes = [name] if name in self._own else [name, *further]
+        self._played[name] += 1
+        return takes[(self._played[name] - 1) % len(takes)]
+
     def clip(self, name: str) -> Clip:
         """A family's sound is read when it is first wanted, since there may be a hundred."""
-        clip = self._read(name)
+        clip = self._read(self._next_take(name))
         if not self._quiet:
             return clip
         softened = faded(clip.samples, clip.rate, _QUIET_SWELL_SECONDS)

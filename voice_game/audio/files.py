@@ -33,11 +33,28 @@ _Blocks = Iterator[tuple[Samples, int]]  # Frames by channels, and their rate.
 
 def read_sound(path: Path, *, longest: float = 600) -> Clip:
     """Any file's sound, in mono at its own rate; of a damaged file, what can still be read."""
+    return joined(_within(longest, stream_sound(path), path))
+
+
+def stream_sound(path: Path) -> Iterator[Clip]:
+    """As `read_sound`, a little at a time and of any length."""
+    empty = True
     with _reading(path) as file:
-        clip = _joined(_av_blocks(file), path, longest)
-    if clip is None:
+        for clip in _clips(_av_blocks(file), path):
+            empty = False
+            yield clip
+    if empty:
         raise GameError(f"{path} holds no sound; use a WAV, FLAC, MP3, Ogg or M4A recording.")
-    return clip
+
+
+def joined(clips: Iterable[Clip]) -> Clip:
+    """At least one. Recordings that were joined end to end may each have their own rate."""
+    runs = [
+        Clip(np.concatenate([clip.samples for clip in run]), rate)
+        for rate, run in groupby(clips, lambda clip: clip.rate)
+    ]
+    rate = max(run.rate for run in runs)
+    return Clip(np.concatenate([run.at(rate) for run in runs]), rate)
 
 
 def read_flac(path: Path, *, longest: float = 600) -> Clip:
@@ -47,12 +64,12 @@ def read_flac(path: Path, *, longest: float = 600) -> Clip:
     damaged = GameError(f"{path} is damaged; restore it from a copy.")
     try:
         with _reading(path) as file, soundfile.SoundFile(_Nameless(file)) as sound:
-            clip = _joined(_soundfile_blocks(sound), path, longest)
-            if clip is None or len(clip.samples) != sound.frames:
+            clips = list(_within(longest, _clips(_soundfile_blocks(sound), path), path))
+            if not clips or sum(len(clip.samples) for clip in clips) != sound.frames:
                 raise damaged
     except soundfile.SoundFileError as error:
         raise damaged from error
-    return clip
+    return joined(clips)
 
 
 def encode(
@@ -89,24 +106,21 @@ def _reading(path: Path) -> Iterator[BinaryIO]:
         ) from error
 
 
-def _joined(blocks: Iterable[tuple[Samples, int]], path: Path, longest: float) -> Clip | None:
-    kept, seconds = [], 0.0
+def _clips(blocks: _Blocks, path: Path) -> Iterator[Clip]:
     for block, rate in blocks:
         if rate not in _RATES:
             raise GameError(f"{path} claims a rate of {rate} Hz; save it again at 44,100 Hz.")
-        seconds += len(block) / rate
+        if len(block):
+            yield Clip(_mono(np.nan_to_num(block, posinf=0, neginf=0)), rate)
+
+
+def _within(longest: float, clips: Iterable[Clip], path: Path) -> Iterator[Clip]:
+    seconds = 0.0
+    for clip in clips:
+        seconds += clip.seconds
         if seconds > longest + 1e-6:
             raise GameError(f"{path} lasts more than {longest:g} seconds; use a shorter sound.")
-        kept.append(Clip(_mono(np.nan_to_num(block, posinf=0, neginf=0)), rate))
-    if not seconds:
-        return None
-    # Recordings that were joined end to end may each have their own rate.
-    runs = [
-        Clip(np.concatenate([clip.samples for clip in run]), rate)
-        for rate, run in groupby(kept, lambda clip: clip.rate)
-    ]
-    rate = max(run.rate for run in runs)
-    return Clip(np.concatenate([run.at(rate) for run in runs]), rate)
+        yield clip
 
 
 def _mono(block: Samples) -> Samples:

@@ -58,13 +58,17 @@ class SimulatedRoom:
         self._air.add(played)
         noise = self._noise * self._random.standard_normal(self._block, np.float32)
         heard = np.clip(spoken + self._echo * self._air.take(self._block) + noise, -1, 1)
-        return Block(np.zeros_like(heard) if self.microphone_lost else heard, played)
+        deaf = self.microphone_lost or not self.has_microphone
+        return Block(np.zeros_like(heard) if deaf else heard, played)
 
     def await_worker(self, result: Future[Any]) -> None:
         wait([result])
 
     def reconnect(self) -> None:
         """Whoever set `microphone_lost` or `speaker_lost` clears it."""
+
+    def close_microphone(self) -> None:
+        self.has_microphone = False
 
     def close(self) -> None:
         """There is nothing to release."""

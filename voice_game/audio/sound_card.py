@@ -34,6 +34,7 @@ class SoundCard:
         self.microphone_lost = self.speaker_lost = False
         self.problem = ""  # Why a half is missing, for the adult.
         self._names = {"input": microphone, "output": speaker}
+        self._wanted: tuple[str, ...] = ("output", "input")
         self._streams: dict[str, Any] = {}
         self._heard: queue.SimpleQueue[Samples] = queue.SimpleQueue()
         self._played: deque[Samples] = deque()
@@ -84,6 +85,13 @@ class SoundCard:
             self._open()
         self.speaker_lost = self.has_speaker and "output" not in self._streams
 
+    def close_microphone(self) -> None:
+        self.has_microphone = self.microphone_lost = False
+        self._wanted = ("output",)
+        if "input" in self._streams:
+            self._close_stream("input")
+        self._heard = queue.SimpleQueue()
+
     def close(self) -> None:
         for kind in tuple(self._streams):
             self._close_stream(kind)
@@ -105,7 +113,7 @@ class SoundCard:
         if self._library is None:
             return
         missing = None
-        for kind in ("output", "input"):
+        for kind in self._wanted:
             try:
                 self._open_stream(kind)
             except self._library.PortAudioError as error:

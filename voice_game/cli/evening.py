@@ -13,7 +13,7 @@ from voice_game import folders
 from voice_game.audio.device import Device
 from voice_game.cli.household import Household
 from voice_game.cli.trace import Trace
-from voice_game.cli.wiring import host_parts
+from voice_game.cli.wiring import OtherLanguages, host_parts
 from voice_game.conversation.chance import Chance
 from voice_game.conversation.context import EveningSetup
 from voice_game.conversation.driver import Conversation
@@ -23,11 +23,15 @@ from voice_game.conversation.steps import EndReason
 from voice_game.errors import GameError
 from voice_game.events import Event, EventReader, Notice, broadcast
 from voice_game.family.progress import ProgressStore
+from voice_game.family.settings import Settings
 from voice_game.games.catalogue import GAMES
+from voice_game.host.audio_play import AudioPlay
 from voice_game.host.evening_stories import EveningStories
 from voice_game.host.fault_reporter import FaultReporter
 from voice_game.host.host import Host
 from voice_game.host.inputs import Inputs
+from voice_game.host.reading import StoryReader
+from voice_game.host.sleep import SleepPlan, SleepSounds
 from voice_game.languages.loading import available
 from voice_game.languages.wording import Wording
 from voice_game.log import logged
@@ -80,7 +84,7 @@ def run_evening(
         progress = None if plan.demo else stack.enter_context(closing(ProgressStore(home)))
 
         def notices() -> list[str]:
-            sources = (narrator, ears, effects, shelf, progress, parts.microphone)
+            sources = (narrator, others, ears, effects, shelf, progress, parts.microphone)
             return [sentence for source in sources if source for sentence in source.notices]
 
         wording = Wording(household.language, uses=progress.wording_uses() if progress else None)
@@ -90,6 +94,8 @@ def run_evening(
             household, device, inputs, emit, narrator, effects, ears,
             wording=wording, watched=plan.watched, was_suspended=was_suspended,
         )  # fmt: skip
+        others = OtherLanguages(household, parts, device, effects, plan.watched)
+        stack.callback(others.close)
         memory = progress.memory() if progress else Memory()
         if plan.seed is not None:  # The same seed must fill the same bag on any evening.
             memory = replace(memory, recent_pictures=())
@@ -101,9 +107,24 @@ def run_evening(
             emit(Notice(f"The disk holding {home} is nearly full; free some space."))
         stories = EveningStories(retrying, progress, household.language, emit, ears)
         faults = FaultReporter(parts, device, retrying, notices)
+        settings = household.settings
+        play = AudioPlay(
+            parts, device, effects,
+            music=settings.has_music, volume=settings.volume, prompts_in=others.prompts_in,
+        )  # fmt: skip
+        reader = StoryReader(parts, stories, retrying, play)
+        sleep = SleepSounds(
+            _sleep_plan(settings, plan, seed), parts, device, effects, play, retrying
+        )
         # A replay may run beside a game, and must not write back the memory that it read.
-        host = Host(parts, stories, None if plan.replay else progress, faults)
+        host = Host(parts, stories, None if plan.replay else progress, faults, reader, sleep)
         return host.run(Conversation(setup, Evening(Chance(seed), memory)))
+
+
+def _sleep_plan(settings: Settings, plan: Plan, seed: int) -> SleepPlan:
+    kind = settings.sleep_sounds or ("none" if plan.game else "world")
+    wanted = kind != "none" and not (settings.daytime or plan.replay or plan.demo)
+    return SleepPlan(kind, 60 * settings.sleep_time if wanted else 0, seed)
 
 
 def _rescue(shelf: RetryingShelf, home: Path, emit: EventReader) -> None:

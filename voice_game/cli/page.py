@@ -10,16 +10,15 @@ from pathlib import Path
 
 from voice_game.audio.samples import Clip
 from voice_game.cli.household import Household, household_for
+from voice_game.cli.studio import Studio
 from voice_game.cli.trace import Trace
-from voice_game.conversation.steps import Text, say
+from voice_game.conversation.steps import TITLE
 from voice_game.events import EveningEnded, PageServed, broadcast
 from voice_game.host.inputs import Inputs
 from voice_game.page.browser import opening_browser
 from voice_game.page.server import PageServer
 from voice_game.page.services import PageServices
 from voice_game.page.state import PageState
-from voice_game.speaking.narrator import Narrator
-from voice_game.stories.readback import Part, parts_of
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Story
 
@@ -71,23 +70,15 @@ class _Storyteller:
     """Reads stories for the browser. A voice is loaded only once a story needs it."""
 
     def __init__(self) -> None:
-        self._voices: dict[str, tuple[Household, Narrator]] = {}
+        self._studios: dict[str, Studio] = {}
         self._turn = threading.Lock()
 
-    def read_page(self, stories: Shelf, story: Story, page: int) -> Clip:
-        from voice_game.cli.exporting import read_aloud
-
-        parts: list[Part] = [say("the_end") if page else say("read_title", title=Text(story.title))]
-        if 1 <= page <= len(story.sentences):
-            sentence = story.sentences[page - 1]
-            voice, cue = stories.voice(story.id, sentence), stories.cue(story.id, sentence)
-            parts = parts_of(sentence, voice, cue, first=page == 1, narrated=False)
+    def read_page(self, stories: Shelf, story: Story, page: int, start: float) -> Clip:
         with self._turn:
-            if story.language not in self._voices:
-                household = household_for(story_language=story.language)
-                self._voices[story.language] = household, household.engines.narrator()
-            return read_aloud(*self._voices[story.language], parts)
+            if story.language not in self._studios:
+                self._studios[story.language] = Studio(household_for(story_language=story.language))
+            return self._studios[story.language].piece(stories, story, TITLE + page, start)
 
     def close(self) -> None:
-        for _, narrator in tuple(self._voices.values()):
-            narrator.close()
+        for studio in tuple(self._studios.values()):
+            studio.close()

@@ -46,6 +46,8 @@ class Terminal:
                 self._write(f"{event.teller}: {caption}{guess}", "yellow", "❝")
             case events.PageServed():
                 self._write(self._words["table"].format(url=event.url), "cyan")
+            case events.SleepBegan():
+                self._write(self._words["sleeping"], "cyan", "♪")
             case events.Notice():
                 self._screen.write(f"{printable(event.text)}\n", for_adult=True)
             case (

@@ -58,6 +58,8 @@ def traced(event: events.Event) -> dict[str, Any] | None:
             name = "notice"
         case events.PageServed():
             name = "table"
+        case events.SleepBegan():
+            name = "sleep"
         case events.EveningEnded():
             name = "end"
         case (

@@ -3,15 +3,14 @@
 from voice_game.conversation.commands import confirm_stop, wait
 from voice_game.conversation.context import TurnContext
 from voice_game.conversation.steps import (
+    TITLE,
     Answer,
     Browse,
     Cover,
     Covers,
     Flow,
-    Pause,
     Play,
     Show,
-    Text,
     say,
 )
 
@@ -25,11 +24,9 @@ def read_by_id(context: TurnContext, story: str) -> Flow[None]:
 
 
 def read(context: TurnContext, cover: Cover, *, narrated: bool) -> Flow[None]:
-    yield _view(cover, None)
-    yield say("read_title", title=Text(cover.title))
-    position = 0
-    while position < len(cover.tiles):
-        yield _view(cover, position)
+    position = TITLE
+    while position <= len(cover.tiles):
+        yield _view(cover, position if position in range(len(cover.tiles)) else None)
         answer: Answer = yield Play(cover.story, position, narrated, _COMMANDS)
         context.notice(seconds=answer.at, proven_at=answer.at)
         if answer.value == "wait":
@@ -38,10 +35,8 @@ def read(context: TurnContext, cover: Cover, *, narrated: bool) -> Flow[None]:
             yield from confirm_stop(context, None)
         elif answer.value is None:
             position += 1
-    yield _view(cover, None)
-    yield say("the_end")
-    yield Pause(0.8)
 
 
 def _view(cover: Cover, position: int | None) -> Show:
-    return Show({"game": "reading", "title": cover.title, "path": cover.tiles, "lit": position})
+    book = {"title": cover.title, "world": cover.world, "path": cover.tiles}
+    return Show({"game": "reading", **book, "lit": position})

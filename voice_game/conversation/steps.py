@@ -10,6 +10,7 @@ from voice_game.conversation.profile import Profile
 T = TypeVar("T")
 
 ANY_SOUND = "*"
+TITLE = -1  # The position of a story's title. Its ending comes after its last sentence.
 NTH = "~"  # "cat~2" is the second cat, where two options would otherwise be one.
 
 EndReason = Literal[
@@ -216,7 +217,7 @@ class Browse:
 
 @dataclass(frozen=True)
 class Play:
-    """Play a story's nth sentence. Reply with an Answer: a command that cut in, or None."""
+    """Play a story's title, a sentence or its ending. Reply with an Answer: a command, or None."""
 
     story: str
     position: int

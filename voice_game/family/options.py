@@ -93,7 +93,18 @@ GAME = {
     "volume": Option(Number(0, 1, "(0% to 100%)", {"%": 0.01}), "How loud the game is."),
     "microphone": Option(_DEVICE, "The microphone to listen with."),
     "speaker": Option(_DEVICE, "The speaker to play through."),
-    "quiet": Option(YES_OR_NO, "Leave out sudden sounds."),
+    "quiet": Option(YES_OR_NO, "Leave out sudden sounds, and the music under a story."),
+    "music": Option(YES_OR_NO, "Play music and the sounds of its world under a story."),
+    "sleep_sounds": Option(
+        _or_auto(
+            ("none", "world", "lullaby", "song", "stories"),
+            None,
+            dict.fromkeys(("no", "off", "non", "aucun"), "none")
+            | {"monde": "world", "berceuse": "lullaby", "chanson": "song", "histoires": "stories"},
+        ),
+        "What plays after good night; auto is the world's, unless a game was named to play.",
+    ),
+    "sleep_time": Option(Number(0, 120, "minutes", _MINUTES), "How long the sleep sounds last."),
     "time_limit": Option(
         Number(0, 240, "minutes", _MINUTES, _NO_LIMIT),
         "When to steer the game to its story and good night; 0 is no limit.",

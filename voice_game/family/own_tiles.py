@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from voice_game import assets
+from voice_game.assets import SONG
 from voice_game.errors import GameError
 from voice_game.family.ini import (
     Entry,
@@ -23,6 +24,7 @@ MOST_TILES = 100
 LONGEST_TEXT = {"name": 60, "opening": 200}
 LARGEST_MEGABYTES = {"sound": 20, "picture": 10}
 LONGEST_SOUND_SECONDS = 30
+LARGEST_SONG_MEGABYTES = 500  # It is read a little at a time.
 
 _ADDED = "own-"
 
@@ -89,7 +91,7 @@ def _tile(ini: IniFile, tile_id: str, sections: list[Section]) -> OwnTile:
                 raise ini.error(entry.line, cause)
             texts[key] = entry.value
         elif key in LARGEST_MEGABYTES:
-            files[key] = _file(ini, entry) if entry.value else None
+            files[key] = _file(ini, entry, tile_id) if entry.value else None
         else:
             cure = suggestion(key, [*LONGEST_TEXT, *LARGEST_MEGABYTES])
             raise ini.error(entry.line, f"a tile has no “{key[:40]}”; {cure}")
@@ -97,13 +99,15 @@ def _tile(ini: IniFile, tile_id: str, sections: list[Section]) -> OwnTile:
     return OwnTile(tile_id, name, opening, files.get("sound"), files.get("picture"))
 
 
-def _file(ini: IniFile, entry: Entry) -> Path:
+def _file(ini: IniFile, entry: Entry, tile_id: str) -> Path:
     folder, shown = ini.path.parent, f"“{entry.value[:80]}”"
     path = _located(folder, entry.value)
     if not path or not path.is_file() or not path.resolve().is_relative_to(folder.resolve()):
         cause = f"there is no file {shown} inside {folder}; copy it there and give its full name"
         raise ini.error(entry.line, cause)
-    if path.stat().st_size > (most := LARGEST_MEGABYTES[entry.key]) * 1_000_000:
+    is_song = (tile_id, entry.key) == (SONG, "sound")
+    most = LARGEST_SONG_MEGABYTES if is_song else LARGEST_MEGABYTES[entry.key]
+    if path.stat().st_size > most * 1_000_000:
         raise ini.error(entry.line, f"{shown} is over {most} MB; use a smaller {entry.key}")
     if entry.key == "picture":
         # Imported late, so that a family with no pictures does not wait for the libraries.

@@ -45,6 +45,9 @@ class Settings:
     microphone: str = ""
     speaker: str = ""
     quiet: bool = False
+    music: bool = True
+    sleep_sounds: str | None = None  # None: the world's, from the spoken menu only.
+    sleep_time: float = 10  # Minutes.
     time_limit: float = 0  # Minutes; 0 is none.
     games: float = 0  # In one evening; 0 is no limit.
     daytime: bool = False
@@ -55,6 +58,10 @@ class Settings:
     pace: float = 2.5
     children: tuple[Profile, ...] = ()  # Youngest first.
     options: dict[str, str] = field(default_factory=dict)  # The games' own, where set.
+
+    @property
+    def has_music(self) -> bool:
+        return self.music and not self.quiet
 
 
 @dataclass(frozen=True)

@@ -171,10 +171,6 @@ class EveningStories:
         story = self.story(slot.story)
         return story.sentence(slot.index) if story else None
 
-    def recordings(self, story: Story, sentence: Sentence) -> tuple[Clip | None, Clip | None]:
-        """The sentence's own, and its cue."""
-        return self._shelf.voice(story.id, sentence), self._shelf.cue(story.id, sentence)
-
     def covers(self, story_id: str) -> tuple[Cover, ...]:
         stories: list[Story] = []
         if story_id:

@@ -18,6 +18,7 @@ from voice_game.host.parts import HostParts
 from voice_game.host.questions import QuestionAsker
 from voice_game.host.reading import StoryReader
 from voice_game.host.recording import SentenceRecorder
+from voice_game.host.sleep import SleepSounds
 from voice_game.stories.readback import Part
 
 _LAST_SOUND_SECONDS = 0.3  # What is still in the device's buffers.
@@ -37,6 +38,8 @@ class Host:
         stories: EveningStories,
         progress: ProgressStore | None,
         faults: FaultReporter,
+        reader: StoryReader,
+        sleep: SleepSounds,
     ) -> None:
         self._clock, self._prompts = parts.clock, parts.prompts
         self._emit, self._ears = parts.emit, parts.ears
@@ -45,7 +48,9 @@ class Host:
         self._faults = faults
         self._asker = QuestionAsker(parts)
         self._recorder = SentenceRecorder(parts, stories)
-        self._reader = StoryReader(parts, stories)
+        self._reader = reader
+        self._sleep = sleep
+        self._asleep_in: str | None = None  # The world of the last good night.
         self._ears_loading: Future[None] | None = None
 
     def run(self, conversation: Conversation) -> steps.EndReason:
@@ -77,6 +82,7 @@ class Host:
                 case steps.End():
                     with suppress(Halt):
                         self._wind_up()
+                        self._play_sleep_sounds()
                     return request.reason
                 case steps.SwitchLanguage():
                     raise LanguageSwitch(request.code)
@@ -103,6 +109,7 @@ class Host:
                 self._emit(ViewShown(step.view))
             case steps.WindDown():
                 self._prompts.wind_down(step.sleepy)
+                self._reader.wind_down(step.sleepy)
             case steps.Checkpoint():
                 if self._progress:
                     self._progress.save(step.evening)
@@ -115,7 +122,8 @@ class Host:
             case steps.FinishStory():
                 self._stories.finish(step.story)
             case steps.Sleep():
-                pass
+                self._sleep.close_microphone()
+                self._asleep_in = step.world
             case steps.Say() | steps.Effect() | steps.Pause() | steps.Cue() | steps.RecordedTitle():
                 self._prompts.play(*self._parts((step,)))
             case _:
@@ -159,6 +167,12 @@ class Host:
                 continue
             parts += [evened(clip)] if clip else []
         return parts
+
+    def _play_sleep_sounds(self) -> None:
+        if self._asleep_in is not None:
+            self._stories.flush()
+            self._faults.write_notices()
+            self._sleep.play(self._asleep_in)
 
     def _wind_up(self) -> None:
         captioning = self._stories.caption_the_rest()

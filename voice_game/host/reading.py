@@ -1,58 +1,76 @@
-"""Plays one sentence of a story, listening for a command but not for a giggle."""
+"""Plays one piece of a story, listening for a command but not for a giggle."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from voice_game.conversation.steps import Answer, Play
+from voice_game.conversation.steps import TITLE, Answer, Play
 from voice_game.conversation.vocabulary import Vocabulary
 from voice_game.events import CommandHeard, SentencePlayed
 from voice_game.hearing.answer import AnswerListener
 from voice_game.hearing.voice import frames_in
+from voice_game.host.audio_play import AudioPlay
 from voice_game.host.evening_stories import LONGEST_CAPTION_WAIT, EveningStories
 from voice_game.host.microphone import Frame
 from voice_game.host.parts import HostParts
 from voice_game.host.typed import whole_phrase
-from voice_game.stories.readback import parts_of
+from voice_game.stories.retrying_shelf import RetryingShelf
 from voice_game.stories.story import Sentence, Story
 
 _OVERLAP_FRAMES = frames_in(1.0)
 _LONGEST_HOLD_FRAMES = frames_in(1.0)
+_RINGING_SECONDS = 0.15
 
 
 class StoryReader:
-    def __init__(self, parts: HostParts, stories: EveningStories) -> None:
-        self._clock, self._prompts, self._microphone = parts.clock, parts.prompts, parts.microphone
+    def __init__(
+        self, parts: HostParts, stories: EveningStories, shelf: RetryingShelf, play: AudioPlay
+    ) -> None:
+        self._clock, self._microphone = parts.clock, parts.microphone
         self._question, self._language, self._emit = parts.question, parts.language, parts.emit
         self._ears, self._talk_over = parts.ears, parts.talk_over
-        self._stories = stories
+        self._stories, self._shelf, self._play = stories, shelf, play
         self._listener: AnswerListener | None = None  # It may outlast a sentence.
+        self._ended = False
+
+    def wind_down(self, sleepy: bool) -> None:
+        self._play.wind_down(sleepy)
 
     def play(self, step: Play) -> Answer:
-        story = self._stories.story(step.story)
-        command = None
-        if step.position == 0:
-            self._listener = None
-        if story and step.position < len(story.sentences):
-            command = self._read(step, story, story.sentences[step.position])
+        story, command = self._stories.story(step.story), None
+        if step.position == TITLE:
+            self._listener, self._ended = None, False
+        ending = story and step.position >= len(story.sentences)
+        # An adult may delete sentences, or the whole story, while it plays.
+        if story and not (ending and self._ended):
+            command = self._read(step, story)
+            self._ended = bool(ending and not command)
+        else:
+            self._play.hush()
         return Answer(command, at=self._clock.now())
 
-    def _read(self, step: Play, story: Story, sentence: Sentence) -> str | None:
-        stories = self._stories
-        if writing := stories.caption(story, sentence):
+    def _captioned(self, step: Play, story: Story) -> Sentence | None:
+        if not 0 <= step.position < len(story.sentences):
+            return None
+        sentence = story.sentences[step.position]
+        if writing := self._stories.caption(story, sentence):
             needed = step.narrated or not sentence.play_voice
             self._clock.wait_for(writing, LONGEST_CAPTION_WAIT if needed else 0)
-        sentence = stories.collect_captions().get(sentence.index, sentence)
-        voice, cue = stories.recordings(story, sentence)
-        parts = parts_of(sentence, voice, cue, first=step.position == 0, narrated=step.narrated)
+        return self._stories.collect_captions().get(sentence.index, sentence)
+
+    def _read(self, step: Play, story: Story) -> str | None:
+        sentence = self._captioned(step, story)
+        story = story.with_sentence(sentence) if sentence else story
         vocabulary = self._language.vocabulary((), step.commands)
         self._question.open("reading", "reading", None, (), step.commands)
         self._show(sentence)
+        frames = self._play.sounding(self._shelf, story, step.position, narrated=step.narrated)
         try:
-            for frame in self._with_time_to_finish(self._prompts.sounding(parts, by_a_child=True)):
-                if captioned := stories.collect_captions().get(sentence.index):
-                    self._show(captioned)
+            for frame in self._with_time_to_finish(frames):
+                if sentence:
+                    self._show(self._stories.collect_captions().get(sentence.index))
                 if command := self._pressed(vocabulary) or self._spoken(frame, vocabulary):
                     self._listener = None
-                    self._prompts.hush()
+                    self._play.hush()
                     self._emit(CommandHeard(command))
                     return command
         finally:
@@ -67,8 +85,8 @@ class StoryReader:
                 return
             yield self._clock.tick()
 
-    def _show(self, sentence: Sentence) -> None:
-        if sentence.file:
+    def _show(self, sentence: Sentence | None) -> None:
+        if sentence and sentence.file:
             doubtful = sentence.caption_state == "doubtful"
             self._emit(SentencePlayed(sentence.teller_name, sentence.caption, doubtful))
 
@@ -78,6 +96,10 @@ class StoryReader:
         return whole_phrase(press.value, vocabulary.commands) or "wait"
 
     def _spoken(self, frame: Frame, vocabulary: Vocabulary) -> str | None:
+        # Soft music is no reason not to listen, even where talking over a voice is not possible.
+        echo_seconds = (self._microphone.guard.delay or 0) + _RINGING_SECONDS
+        if self._play.seconds_of_music_alone > echo_seconds:
+            frame = replace(frame, echoing=False)
         frames = [frame]
         if self._listener is None:
             someone = frame.interrupted if frame.echoing else frame.voice > 0.5
@@ -86,7 +108,12 @@ class StoryReader:
             self._listener = AnswerListener(
                 self._ears, vocabulary, any_voice=True, await_worker=self._clock.await_worker
             )
-            frames = self._microphone.earlier_frames(_OVERLAP_FRAMES, with_voice=True)
+            *earlier, _ = self._microphone.earlier_frames(_OVERLAP_FRAMES, with_voice=True)
+            alone = frames_in(max(0, self._play.seconds_of_music_alone - echo_seconds))
+            frames = [
+                replace(each, echoing=False) if len(earlier) - place <= alone else each
+                for place, each in enumerate(earlier)
+            ] + frames
         # Where the canceller cannot cope, what plays must not reach the recogniser.
         trusted = self._talk_over and self._microphone.can_talk_over
         for each in frames:

@@ -19,4 +19,5 @@ class PageServices:
     picture: Callable[[str], Path | None]
     export: Callable[[Shelf, str, Path], None]
     # A story's sound, page by page: the title is 0, then each sentence, then "the end".
-    read_page: Callable[[Shelf, Story, int], Clip]
+    # The last argument is the seconds that the earlier pages took, so that the music carries on.
+    read_page: Callable[[Shelf, Story, int, float], Clip]

@@ -5,7 +5,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import quote
 
 import msgspec
@@ -31,6 +31,7 @@ from voice_game.stories.story import Story
 
 COVERS_PER_PAGE = 12
 _MOST_WARNINGS = 3
+_LONGEST_STORY_SECONDS = 1e6
 _SHOWN = ("index", "tile", "tile_name", "teller", "teller_name", "text", "caption")
 
 
@@ -47,7 +48,8 @@ class _CaptionChange(Struct):
 
 class _Deletion(Struct):
     story: str
-    index: int | None  # Required, so that a slip cannot turn one sentence into the whole story.
+    # Required, so that a slip cannot turn one sentence into the whole story.
+    index: int | Literal["title"] | None
 
 
 class ShelfRoutes:
@@ -60,6 +62,7 @@ class ShelfRoutes:
             Route("/covers/{page:int}", self._covers),
             Route("/story/{story}", self._story),
             Route("/story/{story}/sound/{page:int}", self._sound),
+            Route("/story/{story}/sound/{page:int}/{start:float}", self._sound),
             Route("/story/{story}/export/{format}", self._export),
             post("/title", _Title, self._retitle),
             post("/caption", _CaptionChange, self._correct),
@@ -89,7 +92,9 @@ class ShelfRoutes:
             | {"recorded": bool(each.file), "doubtful": each.caption_state == "doubtful"}
             for each in story.sentences
         ]
-        return JSONResponse({**_cover(story), "sentences": sentences})
+        return JSONResponse(
+            {**_cover(story), "titled": bool(story.title_file), "sentences": sentences}
+        )
 
     def _sound(self, request: Request) -> Response:
         state = self._live.state
@@ -97,9 +102,10 @@ class ShelfRoutes:
             raise HTTPException(409, "The game would hear the story; mute its microphone first.")
         shelf, page = self._shelf(), request.path_params["page"]
         story = shelf.get(request.path_params["story"])
-        if page > len(story.sentences) + 1:
+        start = request.path_params.get("start", 0.0)
+        if page > len(story.sentences) + 1 or start > _LONGEST_STORY_SECONDS:
             raise HTTPException(404)
-        clip = self._services.read_page(shelf, story, page)
+        clip = self._services.read_page(shelf, story, page, start)
         return Response(encode(clip, "wav"), media_type="audio/wav")
 
     def _export(self, request: Request) -> Response:
@@ -125,7 +131,10 @@ class ShelfRoutes:
     async def _delete(self, request: Request) -> Response:
         deletion = msgspec.json.decode(await request.body(), type=_Deletion)
         home, shelf = self._services.home, self._shelf()
-        await run_in_threadpool(delete_for_good, home, shelf, deletion.story, deletion.index)
+        if deletion.index == "title":
+            await run_in_threadpool(shelf.delete_title_voice, deletion.story)
+        else:
+            await run_in_threadpool(delete_for_good, home, shelf, deletion.story, deletion.index)
         return Response(status_code=204, headers=_warning(shelf.notices))
 
 
@@ -157,5 +166,7 @@ def _warning(sentences: list[str]) -> dict[str, str]:
 
 
 def _cover(story: Story) -> dict[str, Any]:
-    shown = {key: getattr(story, key) for key in ("id", "title", "created", "complete", "demo")}
+    shown = {
+        key: getattr(story, key) for key in ("id", "title", "world", "created", "complete", "demo")
+    }
     return {**shown, "tiles": [sentence.tile for sentence in story.sentences]}

@@ -29,12 +29,15 @@ class PageState:
             "lines": [],
             "notice": None,
             "ended": inputs is None,
+            "sleeping": False,
         }
 
     @property
     def state(self) -> dict[str, Any]:
         state, inputs = self._state, self._inputs
-        microphone = bool(inputs and inputs.has_microphone and not state["ended"])
+        microphone = bool(
+            inputs and inputs.has_microphone and not (state["ended"] or state["sleeping"])
+        )
         return {**state, "microphone": microphone, "muted": bool(inputs and inputs.muted)}
 
     def read(self, event: events.Event) -> None:
@@ -73,6 +76,8 @@ class PageState:
                 return closed
             case events.EveningEnded():
                 return {**closed, "ended": True}
+            case events.SleepBegan():
+                return {"sleeping": True}
             case events.ListeningBegan():
                 return {"listening": True}
             case events.LevelMeasured():

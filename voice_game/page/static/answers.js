@@ -17,7 +17,7 @@ function offered({ kind, options, commands, focus }, microphone) {
     const [id, word] = microphone ? ["done", "done"] : ["tell", "compose"];
     return [{ id, word: words.say(word), key: true }];
   }
-  if (kind === "reading") return commands;
+  if (kind === "reading" || kind === "sleep") return commands;
   return [...options, ...commands.filter(({ id }) => id === focus)];
 }
 

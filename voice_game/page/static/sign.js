@@ -9,6 +9,7 @@ const PICTURES = {
   listening: "ear",
   recording: "microphone",
   muted: "muted",
+  sleeping: "moon",
   ended: "moon",
   lost: "moon",
 };
@@ -21,9 +22,10 @@ const pictures = Object.entries(PICTURES).map(([name, art]) =>
 );
 document.getElementById("sign-picture").append(...pictures);
 
-function doing({ ended, lost, microphone, muted, listening, question }) {
+function doing({ ended, lost, sleeping, microphone, muted, listening, question }) {
   if (ended) return "ended";
   if (lost) return "lost";
+  if (sleeping) return "sleeping";
   if (microphone && muted) return "muted";
   if (!listening) return "talking";
   if (!microphone) return "touch";
@@ -41,6 +43,6 @@ export function showSign(state) {
   mute.ariaPressed = state.muted;
   redraw(mute, state.muted, () => picture(state.muted ? "muted" : "microphone"));
   for (const id of ["more", "to-shelf"]) {
-    document.getElementById(id).hidden = Boolean(state.ended || state.lost);
+    document.getElementById(id).hidden = Boolean(state.ended || state.lost || state.sleeping);
   }
 }

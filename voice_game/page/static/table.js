@@ -9,7 +9,7 @@ import { listenForSwitch } from "./switch.js";
 import { words } from "./words.js";
 
 // A game's view.js and view.css are served as views/NAME.js and views/NAME.css.
-const views = new Map(await Promise.all(["menu", ...words.views, "reading"].map(loadView)));
+const views = new Map(await Promise.all(["menu", ...words.views, "reading", "sleep"].map(loadView)));
 const notice = document.getElementById("notice");
 let state = null;
 let shown = "";
@@ -53,5 +53,6 @@ function lost() {
 
 document.getElementById("mute").onclick = () => post("mute", { muted: !state.muted }).catch(lost);
 notice.lastElementChild.onclick = () => (notice.hidden = true);
+addEventListener("pointerdown", () => state?.sleeping && press("key"));
 listenForSwitch(press);
 follow(show, lost);

@@ -1,5 +1,5 @@
 const all = document.getElementById("all");
-const pages = [...document.querySelectorAll(".page:has(audio)")];
+const pages = [...document.querySelectorAll("header, .page, footer")];
 // One player for every page: phones let only a player that was tapped go on by itself.
 const player = new Audio();
 let current = null;
@@ -11,7 +11,7 @@ function play(page, onwards) {
   all.setAttribute("aria-pressed", readingOn);
   for (const each of pages) {
     each.classList.toggle("playing", each === page);
-    each.querySelector("button").setAttribute("aria-pressed", each === page);
+    each.querySelector(".foot button")?.setAttribute("aria-pressed", each === page);
   }
   player.pause();
   if (!page) return;
@@ -27,16 +27,14 @@ function next() {
 }
 
 player.addEventListener("ended", next);
-for (const page of pages) {
+for (const page of document.querySelectorAll(".page")) {
   const button = page.querySelector("button");
   page.querySelector("audio").hidden = true;
   button.hidden = false;
   button.addEventListener("click", () => play(page === current ? null : page, false));
 }
-if (all) {
-  all.hidden = false;
-  all.addEventListener("click", () => play(readingOn ? null : pages[0], true));
-}
+all.hidden = false;
+all.addEventListener("click", () => play(readingOn ? null : pages[0], true));
 
 const time = document.querySelector("time");
 if (time) {

@@ -18,7 +18,7 @@ export async function showCovers(room, wanted = 1, byKeyboard = false) {
   scrollTo(0, 0);
 }
 
-function book({ id, title, tiles }) {
+function book({ id, title, world, tiles }) {
   // A story keeps its colour as newer ones push it along, since that is how a child finds it.
   const cloth = CLOTHS[[...id].reduce((sum, letter) => sum + letter.codePointAt(0), 0) % CLOTHS.length];
   return element(
@@ -27,7 +27,7 @@ function book({ id, title, tiles }) {
     element(
       "button",
       { class: "cover", "--cloth": cloth, onclick: () => attempt(() => playStory(id)) },
-      element("span", { class: "plate" }, picture(tiles[0] ?? "story")),
+      element("span", { class: "plate" }, picture(tiles[0] ?? "story"), world && element("span", { class: "world" }, picture(world))),
       element("span", { class: "title" }, title),
       element("span", { class: "glimpse" }, tiles.slice(1, 1 + SMALL_PICTURES).map((tile) => picture(tile))),
     ),

@@ -21,7 +21,7 @@ export async function showEditor(sheet, id, leave) {
     if (!(await confirmDeletion(question))) return;
     await attempt(async () => {
       const response = await post("delete", { story: id, index });
-      await (index === null || story.sentences.length === 1 ? leave() : showEditor(sheet, id, leave));
+      await (index === null || (index !== "title" && story.sentences.length === 1) ? leave() : showEditor(sheet, id, leave));
       return response;
     }, "deleted", "deleted_partly");
   }
@@ -32,11 +32,12 @@ export async function showEditor(sheet, id, leave) {
   }
 
   const listen = plainButton(words.say("listen"), () => attempt(() => playStory(id)));
+  const eraseTitle = plainButton(words.say("delete_title"), () => erase(words.say("confirm_title"), "title"), "danger");
   const exports = FORMATS.map((format) => plainButton(words.say(`export_${format}`), () => download(id, format)));
   present(
     sheet,
     story.title,
-    form(field(words.say("title"), title), "save", retitle, "saved", listen),
+    form(field(words.say("title"), title), "save", retitle, "saved", listen, story.titled && eraseTitle),
     element("ol", { class: "list" }, story.sentences.map((each, place) => sentenceForm(id, each, place + 1, erase))),
     element("h3", {}, words.say("export")),
     element("div", { class: "row" }, exports),

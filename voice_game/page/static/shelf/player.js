@@ -41,7 +41,7 @@ async function play(story) {
 
   function show(page) {
     const sentence = story.sentences[page - 1];
-    render(scene, { title: story.title, path: story.tiles, lit: sentence ? page - 1 : null }, null, words);
+    render(scene, { title: story.title, world: story.world, path: story.tiles, lit: sentence ? page - 1 : null }, null, words);
     const told = sentence?.recorded && captionOf({ ...sentence, teller: sentence.teller_name });
     const around = page ? words.say("the_end") : story.title;
     caption.textContent = sentence ? [sentence.text, told].filter(Boolean).join(" ") : around;
@@ -79,24 +79,32 @@ async function play(story) {
   if (failure) throw failure;
 }
 
-/** Page 0 is the title and the last is "the end". Each loads while the one before it plays. */
+/**
+ * Page 0 is the title and the last is "the end". Each loads while the one before it plays, and is
+ * timed to follow it exactly, so that the music has no gap.
+ */
 async function readAloud(story, sound, signal, show) {
-  async function load(page) {
-    const response = await request(`${storyAddress(story.id)}/sound/${page}`, { signal });
-    return sound.decodeAudioData(await response.arrayBuffer());
-  }
-  const last = story.sentences.length + 1;
-  let next = load(0);
-  for (let page = 0; page <= last; page++) {
-    const source = new AudioBufferSourceNode(sound, { buffer: await next });
+  let played = 0;
+  let endsAt = 0;
+  let earlier = Promise.resolve();
+  for (let page = 0; page <= story.sentences.length + 1; page++) {
+    const response = await request(`${storyAddress(story.id)}/sound/${page}/${played.toFixed(2)}`, { signal });
+    const buffer = await sound.decodeAudioData(await response.arrayBuffer());
     signal.throwIfAborted();
-    if (page < last) (next = load(page + 1)).catch(() => {}); // It is awaited in its turn.
-    show(page);
+    const source = new AudioBufferSourceNode(sound, { buffer });
+    const ended = new Promise((resolve) => (source.onended = resolve));
+    const startsAt = Math.max(endsAt, sound.currentTime);
     source.connect(sound.destination);
-    source.start();
-    signal.onabort = () => source.stop();
-    await new Promise((resolve) => (source.onended = resolve));
+    source.start(startsAt);
+    signal.addEventListener("abort", () => source.stop());
+    endsAt = startsAt + buffer.duration;
+    played += buffer.duration;
+    await earlier;
+    signal.throwIfAborted();
+    show(page);
+    earlier = ended;
   }
+  await earlier;
 }
 
 async function muteGame() {

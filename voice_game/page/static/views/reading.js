@@ -4,7 +4,8 @@ import { element, picture, redraw } from "../dom.js";
 import { storyPath } from "./path.js";
 
 export function render(container, view, question, words) {
-  const tile = view.path[view.lit] ?? "story";
+  const tile = view.path[view.lit] ?? (view.world || "story");
+  const world = view.world && view.world !== tile && picture(view.world, words.name(view.world));
   redraw(container, view, () => [
     element(
       "div",
@@ -12,8 +13,8 @@ export function render(container, view, question, words) {
       element(
         "div",
         { class: "book" },
-        element("div", { class: "leaf" }, element("h2", {}, view.title)),
-        element("div", { class: "leaf" }, picture(tile)),
+        element("div", { class: "leaf" }, world && element("div", { class: "world" }, world), element("h2", {}, view.title)),
+        element("div", { class: "leaf" }, picture(tile, tile === view.world ? words.name(tile) : "")),
       ),
     ),
     storyPath(view.path, view.lit, words),

@@ -1,0 +1,99 @@
+"""Performs a story's script over its music, for the speaker, the page and every export."""
+
+import zlib
+from collections.abc import Callable, Iterator
+
+from voice_game.audio.bed import Bed
+from voice_game.audio.device import Device
+from voice_game.audio.effects import Effects
+from voice_game.audio.samples import Clip
+from voice_game.conversation.steps import TITLE, Pause
+from voice_game.events import LineSpoken
+from voice_game.host.microphone import Frame
+from voice_game.host.parts import HostParts
+from voice_game.host.prompt_player import PromptPlayer
+from voice_game.speaking.narrator import Need
+from voice_game.stories.readback import Interlude, ending, script, world_of
+from voice_game.stories.retrying_shelf import RetryingShelf
+from voice_game.stories.shelf import Shelf
+from voice_game.stories.story import Story
+
+_PAUSE_WITHOUT_MUSIC = 0.5
+_HUSH_SECONDS = 0.15
+_SLEEPY_GAIN = 0.7
+
+
+class AudioPlay:
+    def __init__(
+        self,
+        parts: HostParts,
+        device: Device,
+        effects: Effects,
+        *,
+        music: bool,
+        volume: float,
+        prompts_in: Callable[[str], PromptPlayer] | None = None,
+    ) -> None:
+        """`prompts_in` gives a language's own wording and voice, if stories may be in several."""
+        self._clock, self._prompts, self._emit = parts.clock, parts.prompts, parts.emit
+        self._device = device
+        self._effects = effects
+        self._music = music and device.has_speaker
+        self._prompts_in = prompts_in or (lambda _: parts.prompts)
+        self._volume = volume
+        self._sleepy = False
+        self._interlude_began: float | None = None
+
+    @property
+    def gain(self) -> float:
+        """For whatever plays beside the narrator."""
+        return self._volume * (_SLEEPY_GAIN if self._sleepy else 1)
+
+    @property
+    def seconds_of_music_alone(self) -> float:
+        """For how long nothing but the bed has been playing."""
+        began = self._interlude_began
+        return 0.0 if began is None or not self._device.playback.bed else self._clock.now() - began
+
+    def wind_down(self, sleepy: bool) -> None:
+        self._sleepy = sleepy
+
+    def begin_music(self, story: Story, start: float = 0.0) -> None:
+        """In place of any other. Each story has a tune of its own."""
+        if self._music:
+            seed = zlib.crc32(story.id.encode(errors="replace"))
+            ambience, rate = self._effects.ambience(world_of(story)), self._device.speaker_rate
+            self._device.playback.bed = Bed(seed, ambience, rate, self.gain, start)
+
+    def sounding(
+        self, shelf: Shelf | RetryingShelf, story: Story, position: int, *, narrated: bool = False
+    ) -> Iterator[Frame]:
+        """The music plays on afterwards, until the story's ending or `hush`."""
+        parts = script(shelf, story, position, narrated=narrated)
+        prompts, playback = self._prompts_in(story.language), self._device.playback
+        prompts.wind_down(self._sleepy)
+        prompts.prepare(parts, Need.SOON)
+        if position == TITLE:
+            prompts.prepare(ending(story), Need.SOON)
+        if not playback.bed:
+            self.begin_music(story)
+        for part in parts:
+            if isinstance(part, Interlude):
+                self._interlude_began = self._clock.now()
+                if bed := playback.bed:
+                    bed.swell(part.seconds, last=part.last)
+                yield from prompts.sounding([Pause(part.seconds if bed else _PAUSE_WITHOUT_MUSIC)])
+                continue
+            self._interlude_began = None
+            if position == TITLE and isinstance(part, Clip):
+                self._emit(LineSpoken(story.title, by_a_child=True))
+            yield from prompts.sounding([part], by_a_child=True)
+
+    def hush(self, seconds: float = _HUSH_SECONDS) -> None:
+        """Stop the voices at once, and the music within `seconds`."""
+        playback = self._device.playback
+        if bed := playback.bed:
+            bed.fade_out(seconds)
+        self._prompts.hush()
+        while playback.bed:
+            self._clock.tick()
