@@ -47,7 +47,7 @@ def test_a_bed_is_never_within_15_decibels_of_a_voice_until_it_swells(world):
     assert bool(ambience) == bool(world)
     bed = Bed(7, ambience, 16_000)
     low = levels(bed.take(100 * 16_000), 0.4, 16_000)
-    assert BEDTIME_DB - 24 < np.median(low) < low.max() < BEDTIME_DB - 15
+    assert BEDTIME_DB - 26 < np.median(low) < low.max() < BEDTIME_DB - 15
     bed.swell(4, last=True)
     assert levels(bed.take(4 * 16_000), 0.4, 16_000).max() > np.median(low) + 6
     assert bed.is_over

@@ -63,7 +63,8 @@ def test_stop_interrupts_the_story(after):
 
 
 @pytest.mark.parametrize(
-    ("command", "talk_over"), [("wait", True), ("again", True), ("stop", False)]
+    ("command", "talk_over"),
+    [("wait", True), pytest.param("again", True, marks=pytest.mark.full), ("stop", False)],
 )
 def test_a_command_is_heard_over_the_music_alone(command, talk_over):
     _, story = shelve(gains=(1,))
@@ -101,7 +102,7 @@ def test_voices_stand_15_decibels_above_music_that_can_be_turned_off():
         start = np.argmax(fftconvolve(sound.samples, take[::-1], "valid"))
         mixed = sound.samples[start : start + len(take)]
         voice = take * np.dot(mixed, take) / np.dot(take, take)
-        assert 15 < decibels(voice) - decibels(mixed - voice) < 26
+        assert 15 < decibels(voice) - decibels(mixed - voice) < 30
     assert decibels(sound.samples[: sound.rate]) > -45
     assert decibels(sound.samples[-sound.rate // 4 :]) < -90
     for settings in ({"music": False}, {"quiet": True}):

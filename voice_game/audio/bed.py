@@ -7,8 +7,8 @@ import numpy as np
 from voice_game.audio.lullaby import lullaby
 from voice_game.audio.samples import BEDTIME_DB, Clip, Samples, decibels, faded
 
-_UNDER_VOICES_DB = BEDTIME_DB - 21
-_MOST_SWELL_DB = 10.0
+_UNDER_VOICES_DB = BEDTIME_DB - 23
+_MOST_SWELL_DB = 12.0
 _FULL_SWELL_SECONDS = 2.5  # A shorter one does not rise as far.
 _FADE_IN_SECONDS = 0.4
 _BARS = 32  # Four verses, which outlast most stories.

@@ -136,6 +136,7 @@ class Host:
         )
 
     def _put(self, conversation: Conversation, request: steps.Ask | steps.Record) -> steps.Reply:
+        self._reader.hush()
         if self._ears_loading:  # A damaged model is reported before a child speaks to it.
             self._clock.wait_for(self._ears_loading)
             self._ears_loading.result()

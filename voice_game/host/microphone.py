@@ -10,7 +10,7 @@ from voice_game.audio.device import Device
 from voice_game.audio.echo import EchoGuard
 from voice_game.audio.live_resampler import LiveResampler
 from voice_game.audio.samples import HEARING_RATE, Clip, Samples, decibels
-from voice_game.hearing.voice import FRAME, VoiceDetector, frames_in
+from voice_game.hearing.voice import FRAME, EnergyDetector, VoiceDetector, frames_in
 from voice_game.host.crying import CryingDetector
 
 _REMEMBERED_SECONDS = 2.0
@@ -30,11 +30,11 @@ class Frame:
 
 class Microphone:
     def __init__(self, device: Device) -> None:
-        self.guard = EchoGuard(VoiceDetector().probability)
+        self.guard = EchoGuard(_detector_for(device).probability)
         self._recent: deque[Frame] = deque(maxlen=frames_in(_REMEMBERED_SECONDS))
         self.dead_frames = 0  # In a row, with less than a live microphone's hiss.
         self._device = device
-        self._detector = VoiceDetector()
+        self._detector = _detector_for(device)
         self._voiceless = 0
         self._crying = CryingDetector()
         self._restart()
@@ -48,7 +48,7 @@ class Microphone:
 
     @property
     def notices(self) -> list[str]:
-        return self._detector.notices
+        return self._detector.notices if isinstance(self._detector, VoiceDetector) else []
 
     @property
     def hears_crying(self) -> bool:
@@ -118,3 +118,8 @@ class Microphone:
         self._raw = np.concatenate([self._raw, sound])
         self._heard = np.concatenate([self._heard, heard.add(sound)])
         self._played = np.concatenate([self._played, played.add(block.played)])
+
+
+def _detector_for(device: Device) -> VoiceDetector | EnergyDetector:
+    """Silero is slow to load, and with no microphone it is never asked."""
+    return VoiceDetector() if device.has_microphone else EnergyDetector()

@@ -35,6 +35,10 @@ class StoryReader:
     def wind_down(self, sleepy: bool) -> None:
         self._play.wind_down(sleepy)
 
+    def hush(self) -> None:
+        """For a story that was left before its ending."""
+        self._play.hush()
+
     def play(self, step: Play) -> Answer:
         story, command = self._stories.story(step.story), None
         if step.position == TITLE:
