@@ -139,7 +139,7 @@ def test_an_adult_is_warned_of_an_incomplete_backup_and_of_a_copy_that_remains(v
         expect(tab.locator("#message")).to_contain_text(f"check this: {copy} may still hold")
 
 
-def test_an_adult_changes_the_settings(visit, home):
+def test_an_adult_changes_the_settings(visit, home, whisper_models):
     with staged("fr", game=False) as table:
         tab = visit(table.url)
         pass_gate(tab, table.words)
@@ -153,10 +153,19 @@ def test_an_adult_changes_the_settings(visit, home):
         settings = load_settings(home)
         assert settings.volume == 0.4
         assert [(each.name, each.animal) for each in settings.children] == [("<b>Zoé", "fox")]
+        sounds = []
+        for spelling in ("Zo", "Zoé de la lune et des étoiles"):
+            child.get_by_label("comme il se prononce").fill(spelling)
+            with tab.expect_response("**/name-sound/0") as answer:
+                child.get_by_role("button", name="Écouter").click()
+            sounds.append(int(answer.value.headers["content-length"]))
+        assert 10_000 < sounds[0] < sounds[1]
+        (home / "speech").mkdir()
         button(child, "Retirer <b>Zoé").click()
         button(tab, "Supprimer pour de bon").click()
         expect(child).to_have_count(0)
         assert load_settings(home).children == ()
+        assert not (home / "speech").exists()
 
 
 def test_a_page_of_covers_reads_only_its_own_stories(visit, home, monkeypatch):

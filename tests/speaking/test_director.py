@@ -25,7 +25,11 @@ class SlowVoice(ScriptedVoice):
 
 def narrator_of(*voices, folder=None, names=()):
     entries = [NarratorVoice(in_this_process(voice), "1") for voice in voices]
-    caches = (SpeechCache(folder / "stock"), FamilySpeech(folder / "home", names)) if folder else ()
+    caches = (
+        (SpeechCache(folder / "stock"), FamilySpeech(folder / "home", names, names))
+        if folder
+        else ()
+    )
     return Narrator(entries, *caches or [None])
 
 
@@ -90,9 +94,9 @@ def test_names_stay_at_home_and_titles_are_kept_nowhere(tmp_path, voice, at_home
     director.render(worded("read_title", title=Text("Maya and the moon")))
     assert len(list(tmp_path.glob("stock/*"))) == 1
     assert len(list(tmp_path.glob("home/*/*"))) == at_home
-    FamilySpeech(tmp_path / "home", ["Maya"]).erase_outdated()
+    FamilySpeech(tmp_path / "home", ["Maya"], ["Maya"]).erase_outdated()
     assert len(list(tmp_path.glob("home/*/*"))) == at_home
-    FamilySpeech(tmp_path / "home", ["Oscar"]).erase_outdated()
+    FamilySpeech(tmp_path / "home", ["Oscar"], ["Oscar"]).erase_outdated()
     assert not list(tmp_path.glob("home/*"))
 
 

@@ -34,6 +34,7 @@ def whisper(folder):
     [
         ("en", "kokoro", "Mouse!", "mouse"),
         ("fr", "kokoro", "Bonne nuit, les enfants.", "bonne nuit"),
+        pytest.param("fr", "kokoro", "Facile ?", "facile", marks=pytest.mark.full),
         pytest.param("en", "british", "Good night, little boat.", "boat", marks=pytest.mark.full),
     ],
 )

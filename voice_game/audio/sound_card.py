@@ -1,5 +1,6 @@
 """The real speaker and microphone, through sounddevice."""
 
+import logging
 import queue
 import sys
 import time
@@ -42,6 +43,7 @@ class SoundCard:
         self._owed = 0.0
         self._mixer = ChannelMixer()
         self._waking_samples = 0
+        self._underruns = 0
         self._started = self._last_heard = self._last_played = time.monotonic()
         # The callbacks must get Python's lock well within one block, or the sound clicks.
         sys.setswitchinterval(0.001)
@@ -93,6 +95,9 @@ class SoundCard:
         self._heard = queue.SimpleQueue()
 
     def close(self) -> None:
+        if self._underruns:
+            logging.getLogger(__name__).info("The speaker ran dry %d times", self._underruns)
+            self._underruns = 0
         for kind in tuple(self._streams):
             self._close_stream(kind)
 
@@ -175,7 +180,8 @@ class SoundCard:
     def _on_input(self, data: Samples, *_: object) -> None:
         self._heard.put(data.copy())
 
-    def _on_output(self, data: Samples, count: int, *_: object) -> None:
+    def _on_output(self, data: Samples, count: int, _: object = None, status: Any = None) -> None:
+        self._underruns += bool(status and status.output_underflow)
         if self._waking_samples > 0:
             self._waking_samples -= count
             block = np.zeros(count, np.float32)

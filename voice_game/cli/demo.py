@@ -18,6 +18,7 @@ from voice_game.family.settings import Settings
 from voice_game.games.catalogue import GAMES
 from voice_game.host.inputs import Inputs
 from voice_game.languages.language import Language
+from voice_game.provision import registry
 from voice_game.speaking.narrator import Narrator, Utterance
 
 # Playing the narrator's voice faster raises its pitch and formants towards a child's.
@@ -73,8 +74,10 @@ def run_demo(
     household = replace(household, settings=settings)
     household.engines.fetch_missing_models()
     room = SimulatedRoom()
+    quick = next(name for name, kind in registry.voices(own.voice).items() if not kind.is_slow)
+    players = replace(household, settings=replace(settings, voice=quick))
     with (
-        closing(household.engines.narrator()) as voice,
+        closing(players.engines.narrator()) as voice,
         closing(Terminal(household.language, plain=settings.plain)) as terminal,
     ):
         readers = (terminal, SyntheticPlayers(room, voice, household.language))

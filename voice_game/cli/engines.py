@@ -10,6 +10,7 @@ from voice_game import folders
 from voice_game.cli.output import tell_adult
 from voice_game.conversation.steps import say
 from voice_game.errors import GameError
+from voice_game.family.own_tiles import OwnTile
 from voice_game.family.settings import Settings
 from voice_game.hearing.ears import Ears
 from voice_game.hearing.phones.pronouncing import read_rules
@@ -46,6 +47,7 @@ class Engines:
     # Used in this process, in place of those that the settings ask for.
     given_recogniser: Recogniser | None = None
     given_voice: Voice | None = None
+    own_tiles: tuple[OwnTile, ...] = ()
 
     def wanted_models(self) -> list[Model]:
         asked = {**self._asked_recognisers(), **self._asked_voices()}
@@ -95,10 +97,11 @@ class Engines:
         return self._narrator_of(self._installed(self._asked_voices()))
 
     def family_speech(self) -> FamilySpeech:
-        names = (child.name for child in self.settings.children)
-        return FamilySpeech(
-            folders.family_speech(folders.home()), {*names, *self.language.own_words}
-        )
+        names = sorted(child.name for child in self.settings.children)
+        # In every language, so that the cache outlasts a change of language.
+        source = names, [(tile.name, tile.opening, tile.translations) for tile in self.own_tiles]
+        root = folders.family_speech(folders.home())
+        return FamilySpeech(root, [*names, *self.language.own_words], source)
 
     def _narrator_of(self, installed: Sequence[tuple[str, type[Voice], EngineSetup]]) -> Narrator:
         voices, notices = [], []

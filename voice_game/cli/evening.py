@@ -19,10 +19,11 @@ from voice_game.conversation.context import EveningSetup
 from voice_game.conversation.driver import Conversation
 from voice_game.conversation.evening import Evening, Memory
 from voice_game.conversation.profile import Profile
-from voice_game.conversation.steps import EndReason
+from voice_game.conversation.steps import Cover, EndReason
 from voice_game.errors import GameError
 from voice_game.events import Event, EventReader, Notice, broadcast
 from voice_game.family.progress import ProgressStore
+from voice_game.family.seeds import coming_seed, take_seed
 from voice_game.family.settings import Settings
 from voice_game.games.catalogue import GAMES
 from voice_game.host.audio_play import AudioPlay
@@ -30,7 +31,9 @@ from voice_game.host.evening_stories import EveningStories
 from voice_game.host.fault_reporter import FaultReporter
 from voice_game.host.host import Host
 from voice_game.host.inputs import Inputs
+from voice_game.host.outlook import LaterEvening
 from voice_game.host.reading import StoryReader
+from voice_game.host.render_ahead import AheadRenderer
 from voice_game.host.sleep import SleepPlan, SleepSounds
 from voice_game.languages.loading import available
 from voice_game.languages.wording import Wording
@@ -68,7 +71,6 @@ def run_evening(
 ) -> EndReason:
     """`opening` are the caller's own events, which come first."""
     home, engines = household.home, household.engines
-    seed = secrets.randbits(32) if plan.seed is None else plan.seed
     shelf = Shelf(home / "stories")
     retrying = RetryingShelf(shelf)
     with ExitStack() as stack:
@@ -78,6 +80,11 @@ def run_evening(
         stack.callback(_rescue, retrying, home, broadcast(readers))
         effects = household.effects()
         narrator = stack.enter_context(closing(engines.narrator()))
+        foreseen = narrator.is_slow and not plan.demo and not plan.replay
+        if (seed := plan.seed) is None:
+            seed = take_seed(home) if foreseen else secrets.randbits(32)
+        if not plan.demo:
+            engines.family_speech().erase_outdated()
         # A story in a language that was never set up is read with no ears, and fetches nothing.
         listens = device.has_microphone and (engines.can_hear or not plan.replay)
         ears = stack.enter_context(closing(engines.ears())) if listens else None
@@ -96,11 +103,9 @@ def run_evening(
         )  # fmt: skip
         others = OtherLanguages(household, parts, device, effects, plan.watched)
         stack.callback(others.close)
-        memory = progress.memory() if progress else Memory()
-        if plan.seed is not None:  # The same seed must fill the same bag on any evening.
-            memory = replace(memory, recent_pictures=())
+        evening = new_evening(plan, seed, progress.memory() if progress else Memory())
         saved = progress.saved_games(GAMES) if progress and not plan.replay else ()
-        setup = _setup(household, plan, shelf, saved, device.has_microphone)
+        setup = evening_setup(household, plan, shelf, saved, device.has_microphone)
         for event in opening:
             emit(event)
         if shelf.nearly_full():
@@ -116,9 +121,32 @@ def run_evening(
         sleep = SleepSounds(
             _sleep_plan(settings, plan, seed), parts, device, effects, play, retrying
         )
+        ahead = None
+        if foreseen and (device.has_speaker or plan.watched):
+            tomorrow = later_evenings(setup, coming_seed(home), 1)
+            ahead = AheadRenderer(narrator, settings.speed, wording, tomorrow)
+            stack.callback(ahead.close)
         # A replay may run beside a game, and must not write back the memory that it read.
-        host = Host(parts, stories, None if plan.replay else progress, faults, reader, sleep)
-        return host.run(Conversation(setup, Evening(Chance(seed), memory)))
+        host = Host(parts, stories, None if plan.replay else progress, faults, reader, sleep, ahead)
+        return host.run(Conversation(setup, evening))
+
+
+def new_evening(plan: Plan, seed: int, memory: Memory) -> Evening[Any]:
+    if plan.seed is not None:  # The same seed must fill the same bag on any evening.
+        memory = replace(memory, recent_pictures=())
+    return Evening(Chance(seed), memory)
+
+
+def later_evenings(setup: EveningSetup, first_seed: int, count: int) -> LaterEvening:
+    """As they will be if each is begun in the same way, and finished."""
+
+    def later(number: int, before: Evening[Any]) -> Conversation | None:
+        told = Cover("imagined", "", before.last_tiles, before.world)
+        then = replace(setup, saved=(), last_story=told if told.tiles else setup.last_story)
+        evening: Evening[Any] = Evening(Chance(first_seed + number - 1), before.memory)
+        return Conversation(then, evening) if number <= count else None
+
+    return later
 
 
 def _sleep_plan(settings: Settings, plan: Plan, seed: int) -> SleepPlan:
@@ -133,7 +161,7 @@ def _rescue(shelf: RetryingShelf, home: Path, emit: EventReader) -> None:
         emit(Notice(f"Tonight's story could not go on the shelf, and is in {folder}. {cure}"))
 
 
-def _setup(
+def evening_setup(
     household: Household, plan: Plan, shelf: Shelf, saved: Sequence[Evening[Any]], microphone: bool
 ) -> EveningSetup:
     settings = household.settings

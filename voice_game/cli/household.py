@@ -26,7 +26,7 @@ class Household:
 
     @property
     def engines(self) -> Engines:
-        return Engines(self.settings, self.language)
+        return Engines(self.settings, self.language, own_tiles=tuple(self.own_tiles.values()))
 
     def effects(self) -> Effects:
         own = {tile.id: tile.sound for tile in self.own_tiles.values() if tile.sound}
@@ -55,6 +55,6 @@ def household_for(arguments: Namespace | None = None, story_language: str = "") 
         code = system if (system := system_language()) in known else "en"
     words, own_tiles = load_language(code, added), load_own_tiles(home)
     for tile in own_tiles.values():
-        if tile.name or tile.opening:
-            words = words.with_own_noun(tile.id, tile.name, tile.opening)
+        if any(own := tile.words_in(code)):
+            words = words.with_own_noun(tile.id, *own)
     return Household(home, settings, words, own_tiles)

@@ -34,6 +34,7 @@ def open_page(household: Household, inputs: Inputs | None) -> Iterator[PageServe
             household.picture,
             _export,
             teller.read_page,
+            _speak,
         )
         with (
             closing(PageServer(services, PageState(inputs))) as server,
@@ -58,6 +59,12 @@ def shelf(arguments: Namespace) -> None:
             while True:
                 time.sleep(3600)
         emit(EveningEnded("interrupted"))
+
+
+def _speak(text: str) -> Clip:
+    from voice_game.cli.say import spoken
+
+    return spoken(household_for(), text)
 
 
 def _export(stories: Shelf, story_id: str, out: Path) -> None:

@@ -4,9 +4,11 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from functools import partial
 
 from voice_game import folders
 from voice_game.audio.sound_card import SoundCard
+from voice_game.cli.ahead import render_if_unprepared
 from voice_game.cli.evening import Plan, run_evening
 from voice_game.cli.household import Household, household_for
 from voice_game.cli.keyboard import reading_keyboard
@@ -34,6 +36,8 @@ def play(arguments: Namespace) -> None:
         # Before the streams open: a microphone is not left running through a long download.
         household.engines.fetch_missing_models()
         with _sound_card(household) as card:
+            if card.has_speaker:
+                render_if_unprepared(household, plan, partial(_closed_meanwhile, card))
             if card.has_speaker or card.has_microphone or arguments.command or arguments.table:
                 _run(household, card, plan, arguments)
                 return
@@ -90,10 +94,17 @@ def _run(household: Household, card: SoundCard, plan: Plan, arguments: Namespace
             except LanguageSwitch as switch:
                 household = household_for(Namespace(**vars(arguments) | {"language": switch.code}))
                 terminal.switch_to(household.language)
-                card.close()  # As at the start, no microphone runs through a download.
-                household.engines.fetch_missing_models()
-                if card.has_speaker or card.has_microphone:
-                    card.reconnect()
+                with _closed_meanwhile(card):
+                    household.engines.fetch_missing_models()
+
+
+@contextmanager
+def _closed_meanwhile(card: SoundCard) -> Iterator[None]:
+    """No microphone is left running through a long wait."""
+    card.close()
+    yield
+    if card.has_speaker or card.has_microphone:
+        card.reconnect()
 
 
 def _evening(

@@ -4,9 +4,11 @@ from argparse import Namespace
 from contextlib import closing
 
 from voice_game import folders
+from voice_game.cli.ahead import EXTENTS, render_ahead
 from voice_game.cli.household import household_for
 from voice_game.cli.output import tell_adult
 from voice_game.errors import GameError
+from voice_game.provision import registry, speed
 from voice_game.provision.catalogue import catalogue
 
 
@@ -19,6 +21,9 @@ def setup(arguments: Namespace) -> None:
     household, models = household_for(arguments), folders.models()
     asked = [known[name] for name in arguments.model]
     engines = household.engines
+    if arguments.ahead == "all":
+        for name in (name for name, voice in registry.voices().items() if voice.is_slow):
+            speed.use_however_slow(models, name)
     engines.install(list(dict.fromkeys((*engines.wanted_models(), *asked))), source)
     if missing := [model.name for model in asked if not (models / model.name).is_dir()]:
         raise GameError(f"{missing[0]} was not installed; see the reason above.")
@@ -26,4 +31,6 @@ def setup(arguments: Namespace) -> None:
         ears.warm_up().result()
         for notice in ears.notices:
             tell_adult(notice)
+    if arguments.ahead in EXTENTS:
+        render_ahead(household, EXTENTS[arguments.ahead])
     print(f"Ready to play, with no network. The models are in {models}")

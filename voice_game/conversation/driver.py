@@ -7,7 +7,7 @@ from typing import Any
 from voice_game.conversation.context import EveningSetup, TurnContext
 from voice_game.conversation.evening import Evening
 from voice_game.conversation.menu import run_evening
-from voice_game.conversation.steps import Checkpoint, Reply, Request, Statement, Step
+from voice_game.conversation.steps import Checkpoint, Flow, Reply, Request, Statement, Step
 
 
 @dataclass(frozen=True)
@@ -21,33 +21,44 @@ class Passage:
 class Conversation:
     def __init__(self, setup: EveningSetup, evening: Evening[Any]) -> None:
         self._setup = setup
-        self._flow = run_evening(TurnContext(setup, evening))
+        self._flow: Flow[None] | None = None  # Started by the first `advance`.
         self._checkpoint = Checkpoint(evening, None)
-        self._replies: list[Reply | None] = []  # Since the checkpoint.
+        self._replies: tuple[Reply | None, ...] = ()  # Since the checkpoint.
 
     def advance(self, reply: Reply | None = None) -> Passage:
         """Answer the last request (with None at the start) and return what follows."""
-        self._replies.append(reply)
         steps: list[Statement] = []
-        step = self._flow.send(reply)
+        flow = self._flow = self._flow or self._caught_up(starting=reply is None)
+        self._replies += (reply,)
+        step = flow.send(reply)
         while not isinstance(step, Request):
             if isinstance(step, Checkpoint):
-                self._checkpoint, self._replies = step, []
+                self._checkpoint, self._replies = step, ()
             steps.append(step)
-            step = next(self._flow)
+            step = next(flow)
         return Passage(tuple(steps), step)
+
+    def copy(self) -> "Conversation":
+        """One that can be answered otherwise. It costs nothing until it is."""
+        twin = Conversation(self._setup, self._checkpoint.evening)
+        twin._checkpoint, twin._replies = self._checkpoint, self._replies
+        return twin
 
     def foresee(self, reply: Reply) -> Iterator[Step]:
         """Yield, lazily, what would follow this reply. The real evening is untouched."""
-        flow = run_evening(
-            TurnContext(self._setup, self._checkpoint.evening, self._checkpoint.undo)
-        )
-        step = next(flow)
-        for earlier in (*self._replies, reply):
-            while not isinstance(step, Request):
-                step = next(flow)
-            step = flow.send(earlier)
+        flow = self._caught_up()
+        step = flow.send(reply)
         while not isinstance(step, Request):
             yield step
             step = next(flow)
         yield step
+
+    def _caught_up(self, *, starting: bool = False) -> Flow[None]:
+        """A new generator, replayed from the checkpoint to the request that is open."""
+        checkpoint = self._checkpoint
+        flow = run_evening(TurnContext(self._setup, checkpoint.evening, checkpoint.undo))
+        for earlier in () if starting else (None, *self._replies):
+            step = flow.send(earlier)
+            while not isinstance(step, Request):
+                step = next(flow)
+        return flow

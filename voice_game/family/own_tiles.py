@@ -2,22 +2,25 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from voice_game import assets
+from voice_game import assets, folders
 from voice_game.assets import SONG
 from voice_game.errors import GameError
 from voice_game.family.ini import (
     Entry,
     IniFile,
     Section,
+    as_key,
     files_meant_as,
     find,
     folded,
     read_ini,
     suggestion,
 )
+from voice_game.languages.loading import available
 
 FOLDER, FILE = "tiles", "tiles.ini"
 MOST_TILES = 100
@@ -36,6 +39,12 @@ class OwnTile:
     opening: str = ""
     sound: Path | None = None
     picture: Path | None = None
+    translations: Mapping[str, str] = field(default_factory=dict)  # By keys such as name_fr.
+
+    def words_in(self, language: str) -> tuple[str, str]:
+        """Its name and its opening."""
+        name, opening = (self.translations.get(as_key(f"{key} {language}")) for key in LONGEST_TEXT)
+        return name or self.name, opening or self.opening
 
     @property
     def is_new(self) -> bool:
@@ -84,19 +93,23 @@ def _tile(ini: IniFile, tile_id: str, sections: list[Section]) -> OwnTile:
     entries = ini.by_key(sections)
     if tile_id.startswith(_ADDED) and not ("name" in entries and entries["name"].value):
         entries["name"] = Entry("name", sections[0].name, sections[0].line, "")
+    endings = ("", *available(folders.own_languages()))
+    longest = {
+        as_key(f"{k} {code}".strip()): n for k, n in LONGEST_TEXT.items() for code in endings
+    }
     for key, entry in entries.items():
-        if key in LONGEST_TEXT:
-            if len(entry.value) > LONGEST_TEXT[key]:
-                cause = f"the {key} is over {LONGEST_TEXT[key]} characters; shorten it"
+        if key in longest:
+            if len(entry.value) > longest[key]:
+                cause = f"the {key} is over {longest[key]} characters; shorten it"
                 raise ini.error(entry.line, cause)
             texts[key] = entry.value
         elif key in LARGEST_MEGABYTES:
             files[key] = _file(ini, entry, tile_id) if entry.value else None
         else:
-            cure = suggestion(key, [*LONGEST_TEXT, *LARGEST_MEGABYTES])
+            cure = suggestion(key, [*longest, *LARGEST_MEGABYTES])
             raise ini.error(entry.line, f"a tile has no “{key[:40]}”; {cure}")
-    name, opening = texts.get("name", ""), texts.get("opening", "")
-    return OwnTile(tile_id, name, opening, files.get("sound"), files.get("picture"))
+    name, opening = texts.pop("name", ""), texts.pop("opening", "")
+    return OwnTile(tile_id, name, opening, files.get("sound"), files.get("picture"), texts)
 
 
 def _file(ini: IniFile, entry: Entry, tile_id: str) -> Path:

@@ -1,6 +1,7 @@
 """A parent's settings, in settings.ini. See docs/settings.md."""
 
 import re
+import shutil
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from voice_game import folders
 from voice_game.conversation.profile import Answering, Patience, Profile
 from voice_game.durable import make_private_folder, write_durably
 from voice_game.errors import GameError
@@ -142,6 +144,7 @@ def remove_child(home: Path, name: str) -> None:
             if start and not ini.lines[start - 1].strip():
                 start -= 1
             del ini.lines[start : _last_line(section)]
+    shutil.rmtree(folders.family_speech(home), ignore_errors=True)  # It says their name.
 
 
 def _value_in(owner: Settings | Profile, key: str) -> object:

@@ -12,6 +12,7 @@ from voice_game.events import LineSpoken
 from voice_game.host.microphone import Frame
 from voice_game.host.parts import HostParts
 from voice_game.host.prompt_player import PromptPlayer
+from voice_game.languages.wording import Words
 from voice_game.speaking.narrator import Need
 from voice_game.stories.readback import Interlude, ending, script, world_of
 from voice_game.stories.retrying_shelf import RetryingShelf
@@ -74,7 +75,8 @@ class AudioPlay:
         prompts.wind_down(self._sleepy)
         prompts.prepare(parts, Need.SOON)
         if position == TITLE:
-            prompts.prepare(ending(story), Need.SOON)
+            texts = (Words(each.text, private=True) for each in story.sentences)
+            prompts.prepare((*texts, *ending(story)), Need.SOON)
         if not playback.bed:
             self.begin_music(story)
         for part in parts:

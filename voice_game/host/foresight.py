@@ -7,12 +7,11 @@ from voice_game.conversation.steps import (
     ANY_SOUND,
     Answer,
     Ask,
-    Narrate,
     Record,
-    Say,
     Step,
     Told,
 )
+from voice_game.host.outlook import spoken_lines
 from voice_game.host.prompt_player import PromptPlayer
 from voice_game.speaking.narrator import Need
 
@@ -21,7 +20,7 @@ _MOST_OPTIONS = 6
 
 def prepare_passage(prompts: PromptPlayer, passage: Passage) -> None:
     for step in (*passage.steps, passage.request):
-        prompts.prepare(_lines(step), Need.SOON)
+        prompts.prepare(spoken_lines(step), Need.SOON)
 
 
 def prepare_replies(
@@ -42,17 +41,6 @@ def _likely_replies(request: Ask | Record, now: float) -> list[Answer] | list[To
 
 def _prepare_opening(prompts: PromptPlayer, steps: Iterable[Step]) -> None:
     for step in steps:
-        if lines := _lines(step):
+        if lines := spoken_lines(step):
             prompts.guess(lines[0])
             return
-
-
-def _lines(step: Step) -> list[Say]:
-    sounds: Iterable[object] = (step,)
-    if isinstance(step, Ask):
-        sounds = step.prompt
-    elif isinstance(step, Record):
-        sounds = (*step.prompt, *step.lead)
-    elif isinstance(step, Narrate):
-        sounds = step.lines
-    return [sound for sound in sounds if isinstance(sound, Say)]

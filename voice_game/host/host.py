@@ -18,6 +18,7 @@ from voice_game.host.parts import HostParts
 from voice_game.host.questions import QuestionAsker
 from voice_game.host.reading import StoryReader
 from voice_game.host.recording import SentenceRecorder
+from voice_game.host.render_ahead import AheadRenderer
 from voice_game.host.sleep import SleepSounds
 from voice_game.stories.readback import Part
 
@@ -40,6 +41,7 @@ class Host:
         faults: FaultReporter,
         reader: StoryReader,
         sleep: SleepSounds,
+        ahead: AheadRenderer | None = None,
     ) -> None:
         self._clock, self._prompts = parts.clock, parts.prompts
         self._emit, self._ears = parts.emit, parts.ears
@@ -50,6 +52,7 @@ class Host:
         self._recorder = SentenceRecorder(parts, stories)
         self._reader = reader
         self._sleep = sleep
+        self._ahead = ahead
         self._asleep_in: str | None = None  # The world of the last good night.
         self._ears_loading: Future[None] | None = None
 
@@ -75,6 +78,8 @@ class Host:
         self._prompts.warm_up()
         self._ears_loading = self._ears.warm_up() if self._ears else None
         while True:
+            if self._ahead:
+                self._ahead.look_from(conversation, passage)
             for step in passage.steps:
                 self._perform(step)
             reply: steps.Reply

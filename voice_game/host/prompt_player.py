@@ -1,5 +1,6 @@
 """Sounds lines, effects and recordings, announcing each as it starts."""
 
+import logging
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -18,6 +19,7 @@ from voice_game.speaking.narrator import Narrator, Need, Utterance
 from voice_game.stories.readback import Part
 
 _BREATH_SECONDS = 0.2
+_NOTICEABLE_SECONDS = 0.3
 _CEILING = 0.98
 
 
@@ -68,6 +70,8 @@ class PromptPlayer:
 
     def guess(self, line: Say) -> None:
         """Only its first sentence: the rest is rendered while that one plays."""
+        if self._narrator.is_slow:  # Whole turns are rendered ahead, in a better order.
+            return
         for utterance in self._utterances(line)[:1]:
             self._narrator.prepare(utterance, Need.PERHAPS)
 
@@ -118,8 +122,11 @@ class PromptPlayer:
         if not phrases:
             self._emit(LineSpoken(words.text, by_a_child))
         for place, phrase in enumerate(phrases):
+            due = max(self._clock.now(), self._ended + phrase.mood.pause)
             while (clip := self._rendered(phrase.utterance)) is None:
                 yield self._clock.tick()
+            if (waited := self._clock.now() - due) > _NOTICEABLE_SECONDS:
+                logging.getLogger(__name__).info("Waited %.2f s for speech (%s)", waited, words.key)
             clip = paced(clip, phrase.mood.pace)
             yield from self._breathe(phrase.mood.pause)
             if place == 0:

@@ -75,11 +75,18 @@ class Language:
     def with_own_noun(self, noun: str, name: str, opening: str) -> "Language":
         """Apply a family's name or opening for a tile. A new name drops the forms of the old."""
         nouns = self.table("nouns")
-        entry = {"name": name, "kind": "proper"} if name else dict(nouns.get(noun, {}))
+        entry = self.own_entry(name) if name else dict(nouns.get(noun, {}))
         if "cry" in nouns.get(noun, {}):  # A dog called Rex still says woof.
             entry["cry"] = nouns[noun]["cry"]
         if opening:
             entry |= {form: opening for form in self.table("kinds")["all"] if "lead_" in form}
+        own = filter(None, (name and entry["name"], *re.split(r"(?<=[.!?])\s+", opening)))
         tables = {**self.tables, "nouns": {**nouns, noun: entry}}
-        own = (words for words in (name, *re.split(r"(?<=[.!?])\s+", opening)) if words)
         return replace(self, tables=tables, own_words=(*self.own_words, *own))
+
+    def own_entry(self, written: str) -> dict[str, str]:
+        """A family's name for a tile as a noun, whose kind its article or first letter shows."""
+        for pattern, kind in self.setting("own_names"):
+            if found := re.fullmatch(pattern, written):
+                return {"name": found[1], "kind": kind}
+        return {"name": written, "kind": "proper"}

@@ -20,7 +20,7 @@ def build_app(services: PageServices, live: PageState) -> Starlette:
         *FileRoutes(services, has_game=live.has_game).routes(),
         *GameRoutes(live).routes(),
         *ShelfRoutes(services, live).routes(),
-        *SettingsRoutes(services.home).routes(),
+        *SettingsRoutes(services.home, services.speak).routes(),
     ]
     refused = (GameError, msgspec.DecodeError, UnicodeError)
     return Starlette(routes=routes, exception_handlers=dict.fromkeys(refused, _explain))

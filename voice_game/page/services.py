@@ -21,3 +21,4 @@ class PageServices:
     # A story's sound, page by page: the title is 0, then each sentence, then "the end".
     # The last argument is the seconds that the earlier pages took, so that the music carries on.
     read_page: Callable[[Shelf, Story, int, float], Clip]
+    speak: Callable[[str], Clip]  # With the settings as they are now.

@@ -57,9 +57,10 @@ class SpeechCache:
 class FamilySpeech(SpeechCache):
     """Sentences that name a child or a family's own tile, kept privately in their home folder."""
 
-    def __init__(self, root: Path, words: Collection[str]) -> None:
+    def __init__(self, root: Path, words: Collection[str], source: object) -> None:
+        """`source` is all that the words come from."""
         self.words = any_of(words)
-        digest = hashlib.sha256(repr(sorted(words)).encode(errors="replace")).hexdigest()
+        digest = hashlib.sha256(repr(source).encode(errors="replace")).hexdigest()
         super().__init__(root / digest[:16], MOST_BYTES // 3)
 
     def erase_outdated(self) -> None:

@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from voice_game.audio.samples import Clip, Samples
+from voice_game.audio.samples import Clip, Samples, decibels
 from voice_game.speaking.piper_voice import enter_espeak_data
 from voice_game.speaking.voice import Voice, polished, rendering_threads
 from voice_game.worker.engine import EngineSetup
@@ -19,6 +19,8 @@ _RATE = 24_000
 _STORYTELLING = 0.92  # Small children follow a little better below an adult's pace.
 _STYLES = (510, 1, 256)  # One for each number of phonemes.
 _MOST_PHONEMES = 150  # In one run of the model, whose memory grows with the sound's length.
+_LONE_AND_VOICELESS = re.compile(r"[ptkfsʃ].{,12}")
+_LEAD_IN_ENDS, _FRAME = (0.27, 0.43), 600  # Between these seconds, at the usual speed.
 _AUDIBLE = 0.003
 _SECONDS_BEFORE, _SECONDS_AFTER = 0.03, 0.1
 
@@ -43,12 +45,15 @@ class _Speaker:
     file: str
     espeak_voice: str
     letters: dict[str, str]  # Applied in order.
+    # The French voice hums before a lone word, so that "poule" becomes "voule". Such a word is
+    # said after this one, which is then cut off in the hush of the word's first consonant.
+    lead_in: str = ""
 
 
 _SPEAKERS = {
     "en-us": _Speaker("af_heart.bin", "en-us", _ENGLISH | _AMERICAN),
     "en-gb": _Speaker("bf_emma.bin", "en", _ENGLISH | _BRITISH),
-    "fr-fr": _Speaker("ff_siwis.bin", "fr", _AFFRICATES),
+    "fr-fr": _Speaker("ff_siwis.bin", "fr", _AFFRICATES, "wˈi! … "),
 }
 
 
@@ -101,6 +106,15 @@ class KokoroVoice(Voice):
         return "".join(letter for letter in written if letter in self._ids).strip()
 
     def _sound_of(self, phonemes: str, speed: float) -> Samples:
+        if not (self._speaker.lead_in and _LONE_AND_VOICELESS.fullmatch(phonemes)):
+            return self._run(phonemes, speed)
+        sound = self._run(self._speaker.lead_in + phonemes, speed)
+        onset = int(np.argmax(np.abs(sound) > 3 * _AUDIBLE))
+        first, last = (onset + round(seconds / speed * _RATE) for seconds in _LEAD_IN_ENDS)
+        cut = min(range(first, last, _FRAME // 4), key=lambda n: decibels(sound[n : n + _FRAME]))
+        return sound[cut + _FRAME // 2 :]
+
+    def _run(self, phonemes: str, speed: float) -> Samples:
         inputs = {
             "input_ids": np.array([[0, *(self._ids[letter] for letter in phonemes), 0]], np.int64),
             "style": self._styles[len(phonemes)],

@@ -1,11 +1,13 @@
 // The family's settings, and each child's.
 
 import { element } from "../dom.js";
-import { get, post } from "../server.js";
+import { get, post, request } from "../server.js";
 import { words } from "../words.js";
 import { confirmDeletion, plainButton } from "./dialogs.js";
 import { field, form, present } from "./forms.js";
 import { attempt } from "./messages.js";
+
+let saving = Promise.resolve();
 
 export async function showSettings(sheet) {
   const settings = await get("settings");
@@ -24,12 +26,13 @@ export async function showSettings(sheet) {
     await attempt(() => post("remove-child", { child }).then(() => showSettings(sheet)), "deleted");
   }
 
-  const group = (child) =>
+  const group = (child, place) =>
     element(
       "fieldset",
       {},
       element("legend", {}, child ?? words.say("family")),
       settings.filter((setting) => setting.child === child).map(settingField),
+      child && plainButton(words.say("hear_name", { name: child }), () => attempt(() => hearName(place - 1))),
       child && plainButton(words.say("remove_child", { name: child }), () => remove(child), "danger"),
     );
   present(
@@ -39,6 +42,17 @@ export async function showSettings(sheet) {
     owners.map(group),
     form(field(words.say("child_name"), name), "add_child", add, "saved"),
   );
+}
+
+async function hearName(place) {
+  const sound = new AudioContext();
+  await saving; // The click that asks for the name may be the one that leaves its field.
+  const response = await request(`name-sound/${place}`);
+  const buffer = await sound.decodeAudioData(await response.arrayBuffer());
+  const source = new AudioBufferSourceNode(sound, { buffer });
+  source.onended = () => sound.close();
+  source.connect(sound.destination);
+  source.start();
 }
 
 function settingField({ key, child, value, choices, range }) {
@@ -52,8 +66,9 @@ function settingField({ key, child, value, choices, range }) {
     control = element("input", { type: "number", step: "any", min: range[0], max: range[1], value });
   }
   control.name = key;
-  control.onchange = () =>
-    control.reportValidity() && attempt(() => post("setting", { key, child, value: control.value }), "saved");
+  control.onchange = () => {
+    if (control.reportValidity()) saving = attempt(() => post("setting", { key, child, value: control.value }), "saved");
+  };
   return field(label, control);
 }
 

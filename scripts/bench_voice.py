@@ -1,0 +1,175 @@
+"""Whether Kokoro keeps a child waiting, measured from outside in the virtual room.
+
+bench_voice.py [--minutes N] [--language L] [--evenings first,fifth,piper]
+
+It sets up with an empty speech cache, then plays the first evening, the fifth, and the first again
+with Piper. With --minutes only the start of each is played in the room. The evenings between are
+played on the simulated clock with a stand-in voice, and `setup` then renders what the fourth
+evening's spare time would have. So the fifth has fewer lines ready than a family's would.
+"""
+
+import argparse
+import contextlib
+import io
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import psutil
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from scripts.bench_speed import up_to_last_sound
+from tests import models, voices
+from tests.room import Room
+from tests.running import PROGRAM, game_in
+from tests.simulating import Simulation
+from voice_game import folders
+from voice_game.family.seeds import take_seed
+from voice_game.family.settings import change_setting
+
+
+@dataclass
+class Figures:
+    first_sound: float = 0.0
+    seconds: float = 0.0
+    lines: int = 0
+    waits: list[float] = field(default_factory=list)
+    underruns: int = 0
+    replies: list[float] = field(default_factory=list)
+    megabytes: float = 0.0
+
+
+class MemoryWatch:
+    """The most that a process and its workers held at once."""
+
+    def __init__(self, pid: int) -> None:
+        self.megabytes = 0.0
+        threading.Thread(target=self._watch, args=(psutil.Process(pid),), daemon=True).start()
+
+    def _watch(self, process: psutil.Process) -> None:
+        while process.is_running():
+            with contextlib.suppress(psutil.Error):  # A worker ended meanwhile.
+                family = (process, *process.children(recursive=True))
+                held = sum(each.memory_info().rss for each in family) / 1e6
+                self.megabytes = max(self.megabytes, held)
+            time.sleep(0.5)
+
+
+def set_up(language: str) -> None:
+    began = time.monotonic()
+    with subprocess.Popen([*PROGRAM, "setup", "--language", language]) as process:
+        memory = MemoryWatch(process.pid)
+    if process.returncode:
+        sys.exit("Set-up failed.")
+    print(f"set-up: {time.monotonic() - began:.0f} s, {memory.megabytes:.0f} MB", flush=True)
+
+
+def evening(language: str, voice: str, seconds: float) -> Figures:
+    folders.log_file().unlink(missing_ok=True)
+    figures, arguments = Figures(), ("--players", "2", "--language", language, "--voice", voice)
+    with (
+        Room(echo=0.3, noise_db=-60) as room,
+        game_in(room, "play", "dodo", *arguments, language=language, show=False) as game,
+    ):
+        memory = MemoryWatch(game.process.pid)
+        figures.first_sound = room.wait_for_sound(30, since=game.started) - game.started
+        event: dict[str, Any] = {}
+        while event.get("event") != "end" and time.monotonic() - game.started < seconds:
+            event = game.next_event()
+            if event["event"] != "listen":
+                continue
+            if not (clip := voices.obliging_answer(event, game.told, language)):
+                continue
+            word = clip if event["kind"] == "story" else up_to_last_sound(clip)
+            _, ended = room.say(word.samples, word.rate)
+            if event["kind"] != "story":
+                figures.replies.append(room.wait_for_sound(30, since=ended) - ended)
+        figures.seconds, figures.megabytes = time.monotonic() - game.started, memory.megabytes
+        figures.lines = len(game.events("say"))
+        game.process.terminate()
+        game.process.wait(30)
+    log = folders.log_file().read_text() if folders.log_file().exists() else ""
+    print(log, end="", flush=True)
+    figures.waits = list(map(float, re.findall(r"Waited (\S+) s for speech", log)))
+    figures.underruns = sum(map(int, re.findall(r"ran dry (\d+) times", log)))
+    return figures
+
+
+def evenings_between(home: Path, language: str) -> None:
+    for _ in range(3):
+        for saved in home.glob("saved-game*.json"):
+            saved.unlink()
+        with contextlib.redirect_stdout(io.StringIO()):
+            Simulation(language).run("dodo", seed=take_seed(home))
+
+
+def new_home(home: Path) -> Path:
+    os.environ["VOICE_GAME_HOME"] = str(home)
+    for name in ("Maya", "Oscar"):
+        change_setting(home, "animal", "", name)
+    return home
+
+
+def print_table(results: dict[str, Figures]) -> None:
+    def reply(figures: Figures) -> str:
+        median = float(np.median(figures.replies))
+        ratio = (
+            f" ({median / np.median(results['piper'].replies):.2f})" if "piper" in results else ""
+        )
+        return f"{median:.2f} s{ratio}, of {len(figures.replies)}"
+
+    rows: dict[str, Callable[[Figures], object]] = {
+        "Played": lambda f: f"{f.seconds:.0f} s, {f.lines} lines",
+        "Waits for speech over 0.3 s": lambda f: len(f.waits),
+        "The longest of them": lambda f: f"{max(f.waits, default=0):.1f} s",
+        "Underruns": lambda f: f.underruns,
+        "Median reply time (against Piper's)": reply,
+        "First sound": lambda f: f"{f.first_sound:.1f} s",
+        "Most memory": lambda f: f"{f.megabytes:.0f} MB",
+    }
+    print(f"| | {' | '.join(results)} |\n|{'---|' * (len(results) + 1)}")
+    for name, cell in rows.items():
+        print(f"| {name} | {' | '.join(str(cell(each)) for each in results.values())} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=float, default=60)
+    parser.add_argument("--language", default="en")
+    parser.add_argument("--evenings", default="first,fifth,piper")
+    arguments = parser.parse_args()
+    language, seconds, wanted = arguments.language, 60 * arguments.minutes, arguments.evenings
+    if not models.fetch_kokoro():
+        sys.exit(models.NO_KOKORO)
+    shutil.rmtree(models.WITH_KOKORO / "speech", ignore_errors=True)
+    (models.WITH_KOKORO / "kokoro.cost").unlink(missing_ok=True)
+    os.environ["VOICE_GAME_MODELS"] = str(models.WITH_KOKORO)
+    results = {}
+    with tempfile.TemporaryDirectory() as folder:
+        home = new_home(Path(folder, "kokoro"))
+        if "first" in wanted:
+            set_up(language)
+            results["first"] = evening(language, "kokoro", seconds)
+        if "fifth" in wanted:
+            evenings_between(home, language)
+            set_up(language)
+            results["fifth"] = evening(language, "kokoro", seconds)
+        if "piper" in wanted:
+            new_home(Path(folder, "piper"))
+            results["piper"] = evening(language, "piper", seconds)
+    print_table(results)
+
+
+if __name__ == "__main__":
+    main()
