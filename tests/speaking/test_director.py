@@ -100,6 +100,13 @@ def test_names_stay_at_home_and_titles_are_kept_nowhere(tmp_path, voice, at_home
     assert not list(tmp_path.glob("home/*"))
 
 
+def test_a_name_with_a_full_stop_stays_at_home_too(tmp_path):
+    director = Director(narrator_of(SlowVoice(), folder=tmp_path, names=["J. Bo"]))
+    director.render(Words("Hello, J. Bo!", True, own=("J. Bo",)))
+    assert len(list(tmp_path.glob("home/*/*"))) == 2
+    assert not list(tmp_path.glob("stock/*"))
+
+
 def test_a_text_with_no_sounds_goes_to_the_next_voice_and_only_that_text():
     class Alphabetic(ScriptedVoice):
         def render(self, text, speed):

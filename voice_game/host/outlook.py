@@ -181,5 +181,6 @@ def _other_replies(request: steps.Request) -> tuple[Sequence[Reply], Sequence[Re
     options = request.options[:_MOST_OPTIONS] if request.kind == "choice" else ()
     picks = [ANY_SOUND] if request.kind == "scan" else [o for o in options if o != request.default]
     commands = [command for command in ("wait", "oops", "stop") if command in request.commands]
-    mishaps = [Answer(), Answer(ANY_SOUND), *map(Answer, commands)]
+    unsure = [Answer(ANY_SOUND, likely=option) for option in options]
+    mishaps = [Answer(), Answer(ANY_SOUND), *map(Answer, commands), *unsure]
     return list(map(Answer, picks)), mishaps

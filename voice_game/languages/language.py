@@ -80,7 +80,7 @@ class Language:
             entry["cry"] = nouns[noun]["cry"]
         if opening:
             entry |= {form: opening for form in self.table("kinds")["all"] if "lead_" in form}
-        own = filter(None, (name and entry["name"], *re.split(r"(?<=[.!?])\s+", opening)))
+        own = filter(None, (name and entry["name"], opening))
         tables = {**self.tables, "nouns": {**nouns, noun: entry}}
         return replace(self, tables=tables, own_words=(*self.own_words, *own))
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from voice_game.audio.files import read_flac, write_sound
 from voice_game.audio.samples import Clip
 from voice_game.errors import GameError
+from voice_game.languages.wording import Words
 from voice_game.log import logged
 from voice_game.speaking.respelling import any_of
 
@@ -59,7 +60,9 @@ class FamilySpeech(SpeechCache):
 
     def __init__(self, root: Path, words: Collection[str], source: object) -> None:
         """`source` is all that the words come from."""
-        self.words = any_of(words)
+        # Speech is cached by the sentence, and "Mr. Bo" is two.
+        pieces = (piece for each in words for piece in Words(each).sentences)
+        self.words = any_of((*words, *pieces))
         digest = hashlib.sha256(repr(source).encode(errors="replace")).hexdigest()
         super().__init__(root / digest[:16], MOST_BYTES // 3)
 
