@@ -89,6 +89,7 @@ def test_a_whole_game_by_touch_with_a_reload_and_a_second_tab(visit, home):
         assert story.complete
         assert all("danced" in sentence.text for sentence in story.sentences)
         expect(tab.locator(".path .tile")).to_have_count(len(story.sentences))
+        expect(tab.locator(f'.path .start img[src$="{story.world}"]')).to_be_visible()
         expect(tab.locator(".things [data-found]")).to_have_count(10)
         expect(tab.locator('.sleeper img[src$="-asleep"]')).to_have_count(2)
     expect(tab.locator("#sign")).to_have_text("See you soon!")

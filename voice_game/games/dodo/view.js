@@ -27,7 +27,7 @@ export function render(container, view, question, words, answer) {
   ]);
   // A child who is told to reach into the bag will touch the bag. The button does the same.
   middle.onclick = () => question?.options.some(({ id }) => id === "draw") && answer("draw");
-  redraw(trail, [view.path, view.lit], () => storyPath(view.path, view.lit, words, STONES));
+  redraw(trail, [view.path, view.lit, view.world], () => storyPath(view.path, view.lit, words, STONES, view.world));
 }
 
 function bed(player, hasTurn, { asleep, boards }, words) {
