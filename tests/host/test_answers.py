@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from tests import voices
+from tests.paper import WORLDS
 from tests.simulating import Simulation, listening, saying
 from voice_game.audio.samples import Clip
 from voice_game.audio.simulated import RATE, SimulatedRoom
@@ -108,7 +109,8 @@ def test_claps_play_a_whole_game(real):
     evening.answer = answer
     assert evening.run(players=1) == "finished"
     sentence, sound = evening.kept()
-    assert "danced" in sentence.text
+    first_choice = WORLDS["picture_answers"][sentence.tile][0]
+    assert evening.household.language.form(first_choice, "name") in sentence.text
     assert voices.find(clap(), sound)[1] > 0.9
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.paper import LANGUAGES, WORLDS
 from voice_game.audio.device import Block, Playback
 from voice_game.cli.evening import Plan, run_evening
 from voice_game.cli.household import household_for
@@ -52,6 +53,11 @@ def playing(game):
             inputs.interrupt()
 
 
+def told_with_the_first_choice(sentence):
+    choice = WORLDS["picture_answers"][sentence.tile][0]
+    return LANGUAGES["en"].form(choice, "name") in sentence.text
+
+
 def questions(tab, events):
     """Each question once the tab shows it, until the tab says goodbye."""
     asked = ""
@@ -87,7 +93,7 @@ def test_a_whole_game_by_touch_with_a_reload_and_a_second_tab(visit, home):
         (story,) = Shelf(home / "stories").stories()
         assert draws > 6
         assert story.complete
-        assert all("danced" in sentence.text for sentence in story.sentences)
+        assert all(map(told_with_the_first_choice, story.sentences))
         expect(tab.locator(".path .tile")).to_have_count(len(story.sentences))
         expect(tab.locator(f'.path .start img[src$="{story.world}"]')).to_be_visible()
         expect(tab.locator(".things [data-found]")).to_have_count(10)
@@ -108,4 +114,4 @@ def test_a_whole_story_by_one_switch(visit, home):
             tab.keyboard.press("Enter")
         assert evening.result(30) == "finished"
     (story,) = Shelf(home / "stories").stories()
-    assert all("danced" in sentence.text for sentence in story.sentences)
+    assert all(map(told_with_the_first_choice, story.sentences))

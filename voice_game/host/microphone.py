@@ -48,7 +48,7 @@ class Microphone:
 
     @property
     def notices(self) -> list[str]:
-        return self._detector.notices if isinstance(self._detector, VoiceDetector) else []
+        return [] if isinstance(self._detector, EnergyDetector) else self._detector.notices
 
     @property
     def hears_crying(self) -> bool:
