@@ -126,7 +126,7 @@ def test_two_switches_play_a_whole_game_and_a_voice_nearby_picks_nothing():
     evening.on(listening("animal"), lambda _: evening.press("next"))
     evening.on(listening("animal"), lambda _: evening.press("key"))
     assert evening.run(players=1) == "finished"
-    assert evening.kept()[0].text.startswith("Bear found")
+    assert evening.kept()[0].text.startswith("Once upon a time, Bear and")
 
 
 def test_a_communication_devices_voice_is_heard_and_recorded_like_any_other():

@@ -10,7 +10,7 @@ from voice_game.stories.shelf import Shelf
 
 
 def test_the_recorded_title_is_kept_apart_from_the_sentences_and_opens_the_read_back():
-    evening = Simulation(story_length="short")
+    evening = Simulation(options={"story_length": "short"})
     assert evening.run() == "finished"
     story = Shelf(folders.home() / "stories").get("last")
     assert story.world
