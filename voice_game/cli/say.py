@@ -35,6 +35,7 @@ def say(arguments: Namespace) -> None:
         native_messages_hidden(),
         closing(SoundCard(settings.microphone, settings.speaker)) as card,
     ):
+        card.close_microphone()
         if not card.has_speaker:
             raise GameError("There is no speaker to say it on; connect one, or add --out FILE.wav.")
         clip = spoken(household, text)
