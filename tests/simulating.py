@@ -33,6 +33,8 @@ class Simulation:
         acoustics = {"echo": 0.3} if echo else {"rate": HEARING_RATE}
         self.room = room or SimulatedRoom(noise_db=NOISE_DB, **acoustics)
         self.inputs = Inputs()
+        if "workers" not in real:
+            settings = {"voice": "piper", **settings}  # The natural voice is slow to render.
         household = household_for(Namespace(language=language))
         self.household = replace(household, settings=replace(household.settings, **settings))
         self.recogniser = SparingRecogniser(captions="captions" in real)

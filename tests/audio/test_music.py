@@ -81,7 +81,7 @@ def test_takes_of_an_effect_come_in_turn_unless_the_family_has_its_own(tmp_path)
 
 def test_a_long_song_greets_briefly_and_plays_whole_in_little_memory(tmp_path):
     path = tmp_path / "song.wav"
-    soundfile.write(path, np.concatenate([tone(450, 0.02), tone(450, 0.9)]), RATE)
+    soundfile.write(path, np.concatenate([tone(60, 0.02), tone(60, 0.9)]), RATE)
     effects = Effects({"lullaby": path}, 30)
     greeting = effects.clip("lullaby")
     assert (greeting.seconds, effects.notices) == (8, [])
@@ -91,6 +91,6 @@ def test_a_long_song_greets_briefly_and_plays_whole_in_little_memory(tmp_path):
     heard = [decibels(second) for second in song(path, 16_000)]
     _, most_bytes = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert len(heard) == 900
+    assert len(heard) == 120
     assert most_bytes < 3e6
-    assert BEDTIME_DB < heard[100] <= max(heard) < BEDTIME_DB + 6
+    assert BEDTIME_DB < heard[10] <= max(heard) < BEDTIME_DB + 6

@@ -16,6 +16,7 @@ from voice_game.audio.files import read_sound, write_sound
 from voice_game.audio.samples import Clip, silence
 from voice_game.cli import demo, hearing, main
 from voice_game.cli.household import household_for
+from voice_game.family.settings import change_setting
 from voice_game.hearing.recogniser import Caption
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Sentence
@@ -31,6 +32,14 @@ def refused(*arguments, **options):
     assert "Traceback" not in result.stderr
     assert "unexpected" not in result.stderr
     return result.stderr.splitlines()[-1]
+
+
+@pytest.fixture
+def piper_speaks(home):
+    change_setting(home, "voice", "piper")
+
+
+quick_voice = pytest.mark.usefixtures("piper_speaks")
 
 
 @pytest.fixture
@@ -208,6 +217,7 @@ def test_a_damaged_model_is_named(tmp_path):
 
 
 @pytest.mark.parametrize("suffix", ["mp3", pytest.param("wav", marks=pytest.mark.full)])
+@quick_voice
 def test_an_exported_story_holds_its_sentences_and_overwrites_nothing(shelf, tmp_path, suffix):
     out = tmp_path / f"story.{suffix}"
     assert run("export", "last", "--out", out).returncode == 0
@@ -217,6 +227,7 @@ def test_an_exported_story_holds_its_sentences_and_overwrites_nothing(shelf, tmp
     assert out.read_bytes() == before
 
 
+@quick_voice
 def test_corrections_reach_the_storybook_as_text(shelf, tmp_path):
     assert run("correct", "last", "--sentence", 2, "--caption", "<script>7 cakes").returncode == 0
     assert "2. Zoé, the moon: <script>7 cakes" in run("stories", "last").stdout

@@ -21,6 +21,7 @@ from tests.running import (
     typed_game,
 )
 from tests.stories.making import tell
+from voice_game.family.settings import change_setting
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Sentence
 
@@ -144,6 +145,7 @@ def test_after_the_clock_is_set_back_tonights_story_is_still_the_last(home):
 
 
 def test_a_damaged_story_leaves_the_rest_of_the_shelf(home, tmp_path):
+    change_setting(home, "voice", "system")
     for _ in range(2):
         tell(Shelf(home / "stories"))
     newest, older = listed_stories()

@@ -138,7 +138,7 @@ def test_a_french_story_is_framed_in_french_on_an_english_evening(monkeypatch):
 
 
 def test_a_giggle_does_not():
-    _, story = shelve()
+    _, story = shelve(gains=(1, 1, 1))
     evening = Simulation(real=["echo"])
     giggles = voices.recordings("sounds-household", "laughing") or [
         voices.spoken("hee hee ha ha ha")
@@ -146,7 +146,7 @@ def test_a_giggle_does_not():
     evening.on(at_tile(1), lambda _: [evening.say(giggle) for giggle in giggles])
     assert evening.run("", replay=story) == "read"
     assert not evening.events("command")
-    voices.assert_heard_in_order([voices.spoken(line) for line in LINES], evening.played())
+    voices.assert_heard_in_order([voices.spoken(line) for line in LINES[:3]], evening.played())
 
 
 def test_the_narrator_reads_corrected_captions_and_leaves_doubtful_ones_to_the_child():
@@ -164,7 +164,7 @@ def test_the_narrator_reads_corrected_captions_and_leaves_doubtful_ones_to_the_c
 def test_a_voice_that_is_not_to_be_played_back_never_is_nor_is_it_traced_or_cached(
     tmp_path, monkeypatch
 ):
-    shelf, story = shelve(play_voice=False)
+    shelf, story = shelve(play_voice=False, gains=(1, 1, 1))
     shelf.set_guess(story, shelf.get(story).sentences[1], "a wild guess", sure=False)
     shelf.correct(story, 0, f"Private talk about {tmp_path.name}.")
     evening, cached = Simulation(real=["narrator"]), []

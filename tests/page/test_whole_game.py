@@ -34,6 +34,9 @@ class NoSoundDevice:
     def await_worker(self, result):
         wait([result])
 
+    def close_microphone(self):
+        pass
+
     def read(self):
         time.sleep(0.02)
         self._blocks += 1
