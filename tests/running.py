@@ -137,6 +137,8 @@ class Running:
             assert time.monotonic() < deadline, f"no {wanted}"
             if event["event"] == "listen":
                 (answer or self.speak)(event)
+            elif event["event"] == "sleep":
+                self.press()
         return event
 
     def finish(self, answer=None):

@@ -33,6 +33,7 @@ class Simulation:
         acoustics = {"echo": 0.3} if echo else {"rate": HEARING_RATE}
         self.room = room or SimulatedRoom(noise_db=NOISE_DB, **acoustics)
         self.inputs = Inputs()
+        settings = {"sleep_sounds": "none", **settings}
         if "workers" not in real:
             settings = {"voice": "piper", **settings}  # The natural voice is slow to render.
         household = household_for(Namespace(language=language))

@@ -60,7 +60,7 @@ def test_the_world_fades_out_with_the_story_safe_and_the_microphone_closed(home)
     assert -40 < max(level) < -25
     assert max(level[0] + 6, level[-1] + 20) < max(level)
     after = evening.seen[evening.seen.index(evening.events("sleep")[0]) :]
-    assert [event["event"] for event in after] == ["sleep", "question", "end"]
+    assert [event["event"] for event in after] == ["sleep", "end"]
 
 
 @pytest.mark.parametrize("how", ["key", "touch", "interrupt", "unplug"])

@@ -15,6 +15,7 @@ pytestmark = [pytest.mark.realtime, needs_room, pytest.mark.usefixtures("whisper
 @pytest.mark.usefixtures("a_family_that_knows_the_game")
 def test_two_children_tell_a_short_story_and_hear_it(home):
     change_setting(home, "time_limit", "1.5")
+    change_setting(home, "voice", "piper")  # The natural one would first have to render its lines.
     change_setting(home, "sleep_sounds", "world")
     arguments = ("play", "tell", "--players", "2", "--seed", "1")
     with Room(echo=0.3, noise_db=-60) as room, game_in(room, *arguments) as game:
@@ -66,7 +67,8 @@ def test_a_game_in_french():
         assert game.finish(answer) == "finished"
         assert_heard_in_order(game.told, game.played_since(game.events("kept")[-1]["seen_at"]))
     assert any("pour le dodo" in said["text"] for said in game.events("say"))
-    assert listed_stories()[0]["title"].startswith("L’histoire d")
+    assert listed_stories()[0]["language"] == "fr"
+    assert any("Une histoire racontée par" in said["text"] for said in game.events("say"))
 
 
 @pytest.mark.full
@@ -82,7 +84,5 @@ def test_one_switch_plays_everything_from_the_menu_on():
                 game.press()
 
         assert game.finish(answer) == "finished"
-    assert {"game", "animal", "who", "deed", "feeling"} <= {
-        q["topic"] for q in game.events("listen")
-    }
+    assert {"game", "animal", "picture"} <= {q["topic"] for q in game.events("listen")}
     assert listed_stories()[0]["complete"]

@@ -70,7 +70,9 @@ def test_an_adult_corrects_exports_and_deletes(visit, home):
         pass_gate(tab, table.words)
         tab.click(".entry")
         first = tab.locator(".sentence").first
-        expect(first.get_by_label(f"1. castle, told by {HOSTILE}")).to_have_value(HOSTILE)
+        expect(
+            first.get_by_label(f"1. {shelf.get(story).sentences[0].tile}, told by {HOSTILE}")
+        ).to_have_value(HOSTILE)
         assert tab.locator("b").count() == 0
 
         first.get_by_role("textbox").fill("Un château énorme")

@@ -65,8 +65,8 @@ class SleepSounds:
             return
         kind, frames = self._chosen(world)
         self._emit(ViewShown({"game": "sleep", "world": world}))
-        self._emit(SleepBegan(kind, seconds))
         self._question.open("sleep", "sleep", None, (), ("stop",))
+        self._emit(SleepBegan(kind, seconds))
         began, device.playback.level = self._clock.now(), 0.0
         try:
             for _ in frames:
