@@ -1,12 +1,14 @@
 """The real model, in a few seconds' worth of speech."""
 
+import subprocess
 from argparse import Namespace
 from contextlib import closing
 
 import pytest
 
 from tests import models
-from tests.running import run
+from tests.room import RATE, Room
+from tests.running import PROGRAM, needs_room, run
 from voice_game.audio.files import read_sound
 from voice_game.audio.samples import BEDTIME_DB, HEARING_RATE, decibels
 from voice_game.cli.household import household_for
@@ -94,3 +96,13 @@ def test_say_refuses_what_cannot_be_said(tmp_path, text, cause):
     assert result.returncode == 1
     assert cause in result.stderr
     assert not list(tmp_path.iterdir())
+
+
+@needs_room
+@pytest.mark.realtime
+@pytest.mark.full
+def test_say_speaks_through_the_speaker(whisper_models):
+    with Room() as room:
+        subprocess.run([*PROGRAM, "say", "Good night, little boat."], env=room.env, check=True)
+        heard = room.heard()
+    assert (abs(heard) > 0.02).sum() > 0.3 * RATE

@@ -71,6 +71,9 @@ class KokoroVoice(Voice):
         options.intra_op_num_threads = rendering_threads()
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.enable_mem_pattern = False
+        # Or the longest sentence's memory would be held all evening.
+        self._running = onnxruntime.RunOptions()
+        self._running.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
         self._speaker = speaker
         self._styles = np.fromfile(folder / speaker.file, np.float32).reshape(_STYLES)
         self._ids = json.loads((folder / "tokenizer.json").read_bytes())["model"]["vocab"]
@@ -120,4 +123,4 @@ class KokoroVoice(Voice):
             "style": self._styles[len(phonemes)],
             "speed": np.array([_STORYTELLING * speed], np.float32),
         }
-        return np.asarray(self._session.run(None, inputs)[0][0], np.float32)
+        return np.asarray(self._session.run(None, inputs, self._running)[0][0], np.float32)
