@@ -164,7 +164,7 @@ def sounds_of(text: str, code: str) -> str:
 
 
 def misheard(said: Sequence[str], heard: Sequence[str], code: str) -> list[list[str]]:
-    """For each word said, the errors charged to it: a word heard in its place, or "-" for none."""
+    """For each word said, the errors charged to it: another word, "-" for none, "+" for more."""
     errors: list[list[str]] = [[] for _ in said]
     ours, theirs = ([sounds_of(word, code) for word in words] for words in (said, heard))
     for kind, a, b, c, d in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
@@ -172,7 +172,8 @@ def misheard(said: Sequence[str], heard: Sequence[str], code: str) -> list[list[
         if kind == "equal" or "".join(ours[a:b]) == "".join(theirs[c:d]) or len(set(together)) == 1:
             continue
         for n in range(max(b - a, d - c)):
-            errors[max(0, min(a + n, b - 1))].append(heard[c + n] if c + n < d else "-")
+            instead = heard[c + n] if c + n < d else "-"
+            errors[max(0, min(a + n, b - 1))].append(instead if a + n < b else f"+{instead}")
     return errors
 
 
@@ -183,7 +184,8 @@ def report(sentences: Sequence[tuple[CheckedSentence, list[list[str]]]], total: 
         wrong = [(word, heard) for word, heard in zip(said, errors, strict=True) if heard]
         count += len(said)
         offered += len(sentence.answers)
-        picked += sum(not set(words_in(a)) & dict(wrong).keys() for a in sentence.answers)
+        lost = {word for word, heard in wrong if any(each[0] != "+" for each in heard)}
+        picked += sum(lost.isdisjoint(words_in(answer)) for answer in sentence.answers)
         rows.append((sum(map(len, errors)), len(said), sentence.words.text, wrong))
     for mistakes, _, text, wrong in sorted(rows, key=lambda row: -row[0] / row[1])[:40]:
         if mistakes:
@@ -215,7 +217,9 @@ def main() -> None:
         found: dict[str, list[list[str]]] = {}
         for window in map(json.loads, log.read_text().splitlines()):
             said = [word for text in window["said"] for word in words_in(text)]
-            errors = iter(misheard(said, words_in(window["heard"]), code))
+            # Respelt, since the phonemiser gets those words wrong here too.
+            ours, heard = (list(map(respell, each)) for each in (said, words_in(window["heard"])))
+            errors = iter(misheard(ours, heard, code))
             for text, spelt in zip(window["said"], window["spelt"], strict=True):
                 own = [next(errors) for _ in words_in(text)]
                 if spelt == respell(text):
