@@ -6,18 +6,31 @@ import pytest
 
 from tests.room import Room
 from tests.running import game_in, listed_stories, needs_room
+from tests.stories.making import chirp
 from tests.voices import assert_heard_in_order
+from voice_game.audio.files import write_sound
 from voice_game.family.settings import change_setting
 
 pytestmark = [pytest.mark.realtime, needs_room, pytest.mark.usefixtures("whisper_models")]
 
 
 @pytest.mark.usefixtures("a_family_that_knows_the_game")
-def test_two_children_tell_a_short_story_and_hear_it(home):
-    change_setting(home, "time_limit", "1.5")
-    change_setting(home, "voice", "piper")  # The natural one would first have to render its lines.
-    change_setting(home, "sleep_sounds", "world")
-    arguments = ("play", "tell", "--players", "2", "--seed", "1")
+def test_a_child_tells_a_short_story_hears_it_and_falls_asleep(home):
+    # The least that makes a whole evening: two sentences, a hasty narrator and no long tunes.
+    for setting in {
+        "time_limit": "1",
+        "voice": "piper",
+        "speed": "2",
+        "sleep_sounds": "world",
+    }.items():
+        change_setting(home, *setting)
+    change_setting(home, "animal", "bear", child="Sam")
+    (home / "tiles").mkdir()
+    write_sound(home / "tiles" / "blip.wav", chirp())
+    (home / "tiles" / "tiles.ini").write_text(
+        "[lullaby]\nsound=blip.wav\n[goodnight]\nsound=blip.wav"
+    )
+    arguments = ("play", "tell", "--players", "1", "--seed", "1")
     with Room(echo=0.3, noise_db=-60) as room, game_in(room, *arguments) as game:
         game.play_until({"event": "listen"})
         game.speak(game.seen[-1])
@@ -33,7 +46,7 @@ def test_two_children_tell_a_short_story_and_hear_it(home):
     assert heard[0]["answer"] == listened[0]["default"]
     (story,) = listed_stories()
     assert story["complete"]
-    assert story["sentences"] == len(game.told) >= 2
+    assert story["sentences"] == 2 * len(game.told) == 2
 
 
 @pytest.mark.full
