@@ -4,7 +4,9 @@ import argparse
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
+from typing import IO
 
 if sys.version_info < (3, 11):  # noqa: UP036 (this file is what an older Python meets first)
     sys.exit("This Python is too old: the game needs 3.11 to 3.14; get one from python.org.")
@@ -12,6 +14,8 @@ if sys.version_info < (3, 11):  # noqa: UP036 (this file is what an older Python
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from scripts import environment, platforms, system_packages
+
+_GIVING_WAY = 9  # Leaves room for a voice's worker to give way further.
 
 
 def main() -> int:
@@ -40,15 +44,27 @@ def main() -> int:
         ["mypy"],
         *(elsewhere if full else []),
         ["tests.models"],
-        ["pytest", "-ra", "--numprocesses=2", "--dist=worksteal", "-m", f"not realtime{also}"],
-        # These play by the wall clock, so nothing heavy runs beside them. They mostly wait.
-        ["pytest", "-ra", f"--numprocesses={3 if full else 0}", "-m", f"realtime{also}"],
     ):
-        print(f"== {' '.join(step)}", flush=True)
-        command = [str(environment.PYTHON), "-m", *step]
-        if code := subprocess.run(command, cwd=environment.ROOT, check=False).returncode:
+        if code := _start(step).wait():
             return code
-    return 0
+    simulated = ["pytest", "-ra", "-n2", "--dist=worksteal", "-m", f"not realtime{also}"]
+    in_the_room = ["pytest", "-ra", f"-n{3 if full else 0}", "-m", f"realtime{also}"]
+    if full:  # So many games by the wall clock need the computer to themselves.
+        return _start(simulated).wait() or _start(in_the_room).wait()
+    # The one short game mostly waits, so the other tests run beside it and give way to it.
+    with tempfile.TemporaryFile() as output, _start(in_the_room, output) as game:
+        if sys.platform != "win32":
+            os.nice(_GIVING_WAY)
+        codes = _start(simulated).wait(), game.wait()
+        output.seek(0)
+        print(output.read().decode(errors="replace"))
+    return codes[0] or codes[1]
+
+
+def _start(step: "list[str]", output: "IO[bytes] | None" = None) -> "subprocess.Popen[bytes]":
+    print(f"== {' '.join(step)}", flush=True)
+    command = [str(environment.PYTHON), "-m", *step]
+    return subprocess.Popen(command, cwd=environment.ROOT, stdout=output)
 
 
 if __name__ == "__main__":
