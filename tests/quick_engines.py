@@ -40,6 +40,9 @@ class SparingRecogniser(ScriptedRecogniser):
             return shared_whisper().consider(answer, progress)
         return super().consider(answer, progress)
 
+    def outline(self, speech):
+        return shared_whisper().outline(speech)
+
     def caption(self, speech, *more):
         return shared_whisper().caption(speech, *more) if self._captions else Caption()
 

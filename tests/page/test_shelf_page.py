@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tests.page.browsing import HOSTILE, axe_findings, pass_gate, shelve, staged
 from tests.stories.making import chirp
 from voice_game.audio.files import read_sound
+from voice_game.family.own_words import OwnWords
 from voice_game.family.settings import change_setting, load_settings
 from voice_game.stories import manifest
 from voice_game.stories.shelf import Shelf
@@ -162,6 +163,11 @@ def test_an_adult_changes_the_settings(visit, home, whisper_models):
                 child.get_by_role("button", name="Écouter").click()
             sounds.append(int(answer.value.headers["content-length"]))
         assert 10_000 < sounds[0] < sounds[1]
+        OwnWords(home).agree("<b>Zoé")
+        button(child, "Effacer ses mots").click()
+        with tab.expect_response("**/erase-own-words"):
+            button(tab, "Supprimer pour de bon").click()
+        assert not OwnWords(home).has("<b>Zoé")
         (home / "speech").mkdir()
         button(child, "Retirer <b>Zoé").click()
         button(tab, "Supprimer pour de bon").click()

@@ -109,10 +109,21 @@ def build_parser() -> ArgumentParser:
     sub.add_argument("--child", metavar="NAME", help="for this child, who is added if new")
     sub.add_argument("--remove", action="store_true", help="remove the child")
 
+    about = "a child teaches the game how they say words"
+    sub = command(
+        "own-words", "own_words.own_words", about, *_MODELS, *_DEVICES, "--trace", "--plain"
+    )
+    sub.add_argument("--child", metavar="NAME")
+    sub.add_argument("--yes", action="store_true", help="agree without being asked")
+    sub.add_argument("--erase", action="store_true", help="erase this child's, or everyone's")
+
     sub = command(
         "hear", "hearing.hear", "print what is heard in recordings", "--language", "--ears"
     )
     sub.add_argument("--choices", metavar="a,b,c", help="the offered words; without, a caption")
+    sub.add_argument(
+        "--examples", type=Path, metavar="FOLDER", help="FOLDER/WORD/ holds a child's way to say it"
+    )
     sub.add_argument("files", nargs="+", metavar="FILE")
 
     sub = command(

@@ -55,6 +55,7 @@ class Plan:
     trace: Path | None = None
     replay: str = ""
     narrated: bool = False
+    teacher: Profile | None = None
     demo: bool = False  # The family's memory and saved game are neither read nor written.
     watched: bool = False  # On the picture table, which needs time to be seen even with no speaker.
 
@@ -91,7 +92,8 @@ def run_evening(
         progress = None if plan.demo else stack.enter_context(closing(ProgressStore(home)))
 
         def notices() -> list[str]:
-            sources = (narrator, others, ears, effects, shelf, progress, parts.microphone)
+            heard = (ears, parts.microphone, parts.own_words)
+            sources = (narrator, others, effects, shelf, progress, *heard)
             return [sentence for source in sources if source for sentence in source.notices]
 
         wording = Wording(household.language, uses=progress.wording_uses() if progress else None)
@@ -177,6 +179,7 @@ def evening_setup(
         players=plan.players,
         replay=plan.replay,
         narrated=plan.narrated,
+        teacher=plan.teacher,
         saved=tuple(_caught_up(each, shelf) for each in saved),
         last_story=last_story,
         has_microphone=microphone,

@@ -7,15 +7,21 @@ from pathlib import Path
 
 from voice_game import folders
 from voice_game.audio.files import read_sound
-from voice_game.audio.samples import HEARING_RATE
+from voice_game.audio.samples import HEARING_RATE, Samples
 from voice_game.cli.household import household_for
+from voice_game.cli.output import printable_line, tell_adult
 from voice_game.conversation.question import COMMANDS
+from voice_game.conversation.vocabulary import Phrases
 from voice_game.errors import GameError
-from voice_game.hearing.answer import hear_clip
+from voice_game.family.ini import folded
+from voice_game.hearing.answer import hear_clip, turns_in
+from voice_game.hearing.ears import Ears
+from voice_game.hearing.examples import Outline
 from voice_game.hearing.sentence import LONGEST_SECONDS
+from voice_game.languages.language import Language
 from voice_game.provision.installed import is_any_installed
 
-_MOST_CHOICES, _LONGEST_CHOICE = 50, 60
+_MOST_CHOICES, _LONGEST_CHOICE, _MOST_EXAMPLES = 50, 60, 20
 
 
 def hear(arguments: Namespace) -> None:
@@ -23,6 +29,7 @@ def hear(arguments: Namespace) -> None:
     for name in arguments.files:
         if not Path(name).is_file():
             raise GameError(f"There is no file {name}; check its name.")
+    recordings = _recordings_in(arguments.examples, choices) if arguments.examples else {}
     household = household_for(arguments)
     if not is_any_installed(folders.models()):  # scripts/play.py leaves set-up to the command.
         household.engines.fetch_missing_models()
@@ -30,15 +37,48 @@ def hear(arguments: Namespace) -> None:
     vocabulary = language.vocabulary_of(choices or {}, COMMANDS)
     with closing(household.engines.ears()) as ears:
         ears.warm_up().result()
+        examples = {word: learnt(ears, language, word, paths) for word, paths in recordings.items()}
         for name in arguments.files:
-            samples = read_sound(Path(name), longest=LONGEST_SECONDS).at(HEARING_RATE)
+            samples = read_for_hearing(Path(name))
             if choices is None:
                 heard = ears.caption(samples, vocabulary.language, vocabulary.hints).result().text
             else:
-                verdict = hear_clip(ears, vocabulary, samples)
+                verdict = hear_clip(ears, vocabulary, samples, examples)
                 sure = verdict.certainty == "sure" and verdict.answer in choices
                 heard = verdict.answer or "" if sure else ""
             print(name, heard or "-", sep="\t", flush=True)
+
+
+def read_for_hearing(path: Path) -> Samples:
+    return read_sound(path, longest=LONGEST_SECONDS).at(HEARING_RATE)
+
+
+def _recordings_in(folder: Path, choices: Phrases | None) -> dict[str, list[Path]]:
+    if choices is None:
+        raise GameError("--examples needs --choices; give the offered words too.")
+    if not folder.is_dir():
+        raise GameError(f"There is no folder {folder}; --examples takes one with a folder a word.")
+    by_word = {folded(each.name): each for each in folder.iterdir() if each.is_dir()}
+    recordings = {
+        word: sorted(path for path in by_word[folded(word)].glob("[!.]*") if path.is_file())
+        for word in choices
+        if folded(word) in by_word
+    }
+    if any(len(paths) > _MOST_EXAMPLES for paths in recordings.values()):
+        raise GameError(f"A word in {folder} has over {_MOST_EXAMPLES} examples; take some out.")
+    return recordings
+
+
+def learnt(ears: Ears, language: Language, word: str, paths: list[Path]) -> list[Outline]:
+    """As in a lesson, what is understood already is not kept."""
+    one_word, outlines = language.vocabulary_of(_choices(word), ()), []
+    for path in paths:
+        turns = list(turns_in(ears, one_word, read_for_hearing(path)))
+        if not turns:
+            tell_adult(printable_line(f"No voice was found in {path}, so it is left out."))
+        elif all(verdict.certainty != "sure" for verdict, _ in turns):
+            outlines.append(ears.outline(max((speech for _, speech in turns), key=len)).result())
+    return outlines
 
 
 def _choices(text: str) -> dict[str, tuple[str, ...]]:

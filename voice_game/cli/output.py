@@ -23,3 +23,8 @@ def printable_line(text: str) -> str:
 def tell_adult(sentence: str) -> None:
     with logged("A message could not be shown", OSError):
         print(printable(sentence), file=sys.stderr, flush=True)
+
+
+def confirmed(question: str) -> bool:
+    print(question, end="", flush=True)
+    return sys.stdin is not None and sys.stdin.readline().strip().lower() in ("yes", "y", "oui")

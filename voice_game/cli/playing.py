@@ -15,9 +15,11 @@ from voice_game.cli.keyboard import reading_keyboard
 from voice_game.cli.native_output import native_messages_hidden
 from voice_game.cli.output import tell_adult
 from voice_game.cli.terminal import Terminal
+from voice_game.conversation.profile import Profile
 from voice_game.errors import GameError
 from voice_game.events import Event, EventReader, Notice, PageServed
 from voice_game.family.game_lock import only_game_in
+from voice_game.family.own_words import OwnWords
 from voice_game.games.catalogue import GAMES
 from voice_game.host.host import LanguageSwitch
 from voice_game.host.inputs import Inputs
@@ -47,6 +49,19 @@ def play(arguments: Namespace) -> None:
         "There is no sound device here, so this is a demonstration; see `voice-game doctor`."
     )
     run_demo(household, None, arguments.seed, arguments.trace, None)
+
+
+def give_lesson(arguments: Namespace, child: Profile) -> None:
+    household = household_for(arguments)
+    plan = Plan(trace=arguments.trace, teacher=child)
+    with only_game_in(household.home):
+        household.engines.fetch_missing_models()
+        with _sound_card(household) as card:
+            if not (card.has_microphone and card.has_speaker):
+                raise GameError("This needs a microphone and a speaker; see `voice-game doctor`.")
+            OwnWords(household.home).agree(child.name)
+            render_if_unprepared(household, plan, partial(_closed_meanwhile, card))
+            _run(household, card, plan, arguments)
 
 
 def replay(arguments: Namespace) -> None:

@@ -1,13 +1,12 @@
 """An adult's commands for the story shelf. They load no sound library until one is needed."""
 
 import json
-import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from voice_game import folders
-from voice_game.cli.output import printable_line, tell_adult
+from voice_game.cli.output import confirmed, printable_line, tell_adult
 from voice_game.errors import GameError
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Story
@@ -65,7 +64,7 @@ def delete(arguments: Namespace) -> None:
         part = "" if number is None else f"sentence {number} of "
         part = "the recorded title of " if arguments.title else part
         what = printable_line(f"{part}“{story.title}”")
-        if not arguments.yes and not _confirmed(f"Delete {what} for good? Type yes: "):
+        if not arguments.yes and not confirmed(f"Delete {what} for good? Type yes: "):
             raise GameError("Nothing was deleted; type yes when asked, or add --yes.")
         if arguments.title:
             shelf.delete_title_voice(story.id)
@@ -82,11 +81,6 @@ def import_stories(arguments: Namespace) -> None:
     for notice in report.notices:
         tell_adult(printable_line(notice))
     print(f"Stories added: {len(report.added)}. Already there: {len(report.already_there)}.")
-
-
-def _confirmed(question: str) -> bool:
-    print(question, end="", flush=True)
-    return sys.stdin is not None and sys.stdin.readline().strip().lower() in ("yes", "y", "oui")
 
 
 def _summary(story: Story) -> dict[str, object]:

@@ -8,6 +8,7 @@ from voice_game.audio.device import Device
 from voice_game.audio.effects import Effects
 from voice_game.cli.household import Household, household_for
 from voice_game.events import EventReader
+from voice_game.family.own_words import OwnWords
 from voice_game.hearing.ears import Ears
 from voice_game.host.background import BackgroundTalk
 from voice_game.host.frame_clock import FrameClock
@@ -43,7 +44,7 @@ def host_parts(
     question = OpenQuestion(inputs, emit, language)
     return HostParts(
         clock, microphone, prompts, question, BackgroundTalk(), language, emit, ears,
-        settings.talk_over,
+        settings.talk_over, OwnWords(household.home),
     )  # fmt: skip
 
 

@@ -13,7 +13,7 @@ from voice_game.conversation.context import TurnContext
 from voice_game.conversation.evening import Player
 from voice_game.conversation.question import YES_NO, Question, means, put
 from voice_game.conversation.scanning import scan
-from voice_game.conversation.steps import ANY_SOUND, Answer, Flow, Say, Sound, Text, say
+from voice_game.conversation.steps import ANY_SOUND, Answer, Flow, Learn, Say, Sound, Text, say
 
 _MISSES_BEFORE_SCAN = 2
 _MOST_NAMED_OPTIONS = 5
@@ -96,6 +96,8 @@ def confirm_guess(context: TurnContext, question: Question, answer: Answer) -> F
     reply = yield from put(context, replace(check, also=offered, touch=question.touch), "choice")
     if "no" in (reply.value, reply.likely):
         return replace(answer, likely=None)
+    if reply.value in ("yes", guess) and question.player and question.player.profile.name:
+        yield Learn(question.player.profile.name, guess)
     if reply.value in ("yes", ANY_SOUND, None):
         return replace(answer, value=guess)
     return reply

@@ -24,6 +24,7 @@ class EveningSetup:
     players: int | None = None
     replay: str = ""  # A story to read, and nothing else.
     narrated: bool = False
+    teacher: Profile | None = None  # A child whose own words are to be learnt, and nothing else.
     saved: tuple[Evening[Any], ...] = ()  # At most one for each game, the latest first.
     last_story: Cover | None = None  # The newest on the shelf when the evening began.
     has_microphone: bool = True

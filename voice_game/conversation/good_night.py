@@ -21,7 +21,7 @@ _BETWEEN_THINGS = 0.7
 def say_good_night(context: TurnContext, reason: EndReason) -> Flow[None]:
     evening, daytime = context.evening, context.setup.daytime
     ready_for_bed = reason in ("finished", "time")
-    if reason != "read":
+    if reason not in ("read", "taught"):
         yield WindDown(not daytime)
         if reason == "asleep":
             yield say("asleep")

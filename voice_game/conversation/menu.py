@@ -10,6 +10,7 @@ from voice_game.conversation.evening import Evening
 from voice_game.conversation.finding import CARRY_ON, find_and_read, story_to_carry_on
 from voice_game.conversation.good_night import say_good_night
 from voice_game.conversation.joining import gather, with_current_profiles
+from voice_game.conversation.lesson import learn_from
 from voice_game.conversation.question import Question
 from voice_game.conversation.reading import read_by_id
 from voice_game.conversation.steps import (
@@ -49,6 +50,9 @@ def _greet(context: TurnContext) -> Flow[None]:
     if setup.replay:
         yield from read_by_id(context, setup.replay)
         raise Ended("read")
+    if setup.teacher:
+        yield from learn_from(context, setup.teacher)
+        raise Ended("taught")
     yield Effect("lullaby")
     names = tuple(Text(child.name) for child in setup.children if child.name)
     hello = "hello_day" if setup.daytime else "hello"

@@ -15,7 +15,7 @@ NTH = "~"  # "cat~2" is the second cat, where two options would otherwise be one
 
 EndReason = Literal[
     "finished", "read", "stopped", "asleep", "time", "interrupted", "suspended", "no-microphone",
-    "no-speaker", "failed",
+    "no-speaker", "failed", "taught",
 ]  # fmt: skip
 
 
@@ -121,6 +121,14 @@ class Answer:
     crying: bool = False  # Then there is no answer, and the question waits.
     buried: bool = False  # Picked out of much other talk, so no sign that a child is there.
     at: float = 0.0  # Seconds into the evening.
+
+
+@dataclass(frozen=True)
+class Learn:
+    """What this child last said, "Did you say…?" aside, is their way of saying this word."""
+
+    child: str
+    word: str
 
 
 @dataclass(frozen=True)
@@ -247,6 +255,6 @@ class End:
 Request = Ask | Record | BeginStory | Browse | Play | SwitchLanguage | End
 Reply = Answer | Told | StoryBegun | Covers
 # These need no reply.
-Statement = Sound | Show | WindDown | Checkpoint | Narrate | FinishStory | Sleep
+Statement = Sound | Show | WindDown | Checkpoint | Narrate | FinishStory | Sleep | Learn
 Step = Statement | Request
 Flow = Generator[Step, Any, T]

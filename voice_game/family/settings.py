@@ -25,6 +25,7 @@ from voice_game.family.ini import (
     unquoted,
 )
 from voice_game.family.options import SettingError
+from voice_game.family.own_words import OwnWords
 from voice_game.family.values import Choice
 from voice_game.games.catalogue import GAME_OPTIONS
 from voice_game.provision.registry import ALL_RECOGNISERS, BEST_VOICE
@@ -145,6 +146,7 @@ def remove_child(home: Path, name: str) -> None:
                 start -= 1
             del ini.lines[start : _last_line(section)]
     shutil.rmtree(folders.family_speech(home), ignore_errors=True)  # It says their name.
+    OwnWords(home).erase(name)
 
 
 def _value_in(owner: Settings | Profile, key: str) -> object:

@@ -3,10 +3,10 @@
 Time is counted in frames, so the same sound gives the same turn on a real or a simulated clock.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, wait
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from voice_game.audio.samples import Samples
 from voice_game.conversation.vocabulary import Verdict, Vocabulary
 from voice_game.errors import GameError
 from voice_game.hearing.ears import Ears
+from voice_game.hearing.examples import Examples
 from voice_game.hearing.recogniser import Opinion
 from voice_game.hearing.voice import (
     FRAME,
@@ -61,6 +62,7 @@ class AnswerListener:
         ears: Ears,
         vocabulary: Vocabulary,
         *,
+        examples: Examples | None = None,
         any_voice: bool = False,
         any_sound: bool = False,
         patient: bool = False,
@@ -68,6 +70,7 @@ class AnswerListener:
     ) -> None:
         self._ears = ears
         self._vocabulary = vocabulary
+        self._examples = examples or {}
         self._any = any_voice or any_sound
         self._patient = patient
         self._await_worker = await_worker
@@ -104,7 +107,7 @@ class AnswerListener:
             # A command of several words is often lost on the first look, and a draw is final.
             hasty = self._any and self._voice.voiced <= _MOST_HASTY
             self._opinion = self._ears.consider(
-                self._turn, self._speech(), self._vocabulary, hasty=hasty
+                self._turn, self.speech(), self._vocabulary, hasty=hasty, examples=self._examples
             )
         return self._verdict(self._opinion) if self._opinion else None
 
@@ -131,14 +134,14 @@ class AnswerListener:
     def _stretches(self) -> list[tuple[int, int]]:
         return self._voice.stretches(LEAD_IN, TAIL)
 
-    def _speech(self) -> Samples:
+    def speech(self) -> Samples:
         """All that was said, with its long pauses closed up."""
         dropped = self._voice.frames - len(self._frames)
         kept = [self._frames[first - dropped : last - dropped] for first, last in self._stretches()]
         return np.concatenate([frame for frames in kept for frame in frames])
 
     def _follow(self, least_frames: int) -> None:
-        fresh = self._speech()[self._followed :]
+        fresh = self.speech()[self._followed :]
         if len(fresh) >= least_frames * FRAME:
             self._followed += len(fresh)
             self._partial = self._ears.follow(self._turn, fresh, self._vocabulary)
@@ -198,17 +201,27 @@ def until_done(result: Future[Any]) -> None:
     wait([result])
 
 
-def hear_clip(ears: Ears, vocabulary: Vocabulary, samples: Samples) -> Verdict:
+def hear_clip(
+    ears: Ears, vocabulary: Vocabulary, samples: Samples, examples: Examples | None = None
+) -> Verdict:
     """The first answer in a recording, heard as a question in the game would hear it."""
+    verdicts = (verdict for verdict, _ in turns_in(ears, vocabulary, samples, examples))
+    return next((verdict for verdict in verdicts if verdict.answer is not None), Verdict())
+
+
+def turns_in(
+    ears: Ears, vocabulary: Vocabulary, samples: Samples, examples: Examples | None = None
+) -> Iterator[tuple[Verdict, Samples]]:
+    """The verdict on each thing said in a recording, and its speech."""
     detector = _detector()
     detector.reset()
-    listener = AnswerListener(ears, vocabulary, await_worker=until_done)
+    listen = partial(AnswerListener, ears, vocabulary, examples=examples, await_worker=until_done)
+    listener = listen()
     for frame in split_frames(np.pad(without_offset(samples), (0, 16 * FRAME))):
         if (verdict := listener.feed(frame, detector.probability(frame))) is not None:
-            if verdict.answer is not None:
-                return verdict
-            listener = AnswerListener(ears, vocabulary, await_worker=until_done)
+            yield verdict, listener.speech()
+            listener = listen()
     while listener.began:
         if (verdict := listener.feed(np.zeros(FRAME, np.float32), 0)) is not None:
-            return verdict
-    return Verdict()
+            yield verdict, listener.speech()
+            return

@@ -9,6 +9,7 @@ from voice_game.audio.samples import HEARING_RATE, Samples
 from voice_game.conversation.vocabulary import Phrases, Verdict, Vocabulary
 from voice_game.errors import GameError
 from voice_game.hearing.captions import join_captions
+from voice_game.hearing.examples import Examples, Outline, applying, by_example
 from voice_game.hearing.recogniser import Caption, Opinion, Recogniser, SpokenAnswer, damaged
 from voice_game.hearing.sentence import LONGEST_SECONDS
 from voice_game.log import logged
@@ -46,6 +47,9 @@ class Ears:
         """The answer that is the whole of this recording, if there is one."""
         return chain(self._judge(samples, vocabulary))
 
+    def outline(self, speech: Samples) -> Future[Outline]:
+        return chain(self._outline(speech))
+
     def close(self) -> None:
         for recogniser in self._started:
             recogniser.worker.close()
@@ -67,13 +71,13 @@ class Ears:
         return calls[0] if calls else None
 
     def consider(
-        self, turn: int, speech: Samples, vocabulary: Vocabulary, *, hasty: bool
+        self, turn: int, speech: Samples, vocabulary: Vocabulary, *, hasty: bool, examples: Examples
     ) -> Future[Opinion]:
         """The opinion of a turn's `speech` so far, all of which `follow` has been given.
 
         When `hasty`, a first look that finds nothing at all is the last.
         """
-        return chain(self._consider(SpokenAnswer(turn, speech, vocabulary), hasty=hasty))
+        return chain(self._consider(SpokenAnswer(turn, speech, vocabulary), examples, hasty=hasty))
 
     def _warm_up(self) -> Steps[None]:
         loading = [(each, each.worker.call(Recogniser.degraded)) for each in self._working]
@@ -97,7 +101,7 @@ class Ears:
     def _note(self, sentences: Sequence[str]) -> None:
         self.notices += [sentence for sentence in sentences if sentence not in self.notices]
 
-    def _consider(self, answer: SpokenAnswer, *, hasty: bool) -> Steps[Opinion]:
+    def _consider(self, answer: SpokenAnswer, examples: Examples, *, hasty: bool) -> Steps[Opinion]:
         first, *others = (recogniser.worker for recogniser in self._working)
         seconding = [(other, other.call(Recogniser.consider, answer, None)) for other in others]
         opinion = Opinion()
@@ -106,10 +110,19 @@ class Ears:
             opinion = (yield from _survive(first, looking)) or Opinion()
             if opinion.progress is None or opinion.clear or (hasty and opinion.favourite is None):
                 break
+        if examples := applying(examples, answer.vocabulary):
+            outline = yield from self._outline(answer.speech)
+            taught = by_example(outline, examples, answer.vocabulary, opinion)
+            if taught and opinion.verdict != Verdict(taught, "sure"):
+                return Opinion(Verdict(taught, "sure"))
         for other, call in seconding:
             if opinion.verdict.certainty == "none":
                 opinion = opinion.seconded_by((yield from _survive(other, call)) or Opinion())
         return opinion
+
+    def _outline(self, speech: Samples) -> Steps[Outline]:
+        worker = self._working[0].worker
+        return (yield from _survive(worker, worker.call(Recogniser.outline, speech))) or b""
 
     def _judge(self, samples: Samples, vocabulary: Vocabulary) -> Steps[Verdict]:
         parts = yield from self._speech(samples, _ANSWER)
@@ -118,7 +131,7 @@ class Ears:
         turn = self.new_turn(vocabulary)
         self.follow(turn, parts[0], vocabulary)
         answer = SpokenAnswer(turn, parts[0], vocabulary, whole=True)
-        return (yield from self._consider(answer, hasty=False)).verdict
+        return (yield from self._consider(answer, {}, hasty=False)).verdict
 
     def _caption(self, samples: Samples, language: str, hints: Phrases) -> Steps[Caption]:
         if len(samples) > (LONGEST_SECONDS + 5) * HEARING_RATE:

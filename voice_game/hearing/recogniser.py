@@ -68,5 +68,9 @@ class Recogniser(Engine, Protocol):
 
     def caption(self, speech: Samples, language: str) -> Caption: ...
 
+    def outline(self, speech: Samples) -> bytes:
+        """For matching against a child's examples. Empty if it cannot, or for more than a word."""
+        return b""
+
     def find_speech(self, samples: Samples) -> list[Samples]:
         return speech_finder.find_speech(samples)

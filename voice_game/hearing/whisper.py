@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,8 @@ from voice_game.hearing.mel import COLUMNS_PER_SECOND, log_mel
 from voice_game.hearing.recogniser import damaged
 
 Tokens = tuple[int, ...]
+
+SHORT_WINDOW_SECONDS = 3
 
 _BABBLES = 10
 _RAREST = -14.0  # Lower log chances than this are noise.
@@ -39,7 +41,7 @@ class Whisper:
             self._model = ctranslate2.models.Whisper(
                 str(folder), compute_type="int8", intra_threads=1
             )
-            self._babble = [self.encode(sound, 3) for sound in babble(_BABBLES)]
+            self._babble = [self.encode(sound, SHORT_WINDOW_SECONDS) for sound in babble(_BABBLES)]
         except MemoryError as error:
             raise GameError(
                 "There is not enough memory for Whisper; close other programs and start again."
@@ -60,6 +62,18 @@ class Whisper:
     def encode(self, samples: Samples, window_seconds: float) -> Any:
         columns = 2 * round(window_seconds * COLUMNS_PER_SECOND / 2)
         return self._model.encode(self._storage(log_mel(samples, columns)[None]))
+
+    def particulars(self, samples: Samples) -> Samples:
+        """The encoder's rows, less what it gives at each place for any speech."""
+        rows: Samples = np.asarray(self.encode(samples, SHORT_WINDOW_SECONDS))[0]
+        return rows - self._any_speech
+
+    @cached_property
+    def _any_speech(self) -> Samples:
+        syllables = [each[4500:-1500] for each in babble(60)]  # Without their quiet margins.
+        runs = (np.concatenate(syllables[at:] + syllables[:at]) for at in range(0, 60, 5))
+        rows = [np.asarray(self.encode(run, SHORT_WINDOW_SECONDS))[0] for run in runs]
+        return np.asarray(np.mean(rows, axis=0))
 
     def transcribe(self, encoded: Any, language: str, most: int, start: Tokens = ()) -> Transcript:
         """Greedily after `start`, and for at most `most` tokens in all."""

@@ -11,15 +11,16 @@ from typing import Self, cast
 
 import numpy as np
 
-from voice_game.audio.samples import Samples
+from voice_game.audio.samples import HEARING_RATE, Samples
 from voice_game.conversation.vocabulary import Vocabulary
 from voice_game.hearing.captions import whisper_caption
 from voice_game.hearing.decision import LOOK_PLANS, decide
+from voice_game.hearing.examples import outline_of
 from voice_game.hearing.phones.acoustic_model import UnknownLayout
 from voice_game.hearing.phones.likeness import PhoneEar, Sounding, installed_phone_ear
 from voice_game.hearing.recogniser import Caption, Opinion, Recogniser, SpokenAnswer
 from voice_game.hearing.spotting import Look, LookPlan, Reading
-from voice_game.hearing.whisper import Whisper
+from voice_game.hearing.whisper import SHORT_WINDOW_SECONDS, Whisper
 from voice_game.hearing.whisper_convert import convert
 from voice_game.log import described
 from voice_game.worker.engine import EngineSetup
@@ -72,6 +73,11 @@ class WhisperRecogniser(Recogniser):
         caption = whisper_caption(self._models[-1], speech, language)
         _return_free_memory()
         return caption
+
+    def outline(self, speech: Samples) -> bytes:
+        if len(speech) > SHORT_WINDOW_SECONDS * HEARING_RATE:
+            return b""
+        return outline_of(speech, self._models[0].particulars(speech))
 
     def _look(self, plan: LookPlan, answer: SpokenAnswer) -> Look:
         samples, vocabulary = answer.speech, answer.vocabulary

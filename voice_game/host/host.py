@@ -126,6 +126,8 @@ class Host:
                 self._prompts.play(*words)
             case steps.FinishStory():
                 self._stories.finish(step.story)
+            case steps.Learn():
+                self._asker.learn(step)
             case steps.Sleep():
                 self._sleep.close_microphone()
                 self._asleep_in = step.world

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from voice_game.events import EventReader
+from voice_game.family.own_words import OwnWords
 from voice_game.hearing.ears import Ears
 from voice_game.host.background import BackgroundTalk
 from voice_game.host.frame_clock import FrameClock
@@ -25,6 +26,7 @@ class HostParts:
     emit: EventReader
     ears: Ears | None  # None with no microphone.
     talk_over: bool
+    own_words: OwnWords
 
     def prompting(self, prompt: Sequence[Part]) -> Iterator[Frame]:
         """The frames of a prompt, and of its echo."""

@@ -4,7 +4,8 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
-from voice_game.conversation.steps import ANY_SOUND, Answer, Ask
+from voice_game.audio.samples import Samples
+from voice_game.conversation.steps import ANY_SOUND, Answer, Ask, Learn
 from voice_game.conversation.vocabulary import Verdict, Vocabulary
 from voice_game.hearing.answer import AnswerListener
 from voice_game.hearing.ears import Ears
@@ -26,6 +27,15 @@ class QuestionAsker:
         self._microphone, self._background = parts.microphone, parts.background
         self._question, self._language = parts.question, parts.language
         self._ears, self._talk_over = parts.ears, parts.talk_over
+        self._own_words = parts.own_words
+        self._not_understood: Samples | None = None
+
+    def learn(self, step: Learn) -> None:
+        """What is understood already needs no example, and one could only mislead."""
+        speech, self._not_understood = self._not_understood, None
+        if self._ears and speech is not None and self._own_words.has(step.child):
+            self._clock.wait_for(outline := self._ears.outline(speech))
+            self._own_words.add(step.child, self._language.code, step.word, outline.result())
 
     def ask(self, ask: Ask, prompt: Sequence[Part]) -> Answer:
         phrases = {noun: self._language.phrases(noun) for noun in (*ask.options, *ask.also)}
@@ -34,6 +44,8 @@ class QuestionAsker:
         by_voice = self._ears is not None and "switch" not in ask.profile.answering
         self._question.open(ask.kind, ask.topic, ask.player, ask.options, ask.commands, ask.focus)
         press, overlapped = None, False
+        if ask.topic != "confirm":
+            self._not_understood = None
         for frame in self._prompting(prompt):
             heeded = by_voice and self._talk_over and not self._clock.sound_is_unbroken
             overlapped = heeded and self._background.is_a_child(frame)
@@ -88,6 +100,8 @@ class QuestionAsker:
                     if clock.sound_is_unbroken and not ask.persistent:
                         return Answer(ANY_SOUND)  # A recogniser can find any word in a cry.
                     if not ask.persistent or (verdict.certainty == "sure" and not wordy):
+                        if listener and not overlapped and _may_teach(ask, verdict):
+                            self._not_understood = listener.speech()
                         buried = wordy or ignored > _MOST_IGNORED
                         return replace(_answer(verdict), buried=buried)
                     ignored += 1
@@ -107,6 +121,7 @@ class QuestionAsker:
         return AnswerListener(
             ears,
             vocabulary,
+            examples=self._own_words.examples(ask.profile.name, self._language.code),
             any_voice=ask.kind != "choice",
             any_sound=ask.profile.answering == "any-sound",
             patient=ask.profile.patience != "normal",
@@ -125,3 +140,8 @@ def _answer(verdict: Verdict) -> Answer:
     if verdict.certainty == "sure":
         return Answer(verdict.answer)
     return Answer(ANY_SOUND, likely=verdict.answer)
+
+
+def _may_teach(ask: Ask, verdict: Verdict) -> bool:
+    spoken_choice = ask.kind == "choice" and ask.profile.answering == "voice"
+    return spoken_choice and ask.topic != "confirm" and verdict.certainty != "sure"

@@ -15,6 +15,7 @@ from starlette.routing import Route
 from voice_game.audio.files import encode
 from voice_game.audio.samples import Clip
 from voice_game.family.options import option_for
+from voice_game.family.own_words import OwnWords
 from voice_game.family.settings import (
     Field,
     change_setting,
@@ -48,6 +49,7 @@ class SettingsRoutes:
             Route("/name-sound/{child:int}", self._name_sound),
             post("/setting", _Change, self._change),
             post("/remove-child", _Child, lambda named: remove_child(self._home, named.child)),
+            post("/erase-own-words", _Child, lambda named: OwnWords(self._home).erase(named.child)),
         ]
 
     def _fields(self, request: Request) -> Response:

@@ -26,6 +26,10 @@ export async function showSettings(sheet) {
     await attempt(() => post("remove-child", { child }).then(() => showSettings(sheet)), "deleted");
   }
 
+  async function eraseOwnWords(child) {
+    if (await confirmDeletion(words.say("confirm_own_words", { name: child }))) await attempt(() => post("erase-own-words", { child }), "deleted");
+  }
+
   const group = (child, place) =>
     element(
       "fieldset",
@@ -33,6 +37,7 @@ export async function showSettings(sheet) {
       element("legend", {}, child ?? words.say("family")),
       settings.filter((setting) => setting.child === child).map(settingField),
       child && plainButton(words.say("hear_name", { name: child }), () => attempt(() => hearName(place - 1))),
+      child && plainButton(words.say("erase_own_words"), () => eraseOwnWords(child), "danger"),
       child && plainButton(words.say("remove_child", { name: child }), () => remove(child), "danger"),
     );
   present(
