@@ -78,4 +78,5 @@ class Effects:
             return clip
         softened = faded(clip.samples, clip.rate, _QUIET_SWELL_SECONDS)
         ceiling = 2 * float(np.std(softened)) + 1e-6
-        return Clip(_QUIET_GAIN * ceiling * np.tanh(softened / ceiling), clip.rate)
+        rounded = _QUIET_GAIN * ceiling * np.tanh(softened / ceiling)
+        return Clip(rounded.astype(np.float32), clip.rate)

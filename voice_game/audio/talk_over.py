@@ -92,7 +92,7 @@ class TalkOver:
         lasting = sum(self._loud) >= 4
         new = novelty(self._remainder, loudest_echo) if lasting else 1.0
         peak = abs(likeness(self._remainder, played)).max() if lasting else 0.0
-        self._own.append(new < OWN_SOUND_NOVELTY or peak > OWN_SOUND_PEAK)
+        self._own.append(bool(new < OWN_SOUND_NOVELTY or peak > OWN_SOUND_PEAK))
         if any(self._own):
             return Heard.OWN_SOUND
         if lasting and new > PERSON_NOVELTY and sum(self._voiced) >= 2:

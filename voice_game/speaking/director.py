@@ -88,7 +88,7 @@ def paced(clip: Clip, pace: float) -> Clip:
     """Faster or slower at the same pitch."""
     if pace == 1 or not len(clip.samples):
         return clip
-    import av
+    import av.filter
 
     graph = av.filter.Graph()
     source = graph.add_abuffer(
