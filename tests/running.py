@@ -83,6 +83,7 @@ def read_trace(path):
 
 @contextmanager
 def game_in(room, *arguments, program=PROGRAM, language="en", show=True):
+    voices.story_sentences()  # Rendering them takes longer than the game waits for the first.
     with tempfile.TemporaryDirectory() as folder:
         trace, log = Path(folder, "trace"), Path(folder, "log")
         trace.touch()
