@@ -41,8 +41,7 @@ def main() -> int:
     for step in (
         ["ruff", "check"],
         ["ruff", "format", "--check"],
-        ["mypy"],
-        *(elsewhere if full else []),
+        *([["mypy"], *elsewhere] if full else []),
         ["tests.models"],
     ):
         if code := _start(step).wait():
@@ -52,13 +51,15 @@ def main() -> int:
     if full:  # So many games by the wall clock need the computer to themselves.
         return _start(simulated).wait() or _start(in_the_room).wait()
     # The one short game mostly waits, so the other tests run beside it and give way to it.
+    in_the_room.append("tests/in_the_room")  # Collecting every test takes ten seconds.
     with tempfile.TemporaryFile() as output, _start(in_the_room, output) as game:
         if sys.platform != "win32":
             os.nice(_GIVING_WAY)
-        codes = _start(simulated).wait(), game.wait()
+        with _start(["mypy"]) as types:
+            codes = _start(simulated).wait(), game.wait(), types.wait()
         output.seek(0)
         print(output.read().decode(errors="replace"))
-    return codes[0] or codes[1]
+    return next(filter(None, codes), 0)
 
 
 def _start(step: "list[str]", output: "IO[bytes] | None" = None) -> "subprocess.Popen[bytes]":

@@ -209,6 +209,7 @@ def test_the_cries_differ_as_real_ones_do():
         assert min(distance, key=distance.get) == animal
 
 
+@pytest.mark.full
 def test_the_script_renders_by_name_and_refuses_what_it_cannot_do(tmp_path):
     def run(*arguments):
         command = [sys.executable, ROOT / "scripts" / "render_sounds.py", *arguments]

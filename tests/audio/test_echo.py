@@ -43,7 +43,7 @@ def interruptions_from_cold(seed):
     return list(run.interruptions)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.full) for n in (1, 2, 3))])
 def test_the_narrator_does_not_interrupt_itself(seed):
     assert interruptions_from_cold(seed) == []
 
@@ -119,7 +119,8 @@ CHANGES = {
 }
 
 
-@pytest.mark.parametrize("into_prompt", [-0.1, pytest.param(1.7, marks=pytest.mark.full)])
+@pytest.mark.full
+@pytest.mark.parametrize("into_prompt", [-0.1, 1.7])
 @pytest.mark.parametrize("change", CHANGES)
 def test_a_changed_room_is_not_a_person_and_is_learnt_again(change, into_prompt):
     before, after = CHANGES[change]

@@ -166,6 +166,7 @@ def test_with_no_microphone_typed_lines_play_and_a_seed_gives_the_same_tiles():
     assert play(family=["yes"]).tiles == first.tiles
 
 
+@pytest.mark.full
 def test_the_end_of_typed_input_stops_the_game_and_it_is_offered_again(tmp_path):
     result = run("play", "dodo", "--players", 2, "--trace", tmp_path / "trace", typed="\n" * 7)
     assert result.returncode == 0
@@ -176,6 +177,7 @@ def test_the_end_of_typed_input_stops_the_game_and_it_is_offered_again(tmp_path)
     assert "didn't finish" not in run("play", "dodo").stdout
 
 
+@pytest.mark.full
 def test_a_familys_own_tile_comes_out_of_the_bag_in_plain_french(home):
     (home / "tiles").mkdir(parents=True)
     (home / "tiles" / "tiles.ini").write_text("[la maison de Mamie]\n", encoding="utf-16")
@@ -197,6 +199,7 @@ def test_hear_prints_a_line_for_each_file(tmp_path):
     ]
 
 
+@pytest.mark.full
 def test_hear_takes_a_command_as_a_choice_and_gives_a_caption_without_any(tmp_path, run_here):
     write_sound(tmp_path / "stop.wav", voices.spoken("stop"))
     assert run_here("hear", "--choices", "stop,go", tmp_path / "stop.wav").endswith("\tstop\n")
@@ -228,6 +231,7 @@ def test_an_exported_story_holds_its_sentences_and_overwrites_nothing(shelf, tmp
 
 
 @quick_voice
+@pytest.mark.full
 def test_corrections_reach_the_storybook_as_text(shelf, tmp_path):
     assert run("correct", "last", "--sentence", 2, "--caption", "<script>7 cakes").returncode == 0
     assert "2. Zoé, the moon: <script>7 cakes" in run("stories", "last").stdout
@@ -256,6 +260,7 @@ def test_replay_with_no_speaker_suggests_an_export(shelf):
     assert "voice-game export" in refused("replay")
 
 
+@pytest.mark.full
 def test_doctor_gives_a_cure_for_missing_devices():
     result = run("doctor")
     assert result.returncode == 1

@@ -19,6 +19,7 @@ def findings(household, room, word=None):
     return found
 
 
+@pytest.mark.full
 def test_a_healthy_room_has_no_fault_and_its_echo_is_measured():
     found = findings(household_for(), SimulatedRoom(echo=0.3, echo_delay=0.25), "elephant")
     assert not [finding for finding in found.values() if finding.fault]

@@ -70,7 +70,7 @@ def test_on_a_full_disk_the_story_is_still_read_and_the_adult_told(home):
     assert str(home) in result.stderr
 
 
-@pytest.mark.parametrize("fault", ["locked", "unwritable"])
+@pytest.mark.parametrize("fault", [pytest.param("locked", marks=pytest.mark.full), "unwritable"])
 def test_a_story_that_the_shelf_refuses_is_saved_beside_it(home, fault):
     (home / "stories").mkdir(parents=True)
     with FileLock(home / "stories" / ".lock") if fault == "locked" else nullcontext():
@@ -97,6 +97,7 @@ def test_a_second_game_is_refused_while_the_first_runs_and_not_once_it_is_killed
     assert typed_game(*STORY).returncode == 0
 
 
+@pytest.mark.full
 def test_a_blocked_terminal_stalls_nothing():
     keys, terminal = os.openpty()
     termios.tcflow(terminal, termios.TCOOFF)

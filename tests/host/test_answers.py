@@ -32,13 +32,8 @@ def keep_playing(evening, clips, gap):
     next_sound()
 
 
-@pytest.mark.parametrize(
-    ("echo", "delay"),
-    [
-        (0.5, 0.02),
-        *(pytest.param(*room, marks=full) for room in [(0.5, 0.8), (0.1, 0.3), (1.5, 0.2)]),
-    ],
-)
+@full
+@pytest.mark.parametrize(("echo", "delay"), [(0.5, 0.02), (0.5, 0.8), (0.1, 0.3), (1.5, 0.2)])
 def test_the_game_never_answers_its_own_voice(echo, delay):
     evening = Simulation(room=SimulatedRoom(echo, delay, noise_db=-60), real=["narrator"])
     evening.answer = lambda _: None

@@ -50,6 +50,7 @@ def her_animal(said, child=ZOE):
     return evening.events("heard")[0]["answer"]
 
 
+@pytest.mark.full
 def test_a_lesson_keeps_only_what_was_not_understood_and_only_for_that_child(home):
     assert her_animal(faster("shimmy")) is None
     assert teach(home).room.now() < 120
@@ -122,6 +123,7 @@ def test_nothing_is_kept_without_consent_or_after_erasing(home):
     assert not (home / "own-words").exists()
 
 
+@pytest.mark.full
 def test_hear_takes_examples_from_a_folder(tmp_path, whisper_models):
     for word, said in HER_WORDS.items():
         (tmp_path / word.title()).mkdir()

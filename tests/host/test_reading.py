@@ -35,6 +35,7 @@ def at_tile(position):
     return {"event": "view", "game": "reading", "lit": position}
 
 
+@pytest.mark.full
 def test_sentences_come_in_order_trimmed_and_level_and_get_their_captions():
     shelf, story = shelve(gains=(1, 0.1, 1, 0.3, 2))
     evening = Simulation(real=["echo", "captions"])
@@ -50,9 +51,8 @@ def test_sentences_come_in_order_trimmed_and_level_and_get_their_captions():
     assert "green dragon" in shelf.get(story).sentences[0].caption
 
 
-@pytest.mark.parametrize(
-    "after", [1.5, *(pytest.param(n, marks=pytest.mark.full) for n in (0.3, 2.5))]
-)
+@pytest.mark.full
+@pytest.mark.parametrize("after", [0.3, 1.5, 2.5])
 def test_stop_interrupts_the_story(after):
     _, story = shelve()
     evening = Simulation(real=["narrator"])
@@ -137,6 +137,7 @@ def test_a_french_story_is_framed_in_french_on_an_english_evening(monkeypatch):
     assert voiced == ["en", "fr"]
 
 
+@pytest.mark.full
 def test_a_giggle_does_not():
     _, story = shelve(gains=(1, 1, 1))
     evening = Simulation(real=["echo"])
@@ -161,6 +162,7 @@ def test_the_narrator_reads_corrected_captions_and_leaves_doubtful_ones_to_the_c
     assert voices.find(voices.spoken(LINES[1]), evening.played())[1] > 0.9
 
 
+@pytest.mark.full
 def test_a_voice_that_is_not_to_be_played_back_never_is_nor_is_it_traced_or_cached(
     tmp_path, monkeypatch
 ):

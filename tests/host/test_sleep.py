@@ -96,6 +96,7 @@ def test_the_familys_song_goes_round_or_the_lullaby_stands_in(home, damaged):
     assert any("in place of your song" in e["text"] for e in evening.events("notice")) == damaged
 
 
+@pytest.mark.full
 def test_old_stories_play_and_nobody_is_listened_to(home):
     tell(Shelf(home / "stories"), "An old story", count=2)
     evening = bedtime("stories", 15)

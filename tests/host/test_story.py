@@ -29,6 +29,7 @@ def test_browsing_plays_the_childs_own_title():
     assert voices.find(voices.spoken(voices.TITLE), evening.played())[1] > 0.9
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("words", "picked"), [("They all ate a big cake", True), ("They all went very fast", False)]
 )
@@ -40,7 +41,8 @@ def test_a_thing_that_a_child_clearly_named_is_said_back(words, picked):
     assert ("A cake!" in evening.said) == picked
 
 
-@pytest.mark.parametrize("language", ["en", pytest.param("fr", marks=pytest.mark.full)])
+@pytest.mark.full
+@pytest.mark.parametrize("language", ["en", "fr"])
 def test_a_first_evening_reaches_its_first_draw_within_40_seconds(language, home):
     (home / "memory.json").unlink()
     evening = Simulation(language, real=["narrator"])

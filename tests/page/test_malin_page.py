@@ -66,7 +66,8 @@ def resize(tab, size):
     )
 
 
-@pytest.mark.parametrize("language", ["en", pytest.param("fr", marks=pytest.mark.full)])
+@pytest.mark.full
+@pytest.mark.parametrize("language", ["en", "fr"])
 def test_every_screen_fits_every_window_and_passes_axe(visit, language):
     with staged(language) as table:
         tab = visit(table.url)
@@ -79,6 +80,7 @@ def test_every_screen_fits_every_window_and_passes_axe(visit, language):
             assert "malin_" not in tab.locator("#scene").aria_snapshot()
 
 
+@pytest.mark.full
 def test_places_too_small_to_touch_are_zoomed_in_on_and_each_can_then_be_touched(visit):
     view, options = max(moments(game_of(5, "long"), "place"), key=lambda m: len(m[0]["marks"]))
     assert any(mark["number"] is None for mark in view["marks"])
@@ -105,6 +107,7 @@ def test_every_answer_and_command_has_a_picture():
     assert {name for name in offered if picture_for(name, household.picture) == FALLBACK} == set()
 
 
+@pytest.mark.full
 def test_a_whole_game_by_touching_the_tiles_and_the_table(visit):
     levels, touched = ["guided", "expert"], []
     with playing("malin") as (url, events, evening):

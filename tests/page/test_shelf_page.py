@@ -43,6 +43,7 @@ def test_one_switch_picks_a_cover_and_its_tiles_light_up_in_turn(visit, home):
         expect(tab.locator("#message")).to_be_empty()
 
 
+@pytest.mark.full
 def test_a_story_plays_only_while_the_game_is_not_listening(visit, home):
     shelve(home)
     with staged() as table:
@@ -58,6 +59,7 @@ def test_a_story_plays_only_while_the_game_is_not_listening(visit, home):
         expect(tab.locator(".player")).to_have_count(0)
 
 
+@pytest.mark.full
 def test_an_adult_corrects_exports_and_deletes(visit, home):
     story, shelf = shelve(home, HOSTILE, teller=HOSTILE, caption=HOSTILE), Shelf(home / "stories")
     with staged(game=False) as table:
@@ -142,6 +144,7 @@ def test_an_adult_is_warned_of_an_incomplete_backup_and_of_a_copy_that_remains(v
         expect(tab.locator("#message")).to_contain_text(f"check this: {copy} may still hold")
 
 
+@pytest.mark.full
 def test_an_adult_changes_the_settings(visit, home, whisper_models):
     with staged("fr", game=False) as table:
         tab = visit(table.url)

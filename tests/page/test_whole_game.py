@@ -77,6 +77,7 @@ def questions(tab, events):
     pytest.fail("the game does not end")
 
 
+@pytest.mark.full
 def test_a_whole_game_by_touch_with_a_reload_and_a_second_tab(visit, home):
     with playing("dodo") as (url, events, evening):
         tab, draws = visit(url, "phone"), 0

@@ -35,7 +35,9 @@ def whisper(folder):
     ("language", "voice", "text", "word"),
     [
         ("en", "kokoro", "Mouse!", "mouse"),
-        ("fr", "kokoro", "Bonne nuit, les enfants.", "bonne nuit"),
+        pytest.param(
+            "fr", "kokoro", "Bonne nuit, les enfants.", "bonne nuit", marks=pytest.mark.full
+        ),
         pytest.param("fr", "kokoro", "Facile ?", "facile", marks=pytest.mark.full),
         pytest.param("en", "british", "Good night, little boat.", "boat", marks=pytest.mark.full),
     ],

@@ -89,6 +89,7 @@ def test_a_book_is_not_overwritten(export):
     assert before.count(b"The castle") == 2
 
 
+@pytest.mark.full
 def test_the_book_plays_offline_and_names_stay_text(export, browser):
     guess = Sentence(0, "castle", MARKUP, "bear", MARKUP, caption=MARKUP, caption_state="doubtful")
     book = export(guess, sentence(1, "frog", caption="A frog.", caption_state="sure"), title=MARKUP)

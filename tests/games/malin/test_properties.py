@@ -92,6 +92,7 @@ def test_moves_and_scores_match_the_obvious_rules(turns, seed):
 
 @examples(8)
 @given(st.integers(1, 2), SEEDS, st.integers(1, 2))
+@pytest.mark.full
 def test_so_do_steals(turns, seed, jokers):
     view = view_after(turns, seed, jokers)
     expected = check_whole_moves(view)
