@@ -39,7 +39,7 @@ from voice_game.languages.wording import Wording, Words
 from voice_game.speaking.director import Director
 from voice_game.speaking.respelling import Respelling, any_of
 
-WINDOW_SECONDS, FILLED_SECONDS, GAP_SECONDS = 30, 20, 0.7
+WINDOW_SECONDS, FILLED_SECONDS, GAP_SECONDS = 30, 23, 0.7
 # Accents of one language do not keep these apart, so spellings that differ by them are homophones.
 SAME_SOUNDS = str.maketrans("ɛɔøœɐᵻ", "eoəəəɪ", "ˈˌː- ʲ")
 

@@ -115,11 +115,8 @@ class Engines:
             once = [Voice.render] if kind.renders_once else []
             engine = in_a_child(name, kind, setup, niceness=_VOICE_NICENESS, single_use=once)
             content = "".join(map(fingerprint, setup.folders))
-            voices.append(
-                NarratorVoice(
-                    engine, content + "".join(setup.language_tags[:1]) if content else None
-                )
-            )
+            identity = content + "".join(setup.language_tags[:1]) + kind.manner(setup)
+            voices.append(NarratorVoice(engine, identity if content else None))
         names = {child.name: child.said_as for child in self.settings.children if child.said_as}
         respelling = Respelling(self.language.table("respell") | names)
         narrator = Narrator(

@@ -10,7 +10,8 @@ from typing import Self
 
 import numpy as np
 
-from voice_game.audio.samples import Clip, Samples, decibels
+from voice_game.audio.samples import Clip, Samples
+from voice_game.speaking.director import paced
 from voice_game.speaking.piper_voice import enter_espeak_data
 from voice_game.speaking.voice import Voice, polished, rendering_threads
 from voice_game.worker.engine import EngineSetup
@@ -19,8 +20,7 @@ _RATE = 24_000
 _STORYTELLING = 0.92  # Small children follow a little better below an adult's pace.
 _STYLES = (510, 1, 256)  # One for each number of phonemes.
 _MOST_PHONEMES = 150  # In one run of the model, whose memory grows with the sound's length.
-_LONE_AND_VOICELESS = re.compile(r"[ptkfsʃ].{,12}")
-_LEAD_IN_ENDS, _FRAME = (0.27, 0.43), 600  # Between these seconds, at the usual speed.
+_SHORT_TO_LONG = (20, 44)  # Phonemes.
 _AUDIBLE = 0.003
 _SECONDS_BEFORE, _SECONDS_AFTER = 0.03, 0.1
 
@@ -45,15 +45,15 @@ class _Speaker:
     file: str
     espeak_voice: str
     letters: dict[str, str]  # Applied in order.
-    # The French voice hums before a lone word, so that "poule" becomes "voule". Such a word is
-    # said after this one, which is then cut off in the hush of the word's first consonant.
-    lead_in: str = ""
+    # The French voice adds a sound at each end of a short phrase said slowly, so that "rond"
+    # becomes "ronde". Such a phrase is rendered this much faster, and then slowed.
+    haste: float = 1.0
 
 
 _SPEAKERS = {
     "en-us": _Speaker("af_heart.bin", "en-us", _ENGLISH | _AMERICAN),
     "en-gb": _Speaker("bf_emma.bin", "en", _ENGLISH | _BRITISH),
-    "fr-fr": _Speaker("ff_siwis.bin", "fr", _AFFRICATES, "wˈi! … "),
+    "fr-fr": _Speaker("ff_siwis.bin", "fr", _AFFRICATES, haste=1.3),
 }
 
 
@@ -84,8 +84,11 @@ class KokoroVoice(Voice):
 
     @classmethod
     def load(cls, setup: EngineSetup) -> Self:
-        speaker = next(_SPEAKERS[tag] for tag in setup.language_tags if tag in _SPEAKERS)
-        return cls(setup.folders[0], speaker)
+        return cls(setup.folders[0], _speaker_for(setup))
+
+    @staticmethod
+    def manner(setup: EngineSetup) -> str:
+        return str(haste) if (haste := _speaker_for(setup).haste) != 1 else ""
 
     def render(self, text: str, speed: float) -> Clip:
         runs = textwrap.wrap(self.phonemes(text), _MOST_PHONEMES)
@@ -109,13 +112,8 @@ class KokoroVoice(Voice):
         return "".join(letter for letter in written if letter in self._ids).strip()
 
     def _sound_of(self, phonemes: str, speed: float) -> Samples:
-        if not (self._speaker.lead_in and _LONE_AND_VOICELESS.fullmatch(phonemes)):
-            return self._run(phonemes, speed)
-        sound = self._run(self._speaker.lead_in + phonemes, speed)
-        onset = int(np.argmax(np.abs(sound) > 3 * _AUDIBLE))
-        first, last = (onset + round(seconds / speed * _RATE) for seconds in _LEAD_IN_ENDS)
-        cut = min(range(first, last, _FRAME // 4), key=lambda n: decibels(sound[n : n + _FRAME]))
-        return sound[cut + _FRAME // 2 :]
+        haste = float(np.interp(len(phonemes), _SHORT_TO_LONG, (self._speaker.haste, 1)))
+        return paced(Clip(self._run(phonemes, speed * haste), _RATE), 1 / haste).samples
 
     def _run(self, phonemes: str, speed: float) -> Samples:
         inputs = {
@@ -124,3 +122,7 @@ class KokoroVoice(Voice):
             "speed": np.array([_STORYTELLING * speed], np.float32),
         }
         return np.asarray(self._session.run(None, inputs, self._running)[0][0], np.float32)
+
+
+def _speaker_for(setup: EngineSetup) -> _Speaker:
+    return next(_SPEAKERS[tag] for tag in setup.language_tags if tag in _SPEAKERS)

@@ -8,7 +8,7 @@ import numpy as np
 
 from voice_game.audio.loudness import evened
 from voice_game.audio.samples import Clip
-from voice_game.worker.engine import Engine
+from voice_game.worker.engine import Engine, EngineSetup
 
 _LEVELS = 2**15  # Of the cache's files, on each side of zero.
 
@@ -21,6 +21,11 @@ class Voice(Engine, Protocol):
 
     def render(self, text: str, speed: float) -> Clip:
         """The same sound for the same text on every run, passed through `polished`."""
+
+    @staticmethod
+    def manner(setup: EngineSetup) -> str:
+        """Changes when the same model is made to speak differently, so that its cache lapses."""
+        return ""
 
     def identity(self) -> str:
         """For a voice with no model: what must not have changed for cached speech to hold."""
