@@ -67,7 +67,7 @@ def evening(language: str, voice: str, seconds: float, any_words: Sequence[Clip]
     """Where any voice will do, one of `any_words` is said."""
     folders.log_file().unlink(missing_ok=True)
     figures, arguments = Figures(), ("--players", "2", "--language", language, "--voice", voice)
-    dice = random.Random(1)
+    dice, offers = random.Random(1), list[object]()
     with (
         Room(echo=0.3, noise_db=-60) as room,
         game_in(room, "play", "dodo", *arguments, language=language, show=False) as game,
@@ -79,10 +79,14 @@ def evening(language: str, voice: str, seconds: float, any_words: Sequence[Clip]
             event = game.next_event()
             if event["event"] != "listen":
                 continue
+            offer = (event["player"], event.get("choices"))
             if event["kind"] == "any" and any_words:
                 clip = dice.choice(any_words)
+            elif event["kind"] == "choice" and offer in offers[-2:] and language == "en":
+                clip = voices.spoken(f"I want {event['default']}")  # A misheard child rephrases.
             elif not (clip := voices.obliging_answer(event, game.told, language)):
                 continue
+            offers.append(offer)
             if event["kind"] == "story":  # It ends by a long silence, on purpose.
                 game.say(clip)
             else:

@@ -118,3 +118,26 @@ def test_a_lost_speaker_leaves_the_microphone_running_and_loses_no_sound_on_its_
         opened[2].callback(block, len(block))
     assert not card.speaker_lost
     assert (played[:30].sum(), played[..., 0].sum()) == (0, 9_600)
+
+
+def test_a_speaker_that_ran_dry_gets_a_deeper_buffer_once_it_has_finished(stereo, monkeypatch):
+    card, opened = stereo
+    now = [sound_card.time.monotonic()]
+    monkeypatch.setattr(sound_card, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    block, dry = np.zeros((960, 2), np.float32), SimpleNamespace(output_underflow=True)
+
+    def read_after(seconds):
+        now[0] += seconds
+        opened[1].callback(block)
+        card.read()
+
+    for _ in range(5):
+        speaker = [stream for stream in opened if stream is not opened[1]][-1]
+        card.playback.add(np.ones(960, np.float32))
+        speaker.callback(block, 960, None, dry)
+        read_after(0.1)
+        assert speaker.running
+        read_after(0.5)
+    assert [stream.latency for stream in opened[2:]] == [0.09, 0.16, 0.32]
+    assert opened[-1].running
+    assert not card.speaker_lost

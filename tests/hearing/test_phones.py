@@ -15,7 +15,7 @@ from voice_game.hearing.ears import Ears
 from voice_game.hearing.phones.acoustic_model import AcousticModel, UnknownLayout
 from voice_game.hearing.phones.likeness import installed_phone_ear
 from voice_game.hearing.phones.pronouncing import Dictionary, by_rules, read_rules
-from voice_game.hearing.pitch import childlike
+from voice_game.hearing.pitch import pitch_of
 from voice_game.hearing.recogniser import SpokenAnswer
 from voice_game.hearing.whisper_recogniser import WhisperRecogniser
 from voice_game.languages.loading import load_language
@@ -150,8 +150,8 @@ def test_a_familys_faulty_rule_is_named(home, rule, cause):
 def test_pitch_tells_a_child_from_a_man(hertz, expected):
     time = np.arange(8000) / 16_000
     voice = sum(np.sin(2 * np.pi * hertz * n * time) / n for n in range(1, 12))
-    assert childlike(scene(0.3, 0.1 * voice)) == pytest.approx(expected, abs=0.05)
+    assert pitch_of(scene(0.3, 0.1 * voice)).childlike == pytest.approx(expected, abs=0.05)
 
 
 def test_a_whisper_is_taken_for_a_childs():
-    assert childlike(scene(1)) == childlike(np.zeros(0, np.float32)) == 1
+    assert pitch_of(scene(1)).childlike == pitch_of(np.zeros(0, np.float32)).childlike == 1

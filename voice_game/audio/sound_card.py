@@ -1,5 +1,6 @@
 """The real speaker and microphone, through sounddevice."""
 
+import gc
 import logging
 import queue
 import sys
@@ -18,6 +19,8 @@ from voice_game.errors import GameError
 from voice_game.log import logged
 
 _LATENCY = 0.04  # With 20 ms blocks, the shortest that does not glitch. MME needs more.
+_MOST_LATENCY = 0.32  # The speaker's is doubled whenever a busy computer lets it run dry.
+_DRAINED_SECONDS = 0.5
 _WAKING_SECONDS = 0.8  # A speaker that was just plugged in swallows this much.
 _STALL_SECONDS = 2.0
 _USUAL_RATE = 48_000
@@ -44,9 +47,14 @@ class SoundCard:
         self._mixer = ChannelMixer()
         self._waking_samples = 0
         self._underruns = 0
-        self._started = self._last_heard = self._last_played = time.monotonic()
+        self._latencies = {"input": _LATENCY, "output": _LATENCY}
+        self._ran_dry = False  # Since the speaker was opened.
+        self._started = self._last_heard = self._last_played = self._last_sound = time.monotonic()
         # The callbacks must get Python's lock well within one block, or the sound clicks.
         sys.setswitchinterval(0.001)
+        # Collecting all that start-up made would hold it for several blocks.
+        gc.freeze()
+        self._is_starting = True
         self._library = self._import_library()
         try:
             self._open()
@@ -60,10 +68,15 @@ class SoundCard:
         return time.monotonic() - self._started
 
     def read(self) -> Block:
+        if self._is_starting:
+            self._is_starting = False
+            gc.freeze()
         if "output" in self._streams and time.monotonic() - self._last_played > _STALL_SECONDS:
             # Looking for it now would stop the microphone, perhaps in the middle of a sentence.
             self._close_stream("output")
             self.speaker_lost = True
+        if self._ran_dry and "output" in self._streams and self._is_drained():
+            self._deepen_speaker()
         heard = self._next_heard()
         self._owed += len(heard) * self.speaker_rate / self.microphone_rate
         count = int(self._owed)
@@ -104,6 +117,20 @@ class SoundCard:
             self._underruns = 0
         for kind in tuple(self._streams):
             self._close_stream(kind)
+
+    def _is_drained(self) -> bool:
+        return not self.playback.busy and time.monotonic() - self._last_sound > _DRAINED_SECONDS
+
+    def _deepen_speaker(self) -> None:
+        """A later reply is better than a broken one."""
+        if self._latencies["output"] < _MOST_LATENCY:
+            self._latencies["output"] *= 2
+            self._close_stream("output")
+            with logged("The speaker did not reopen", self._library.PortAudioError, GameError):
+                self._open_stream("output")
+            self.speaker_lost = "output" not in self._streams
+            self._last_played, self._unpaired = time.monotonic(), None
+        self._ran_dry = False
 
     def _close_stream(self, kind: str) -> None:
         stream = self._streams.pop(kind)
@@ -151,7 +178,7 @@ class SoundCard:
                     channels=channels,
                     dtype="float32",
                     blocksize=round(rate * BLOCK_SECONDS),
-                    latency=max(_LATENCY, about.get(f"default_low_{kind}_latency", 0)),
+                    latency=max(self._latencies[kind], about.get(f"default_low_{kind}_latency", 0)),
                     callback=self._on_input if is_input else self._on_output,
                 )
             except self._library.PortAudioError:
@@ -185,7 +212,9 @@ class SoundCard:
         self._heard.put(data.copy())
 
     def _on_output(self, data: Samples, count: int, _: object = None, status: Any = None) -> None:
-        self._underruns += bool(status and status.output_underflow)
+        if status and status.output_underflow:
+            self._underruns += 1
+            self._ran_dry = True
         if self._waking_samples > 0:
             self._waking_samples -= count
             block = np.zeros(count, np.float32)
@@ -194,6 +223,8 @@ class SoundCard:
         data[:] = block[:, None]
         self._played.append(block)
         self._last_played = time.monotonic()
+        if block.any():
+            self._last_sound = self._last_played
 
     def _next_heard(self) -> Samples:
         listening = "input" in self._streams

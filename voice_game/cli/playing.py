@@ -1,5 +1,6 @@
 """The commands that use the real speaker and microphone: the menu, `play` and `replay`."""
 
+import importlib
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -90,6 +91,8 @@ def _set_up_if_first(household: Household) -> None:
 @contextmanager
 def _sound_card(household: Household) -> Iterator[SoundCard]:
     settings = household.settings
+    # Loading it holds Python's lock for longer than the speaker can wait.
+    importlib.import_module("av.filter")
     with (
         native_messages_hidden(),
         closing(SoundCard(settings.microphone, settings.speaker)) as card,

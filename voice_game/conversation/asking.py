@@ -27,6 +27,7 @@ def hear_any(context: TurnContext, question: Question) -> Flow[bool]:
     prompt, nudged = question.prompt, _needs_no_nudge(context, question)
     # Never for a cry, which may be long, nor for a child who needs time.
     in_company = len(context.children) > 1 and context.profile(question.player).patience == "normal"
+    obeyed = Counter[str]()
     while True:
         brief = in_company and not nudged
         answer = yield from put(context, question, "any", prompt=prompt, brief=brief)
@@ -37,7 +38,7 @@ def hear_any(context: TurnContext, question: Question) -> Flow[bool]:
             _note_over(context, question, silent=answer.value is None)
             return answer.value is not None
         else:
-            yield from obey(context, question, answer.value or "")
+            question = yield from _obey_warily(context, question, answer, obeyed)
             prompt = question.prompt
 
 
@@ -76,10 +77,7 @@ def try_to_choose(
         if answer.value is None:
             prompt, nudged = (say("nudge_choice"), *(question.reminder or _briefly(question))), True
         elif answer.value != ANY_SOUND:
-            yield from obey(context, question, answer.value)
-            obeyed[answer.value] += answer.by == "voice" and answer.value != "stop"
-            if obeyed[answer.value] == _SAME_COMMANDS:
-                question = replace(question, deaf_to=(*question.deaf_to, answer.value))
+            question = yield from _obey_warily(context, question, answer, obeyed)
             prompt = question.prompt
         elif answer.overlapped and not repeated:
             prompt, repeated = (say("once_more"),), True
@@ -112,6 +110,18 @@ def confirm_guess(context: TurnContext, question: Question, answer: Answer) -> F
     if reply.value in ("yes", ANY_SOUND, None):
         return replace(answer, value=guess)
     return reply
+
+
+def _obey_warily(
+    context: TurnContext, question: Question, answer: Answer, obeyed: Counter[str]
+) -> Flow[Question]:
+    """The question to ask next: deaf to a command that keeps being heard."""
+    command = answer.value or ""
+    yield from obey(context, question, command)
+    obeyed[command] += answer.by == "voice" and command != "stop"
+    if obeyed[command] < _SAME_COMMANDS:
+        return question
+    return replace(question, deaf_to=(*question.deaf_to, command))
 
 
 def _needs_no_nudge(context: TurnContext, question: Question) -> bool:

@@ -6,7 +6,7 @@ trains it.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from voice_game.audio.samples import HEARING_RATE, Samples
 from voice_game.hearing.mel import triangles
+from voice_game.hearing.pitch import Pitch, pitch_of
 
 WEIGHTS_FILE = Path(__file__).with_name("clearing.npz")
 DILATIONS = ((1, 1), (2, 2), (4, 4), (8, 8), (16, 1), (1, 1))  # By layer: frames, then bands.
@@ -30,6 +31,10 @@ class Cleared:
     original: Samples
     samples: Samples
     distance: float  # How much had to be changed: 0 beside the microphone, 1 across a bare room.
+
+    @cached_property
+    def pitch(self) -> Pitch:
+        return pitch_of(self.samples)
 
 
 def cleared(samples: Samples) -> Cleared:

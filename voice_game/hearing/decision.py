@@ -33,11 +33,11 @@ _FAR = 0.6
 def decide(looks: Sequence[Look], vocabulary: Vocabulary, weights: Weights = WEIGHTS) -> Opinion:
     odds = _log_odds(looks, vocabulary, weights)
     best = max(odds, key=odds.__getitem__, default=None)
-    chance, verdict = 0.0, Verdict(far=looks[0].traits.distance >= _FAR)
+    chance, verdict = 0.0, Verdict(far=looks[0].distance >= _FAR)
     if best is not None:
         chance = math.exp(odds[best]) / (1 + sum(map(math.exp, odds.values())))
         second = max((odds[other] for other in odds if other != best), default=-math.inf)
-        needed = _SURE + _MORE_FROM_AFAR * looks[0].traits.distance
+        needed = _SURE + _MORE_FROM_AFAR * looks[0].distance
         needed += _MORE_IN_A_SENTENCE * sentence_like(looks[0])
         if chance >= needed and second < min(odds[best] - _LEAD, _ALSO_SAID):
             verdict = Verdict(best, "sure")

@@ -1,6 +1,7 @@
 """Whether a voice is a child's. A grown-up's word can be held to a stricter likeness."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,26 +16,28 @@ _LEAST_PERIODIC = 0.5
 _LEAST_POWER = 0.03  # Of the loudest frame.
 
 
-def childlike(samples: Samples) -> float:
-    """From 0 for a man's pitch to 1 for a child's. A whisper has none, and gets the benefit."""
-    if (hertz := pitch_of(samples)) is None:
-        return 1.0
-    return min(max(math.log(hertz / _ADULT_HERTZ) / math.log(_CHILD_HERTZ / _ADULT_HERTZ), 0), 1)
+@dataclass(frozen=True)
+class Pitch:
+    hertz: float | None = None  # The median. None if nothing has a pitch.
+    periodicity: float = 0.0  # The share that has one: most of a word, and little of a cough.
+
+    @property
+    def childlike(self) -> float:
+        """From 0 for a man's pitch to 1 for a child's. A whisper has none, and gets the benefit."""
+        if self.hertz is None:
+            return 1.0
+        share = math.log(self.hertz / _ADULT_HERTZ) / math.log(_CHILD_HERTZ / _ADULT_HERTZ)
+        return min(max(share, 0), 1)
 
 
-def pitch_of(samples: Samples) -> float | None:
-    """The median in hertz, or None if nothing in it has a pitch."""
+def pitch_of(samples: Samples) -> Pitch:
     periods, power = _self_likeness(samples)
+    periodicity = float(periods.max(axis=1).sum() / (power.sum() + 1e-12))
     voiced = (periods.max(axis=1) > _LEAST_PERIODIC * power) & (power > _LEAST_POWER * power.max())
     if not voiced.any():
-        return None
-    return HEARING_RATE / float(np.median(_SHORTEST_PERIOD + periods[voiced].argmax(axis=1)))
-
-
-def periodicity(samples: Samples) -> float:
-    """The share of the sound that has a pitch: most of a word, and little of a cough."""
-    periods, power = _self_likeness(samples)
-    return float(periods.max(axis=1).sum() / (power.sum() + 1e-12))
+        return Pitch(None, periodicity)
+    period = float(np.median(_SHORTEST_PERIOD + periods[voiced].argmax(axis=1)))
+    return Pitch(HEARING_RATE / period, periodicity)
 
 
 def _self_likeness(samples: Samples) -> tuple[Samples, Samples]:

@@ -7,7 +7,7 @@ chance that Whisper would have written it there instead, so a child's "fwee" sti
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -16,7 +16,7 @@ from voice_game.audio.samples import HEARING_RATE, Clip
 from voice_game.conversation.vocabulary import Phrases, Vocabulary
 from voice_game.hearing.clearing import Cleared
 from voice_game.hearing.phones.likeness import Likeness
-from voice_game.hearing.pitch import childlike, periodicity, pitch_of
+from voice_game.hearing.pitch import Pitch
 from voice_game.hearing.voice import FRAME_SECONDS
 from voice_game.hearing.voicing import LEAD_IN, TAIL
 from voice_game.hearing.whisper import Tokens, Transcript, Whisper
@@ -68,27 +68,14 @@ class Evidence:
 
 
 @dataclass(frozen=True)
-class SoundTraits:
-    """What an utterance is like, whatever its words."""
-
-    distance: float = 0.0
-    hertz: float | None = None
-    periodicity: float = 0.0
-
-
-def traits_of(sound: Cleared) -> SoundTraits:
-    return SoundTraits(sound.distance, pitch_of(sound.samples), periodicity(sound.samples))
-
-
-@dataclass(frozen=True)
 class Look:
     heard: WordList
     written: frozenset[str]  # The answers that those words hold.
     seconds: float
-    childlike: float
+    pitch: Pitch
     evidence: dict[str, Evidence]  # By answer.
     likeness: Likeness | None = None
-    traits: SoundTraits = field(default_factory=SoundTraits)
+    distance: float = 0.0
     no_speech: float = 0.0
 
 
@@ -130,9 +117,8 @@ class Reading:
     ) -> None:
         self._whisper, self._plan, self._language = whisper, plan, language
         samples = plan.cleared * sound.samples + (1 - plan.cleared) * sound.original
-        self._seconds, self._traits = len(samples) / HEARING_RATE, traits_of(sound)
-        self._childlike = childlike(sound.samples)
-        speed = 1 + (plan.speed - 1) * self._childlike
+        self._seconds, self._sound = len(samples) / HEARING_RATE, sound
+        speed = 1 + (plan.speed - 1) * sound.pitch.childlike
         slowed = Clip(samples, round(HEARING_RATE * speed)).at(HEARING_RATE)
         encoded = whisper.encode(slowed, max(plan.window_seconds, self._seconds / speed + 1.5))
         self._chances = cache(lambda tokens: whisper.chances(encoded, language, tokens))
@@ -167,10 +153,10 @@ class Reading:
             heard,
             written,
             self._seconds,
-            self._childlike,
+            self._sound.pitch,
             evidence,
             None,
-            self._traits,
+            self._sound.distance,
             self._no_speech,
         )
 

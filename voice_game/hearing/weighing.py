@@ -55,22 +55,22 @@ def _by_whisper(looks: Sequence[Look], answer: str) -> dict[str, float]:
         "sentence": sentence,
         "sentence_times_score": sentence * score,
         "sentence_times_rival": sentence * rival,
-        "childlike": looks[0].childlike,
-        "childlike_times_score": looks[0].childlike * score,
-        "distance_times_score": looks[0].traits.distance * score,
+        "childlike": looks[0].pitch.childlike,
+        "childlike_times_score": looks[0].pitch.childlike * score,
+        "distance_times_score": looks[0].distance * score,
     }
 
 
 def _by_sound(looks: Sequence[Look]) -> dict[str, float]:
     """Whether it is a word at all, and not a cough, a cry or a creak."""
-    traits = looks[0].traits
+    pitch = looks[0].pitch
     no_speech = fmean(math.log(look.no_speech + 1e-4) for look in looks)
     return {
-        "distance": traits.distance,
+        "distance": looks[0].distance,
         "no_speech": no_speech,
         "much_no_speech": max(0, no_speech + 1.5),
-        "periodicity": traits.periodicity,
-        "octaves_over_speaking": max(0, math.log2((traits.hertz or 1) / CRY_HERTZ)),
+        "periodicity": pitch.periodicity,
+        "octaves_over_speaking": max(0, math.log2((pitch.hertz or 1) / CRY_HERTZ)),
     }
 
 

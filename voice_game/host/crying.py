@@ -48,4 +48,4 @@ class CryingDetector:
 
 def _is_high(frames: list[Samples], least_db: float) -> bool:
     sound = np.concatenate(frames)
-    return decibels(sound) > least_db and (pitch_of(sound) or 0) > CRY_HERTZ
+    return decibels(sound) > least_db and (pitch_of(sound).hertz or 0) > CRY_HERTZ

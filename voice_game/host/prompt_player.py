@@ -14,7 +14,7 @@ from voice_game.events import EffectPlayed, EventReader, LineSpoken
 from voice_game.host.frame_clock import FrameClock
 from voice_game.host.microphone import Frame
 from voice_game.languages.wording import Wording, Words
-from voice_game.speaking.director import Director, is_optional, load_pacing, mood_of, paced
+from voice_game.speaking.director import Director, is_optional, mood_of, paced
 from voice_game.speaking.narrator import Narrator, Need, Utterance
 from voice_game.stories.readback import Part
 
@@ -60,7 +60,6 @@ class PromptPlayer:
     def warm_up(self) -> None:
         if self._takes_time:
             self._narrator.warm_up()
-            load_pacing()
 
     def prepare(self, parts: Iterable[object], need: Need) -> None:
         """Have the speech among `parts` rendered in the background."""

@@ -1,7 +1,5 @@
 """Turns a line into the phrases to render, with the pace, pauses and level of its mood."""
 
-import importlib
-import threading
 import tomllib
 from dataclasses import astuple, dataclass, replace
 from fractions import Fraction
@@ -77,11 +75,6 @@ def mood_of(key: str, sleepy_lines: int | None = None) -> Mood:
 
 def is_optional(key: str) -> bool:
     return key.startswith(tuple(_directions()["optional"]["lines"]))
-
-
-def load_pacing() -> None:
-    """In the background, so that neither the first sound nor a reply waits for the library."""
-    threading.Thread(target=importlib.import_module, args=("av",)).start()
 
 
 def paced(clip: Clip, pace: float) -> Clip:

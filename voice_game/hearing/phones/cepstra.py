@@ -6,7 +6,7 @@ import numpy as np
 
 from voice_game.audio.samples import Samples
 from voice_game.hearing.mel import triangles
-from voice_game.hearing.pitch import childlike
+from voice_game.hearing.pitch import pitch_of
 
 COEFFICIENTS = 13
 _WINDOW, _HOP, _FFT = 410, 160, 512
@@ -26,7 +26,7 @@ def cepstra(samples: Samples) -> Samples:
     emphasised = 32768 * np.append(samples[0], samples[1:] - _PRE_EMPHASIS * samples[:-1])
     windows = np.lib.stride_tricks.sliding_window_view(emphasised, _WINDOW)[::_HOP]
     spectrum = np.abs(np.fft.rfft(windows * np.hamming(_WINDOW), _FFT)) ** 2
-    power = spectrum @ _filters(1 + _CHILD_WARP * childlike(samples)).T
+    power = spectrum @ _filters(1 + _CHILD_WARP * pitch_of(samples).childlike).T
     plain = np.log(power + power.max() * _FLOOR + 1e-4) @ _cosines().T
     voiced = plain[:, 0] > plain[:, 0].max() - _VOICE_RANGE
     plain -= np.average(plain, axis=0, weights=np.where(voiced, 1, _SILENCE_WEIGHT))
