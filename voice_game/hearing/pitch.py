@@ -40,6 +40,14 @@ def pitch_of(samples: Samples) -> Pitch:
     return Pitch(HEARING_RATE / period, periodicity)
 
 
+def has_pitch(frame: Samples) -> bool:
+    alike = np.fft.irfft(np.abs(np.fft.rfft(frame, 2 * len(frame))) ** 2)
+    alike = alike[: HEARING_RATE // _LOWEST_HERTZ]
+    # A rumble is like itself at every short delay, but a voice is unlike itself in between.
+    periods = np.where(np.minimum.accumulate(alike) < 0, alike, 0)[_SHORTEST_PERIOD:]
+    return bool(periods.max() > _LEAST_PERIODIC * alike[0])
+
+
 def _self_likeness(samples: Samples) -> tuple[Samples, Samples]:
     """For each frame, its correlation with itself at each period of a voice, and its power."""
     padded = np.pad(samples, (0, _WINDOW))

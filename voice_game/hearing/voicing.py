@@ -1,11 +1,15 @@
 """Follows the detector's probabilities through one turn: has a voice begun, and has it paused?"""
 
 from voice_game.audio.samples import Samples
-from voice_game.hearing.voice import FRAME_SECONDS, VoiceDetector, frames_in, split_frames
+from voice_game.hearing.voice import (
+    FRAME_SECONDS,
+    VOICE_BEGINS,
+    VoiceDetector,
+    frames_in,
+    split_frames,
+)
 
-# A voice needs more evidence to start than to go on.
-_START = 0.4
-_CONTINUE = 0.25
+_CONTINUE = 0.25  # A voice needs less evidence to go on than to begin.
 
 # The margins with which an answer is scored. The detector is late for a soft "f" or "th".
 LEAD_IN = frames_in(0.3)
@@ -37,7 +41,9 @@ class Voicing:
 
     def add(self, probability: float) -> None:
         self.frames += 1
-        self._run = self._run + 1 if probability >= (_CONTINUE if self._run else _START) else 0
+        self._run = (
+            self._run + 1 if probability >= (_CONTINUE if self._run else VOICE_BEGINS) else 0
+        )
         if self._run == self._shortest:
             self.runs.append((self.frames - self._run, self.frames))
             self.voiced += self._run
