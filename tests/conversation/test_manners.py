@@ -268,16 +268,17 @@ def test_crying_answers_nothing_and_the_question_is_put_again_after_a_rest(topic
 
 
 @pytest.mark.parametrize("command", ["wait", "again", "help"])
-def test_an_answer_that_is_always_heard_as_a_command_is_no_dead_end(command):
+@pytest.mark.parametrize("topic", ["animal", "draw"])
+def test_an_answer_that_is_always_heard_as_a_command_is_no_dead_end(command, topic):
     misheard = []
 
     def child(request):
-        if getattr(request, "topic", "") == "animal" and command in request.commands:
-            misheard.append(request)
-            assert len(misheard) <= 3
-            return Answer(command)
+        if getattr(request, "topic", "") == topic and len(misheard) < 4:
+            misheard.append(command in request.commands)
+            if misheard[-1]:
+                return Answer(command)
         return willing(request)
 
     played = dodo(child, players=1)
-    assert len(misheard) == 3
+    assert misheard == [True, True, True, False]
     assert any(ask.topic == "draw" for ask in played.of(Ask))

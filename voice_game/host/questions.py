@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from voice_game.audio.samples import Samples
 from voice_game.conversation.steps import ANY_SOUND, Answer, Ask, Effect, Learn
@@ -10,17 +11,15 @@ from voice_game.conversation.vocabulary import Verdict, Vocabulary
 from voice_game.hearing.answer import AnswerListener
 from voice_game.hearing.ears import Ears
 from voice_game.hearing.voice import FRAME_SECONDS, frames_in
-from voice_game.host.chatter import Chatter
 from voice_game.host.early_response import EarlyResponse
 from voice_game.host.inputs import Press
 from voice_game.host.parts import HostParts
 from voice_game.host.typed import answer_to
+from voice_game.host.voice_turn import VoiceTurn
 from voice_game.stories.readback import Part
 
 _OVERLAP_FRAMES = frames_in(1.0)
 _LEAD_IN_FRAMES = frames_in(0.4)
-_LONGEST_ANSWER_SECONDS = 3.0  # Of voice.
-_MOST_IGNORED = 3
 
 
 class QuestionAsker:
@@ -92,8 +91,7 @@ class QuestionAsker:
         backlog = self._microphone.earlier_frames(
             _OVERLAP_FRAMES if overlapped else _LEAD_IN_FRAMES, with_voice=overlapped
         )
-        listener = self._listener(ears, ask, vocabulary) if ears else None
-        ignored, chatter = 0, Chatter()
+        turn = ears and VoiceTurn(ask, partial(self._listener, ears, ask, vocabulary), early)
         self._background.begin_turn()
         try:
             for count in itertools.count():
@@ -103,44 +101,30 @@ class QuestionAsker:
                     return Answer()
                 latest = self._background.during_answer(clock.listen(needs_microphone=by_voice))
                 frames, backlog = [*backlog, latest], []
-                verdict = None
-                for frame in frames:
-                    voice = early.voice_in(frame)
-                    verdict = verdict or (listener and listener.feed(frame.samples, voice))
-                is_chatter = bool(ask.brief and listener and chatter.follow(listener))
-                if listener:
-                    early.follow(listener, wanted=not is_chatter)
-                if verdict and ears:
-                    wordy = bool(listener and listener.voiced_seconds > _LONGEST_ANSWER_SECONDS)
+                if turn and (verdict := turn.hear(frames)):
                     if clock.sound_is_unbroken and not ask.persistent:
                         return Answer(ANY_SOUND)  # A recogniser can find any word in a cry.
-                    if is_chatter and verdict.certainty != "sure":
-                        chatter.pass_over()
-                    elif not ask.persistent or (verdict.certainty == "sure" and not wordy):
-                        if listener and not overlapped and _is_missed_choice(ask, verdict):
-                            self._not_understood = listener.speech()
-                        buried = wordy or ignored > _MOST_IGNORED
-                        far = not overlapped and self._calls_closer(ask, verdict)
-                        return replace(_answer(verdict), buried=buried, far=far)
-                    ignored += 1
-                    listener = self._listener(ears, ask, vocabulary)
-                # Endless talk never leaves a gap in which a long wait could end.
-                waiting = not (listener and listener.began) or bool(verdict)
+                    if turn.takes(verdict):
+                        return self._spoken_answer(ask, turn, verdict, overlapped)
                 late = limit is not None and count * FRAME_SECONDS >= limit
-                if waiting and (late or chatter.has_died_down):
+                if not (turn and turn.listener.began) and (late or (turn and turn.has_died_down)):
                     break
         finally:
-            if listener:
-                listener.cancel()
+            if turn:
+                turn.listener.cancel()
         # A voice that stopped the prompt and was then lost is asked for again, not nudged.
         missed = overlapped and ask.kind == "choice" and not ask.persistent
         return Answer(ANY_SOUND if missed else None)
 
-    def _calls_closer(self, ask: Ask, verdict: Verdict) -> bool:
-        if self._called_closer or not (verdict.far and _is_missed_choice(ask, verdict)):
-            return False
-        self._called_closer = True
-        return True
+    def _spoken_answer(
+        self, ask: Ask, turn: VoiceTurn, verdict: Verdict, overlapped: bool
+    ) -> Answer:
+        far = False
+        if not overlapped and _is_missed_choice(ask, verdict):
+            self._not_understood = turn.listener.speech()
+            far = verdict.far and not self._called_closer
+            self._called_closer |= far
+        return replace(_answer(verdict), buried=turn.is_buried, far=far)
 
     def _listener(self, ears: Ears, ask: Ask, vocabulary: Vocabulary) -> AnswerListener:
         return AnswerListener(
