@@ -26,7 +26,6 @@ _OGG_LARGEST_PAGE = 65_307
 _CONTAINERS = "wav,w64,flac,mp3,ogg,mov,aac,aiff,caf,matroska,amr,asf"
 _SOUNDFILE_SUBTYPES = {"wav": "PCM_16", "flac": "PCM_16", "ogg": "VORBIS"}
 _AV_CODECS = {"mp3": ("mp3", "libmp3lame"), "m4a": ("ipod", "aac")}
-_COMPRESSED_RATE = 44_100  # The one rate that every story box and phone plays.
 
 _Blocks = Iterator[tuple[Samples, int]]  # Frames by channels, and their rate.
 
@@ -208,19 +207,14 @@ def _soundfile_encoded(clip: Clip, format: str) -> bytes:
 def _av_encoded(clip: Clip, format: str, bit_rate: int) -> bytes:
     import av
 
+    from voice_game.audio.sound_track import RATE, SoundTrack
+
     muxer, codec = _AV_CODECS[format]
     data = io.BytesIO()
     # Windows and most story boxes read ID3v2.3, and not FFmpeg's default of 2.4.
     options = {"id3v2_version": "3"} if format == "mp3" else {}
     with av.open(data, "w", format=muxer, options=options) as container:
-        stream = container.add_stream(codec, rate=_COMPRESSED_RATE, layout="mono")
-        assert isinstance(stream, av.AudioStream)
-        stream.bit_rate = bit_rate
-        samples = clip.at(_COMPRESSED_RATE)
-        for start in range(0, len(samples), _BLOCK):
-            block = samples[None, start : start + _BLOCK]
-            frame = av.AudioFrame.from_ndarray(block, format="fltp", layout="mono")
-            frame.sample_rate, frame.pts = _COMPRESSED_RATE, start
-            container.mux(stream.encode(frame))
-        container.mux(stream.encode(None))
+        track = SoundTrack(container, codec, {"b": str(bit_rate)})
+        track.add(clip.at(RATE))
+        track.finish()
     return data.getvalue()

@@ -14,9 +14,10 @@ from av.video.reformatter import Colorspace, VideoReformatter
 from PIL import Image
 
 from voice_game.audio.samples import Samples, decibels
+from voice_game.audio.sound_track import RATE, SoundTrack
 from voice_game.stories import scenes
 from voice_game.stories.keepsake import Keepsake
-from voice_game.stories.media import RATE, SoundTrack, new_media_file, plain_line, tags_of
+from voice_game.stories.media import new_media_file, plain_line, tags_of
 
 _FRAMES_A_SECOND = 20
 _SAMPLES_A_FRAME = RATE // _FRAMES_A_SECOND

@@ -1,4 +1,4 @@
-"""What the sound files and the film share: an FFmpeg file, its tags and its sound track."""
+"""What the sound files and the film share: an FFmpeg file and its tags."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,12 +8,8 @@ from pathlib import Path
 import av
 from av.container import OutputContainer
 
-from voice_game.audio.samples import Samples
 from voice_game.stories.export import new_file
 from voice_game.stories.keepsake import Keepsake
-
-RATE = 44_100  # The one rate that every story box and phone plays.
-_BLOCK = 1 << 15
 
 
 @contextmanager
@@ -44,27 +40,3 @@ def tags_of(keepsakes: Sequence[Keepsake]) -> dict[str, str]:
 def plain_line(text: str) -> str:
     """Without the characters that a tag, a subtitle or XML cannot hold."""
     return re.sub(r"[\x00-\x20\x7f-\x9f\u2028\u2029\ufffe\uffff]+", " ", text).strip()
-
-
-class SoundTrack:
-    """Mono, at RATE, and encoded as it comes, so that a year of stories needs no more memory."""
-
-    def __init__(self, container: OutputContainer, codec: str, options: dict[str, str]) -> None:
-        stream = container.add_stream(codec, RATE, options, layout="mono")
-        assert isinstance(stream, av.AudioStream)
-        self._container, self._stream = container, stream
-        self._count = 0
-
-    @property
-    def seconds(self) -> float:
-        return self._count / RATE
-
-    def add(self, samples: Samples) -> None:
-        for start in range(0, len(samples), _BLOCK):
-            frame = av.AudioFrame.from_ndarray(samples[None, start : start + _BLOCK], "flt", "mono")
-            frame.sample_rate, frame.pts = RATE, self._count
-            self._count += frame.samples
-            self._container.mux(self._stream.encode(frame))
-
-    def finish(self) -> None:
-        self._container.mux(self._stream.encode(None))

@@ -8,9 +8,10 @@ import av
 from av.container import OutputContainer
 from PIL import Image
 
+from voice_game.audio.sound_track import RATE, SoundTrack
 from voice_game.errors import GameError
 from voice_game.stories.keepsake import Keepsake
-from voice_game.stories.media import RATE, SoundTrack, new_media_file, tags_of
+from voice_game.stories.media import new_media_file, tags_of
 from voice_game.stories.scenes import title_scene
 
 # The codec, its options and those of the file.
