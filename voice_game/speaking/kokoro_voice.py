@@ -20,7 +20,7 @@ _RATE = 24_000
 _STORYTELLING = 0.92  # Small children follow a little better below an adult's pace.
 _STYLES = (510, 1, 256)  # One for each number of phonemes.
 _MOST_PHONEMES = 150  # In one run of the model, whose memory grows with the sound's length.
-_SHORT_TO_LONG = (20, 44)  # Phonemes.
+_LONE_WORD, _SHORT_TO_LONG = 11, (20, 44)  # Phonemes.
 _AUDIBLE = 0.003
 _SECONDS_BEFORE, _SECONDS_AFTER = 0.03, 0.1
 
@@ -48,12 +48,14 @@ class _Speaker:
     # The French voice adds a sound at each end of a short phrase said slowly, so that "rond"
     # becomes "ronde". Such a phrase is rendered this much faster, and then slowed.
     haste: float = 1.0
+    # It also clips a lone word's first sound, and adds one at its question mark.
+    frames_lone_words: bool = False
 
 
 _SPEAKERS = {
     "en-us": _Speaker("af_heart.bin", "en-us", _ENGLISH | _AMERICAN),
     "en-gb": _Speaker("bf_emma.bin", "en", _ENGLISH | _BRITISH),
-    "fr-fr": _Speaker("ff_siwis.bin", "fr", _AFFRICATES, haste=1.3),
+    "fr-fr": _Speaker("ff_siwis.bin", "fr", _AFFRICATES, haste=1.3, frames_lone_words=True),
 }
 
 
@@ -88,7 +90,7 @@ class KokoroVoice(Voice):
 
     @staticmethod
     def manner(setup: EngineSetup) -> str:
-        return str(haste) if (haste := _speaker_for(setup).haste) != 1 else ""
+        return "framed, with haste" if _speaker_for(setup).frames_lone_words else ""
 
     def render(self, text: str, speed: float) -> Clip:
         runs = textwrap.wrap(self.phonemes(text), _MOST_PHONEMES)
@@ -112,6 +114,8 @@ class KokoroVoice(Voice):
         return "".join(letter for letter in written if letter in self._ids).strip()
 
     def _sound_of(self, phonemes: str, speed: float) -> Samples:
+        if self._speaker.frames_lone_words and len(phonemes) <= _LONE_WORD:
+            phonemes = " " + re.sub(r"[?,]$", ".", phonemes)
         haste = float(np.interp(len(phonemes), _SHORT_TO_LONG, (self._speaker.haste, 1)))
         return paced(Clip(self._run(phonemes, speed * haste), _RATE), 1 / haste).samples
 
