@@ -28,7 +28,7 @@ def folder():
 
 @pytest.fixture(scope="module")
 def whisper(folder):
-    return Whisper(folder / "whisper-base")
+    return Whisper(folder / "whisper-base", as_published=True)
 
 
 @pytest.mark.parametrize(
@@ -39,6 +39,7 @@ def whisper(folder):
             "fr", "kokoro", "Bonne nuit, les enfants.", "bonne nuit", marks=pytest.mark.full
         ),
         pytest.param("fr", "kokoro", "Facile ?", "facile", marks=pytest.mark.full),
+        pytest.param("fr", "kokoro", "Renard ?", "renard", marks=pytest.mark.full),
         pytest.param("en", "british", "Good night, little boat.", "boat", marks=pytest.mark.full),
     ],
 )
