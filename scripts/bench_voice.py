@@ -57,19 +57,19 @@ def new_home(home: Path) -> Path:
 
 
 def print_table(results: dict[str, Figures]) -> None:
-    def reply(figures: Figures) -> str:
-        median = float(np.median(figures.replies))
-        ratio = (
-            f" ({median / np.median(results['piper'].replies):.2f})" if "piper" in results else ""
-        )
-        return f"{median:.2f} s{ratio}, of {len(figures.replies)}"
+    def reply(figures: Figures, kind: str) -> str:
+        median, ratio = np.median(times := figures.by_kind[kind]), ""
+        if "piper" in results:
+            ratio = f" ({median / np.median(results['piper'].by_kind[kind]):.2f})"
+        return f"{median:.2f} s{ratio}, of {len(times)}"
 
     rows: dict[str, Callable[[Figures], object]] = {
         "Played": lambda f: f"{f.seconds:.0f} s, {f.lines} lines",
         "Waits for speech over 0.3 s": lambda f: len(f.waits),
         "The longest of them": lambda f: f"{max(f.waits, default=0):.1f} s",
         "Underruns": lambda f: f.underruns,
-        "Median reply time (against Piper's)": reply,
+        "Median reply to a draw (against Piper's)": lambda f: reply(f, "any"),
+        "Median reply to a choice": lambda f: reply(f, "choice"),
         "First sound": lambda f: f"{f.first_sound:.1f} s",
         "Most memory": lambda f: f"{f.megabytes:.0f} MB",
     }

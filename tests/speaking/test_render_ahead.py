@@ -86,6 +86,7 @@ def test_tomorrows_seed_is_known_tonight(home):
     assert [take_seed(home), take_seed(home)] == [coming, coming + 1]
 
 
+@pytest.mark.full
 def test_the_coming_turns_are_rendered_in_the_background(tmp_path):
     last, reached = said()[-1], threading.Event()
 
@@ -105,7 +106,7 @@ def test_the_coming_turns_are_rendered_in_the_background(tmp_path):
 
 
 def slow_household(household, voice, monkeypatch, cache):
-    def narrator(_):
+    def narrator(_, alone=False):
         return Narrator([NarratorVoice(in_this_process(voice), "1")], SpeechCache(cache))
 
     monkeypatch.setattr(engines.Engines, "narrator", narrator)

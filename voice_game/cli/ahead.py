@@ -1,9 +1,6 @@
 """Rendering a slow voice's lines before the evening, with a progress bar."""
 
-import os
-import queue
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from dataclasses import dataclass
 from itertools import islice
@@ -23,7 +20,7 @@ from voice_game.games.catalogue import GAMES
 from voice_game.host.outlook import Outlook, Prospect
 from voice_game.languages.wording import Wording, Words
 from voice_game.speaking.director import Director
-from voice_game.speaking.narrator import Narrator, Utterance
+from voice_game.speaking.narrator import Utterance
 from voice_game.stories.shelf import Shelf
 
 
@@ -60,7 +57,7 @@ def _render(
     pause: Pausing = nullcontext,
 ) -> None:
     with ExitStack() as stack:
-        narrator = stack.enter_context(closing(household.engines.narrator()))
+        narrator = stack.enter_context(closing(household.engines.narrator(alone=True)))
         if not narrator.is_slow:
             return
         director = Director(narrator, household.settings.speed)
@@ -71,30 +68,13 @@ def _render(
         if len(missing) <= least_missing * len(wanted):
             return
         stack.enter_context(pause())
-        # Nothing is listening yet, so a second voice takes the cores that are left for the ears.
-        idle: queue.SimpleQueue[Narrator] = queue.SimpleQueue()
-        narrators = [narrator]
-        if (os.cpu_count() or 1) > 1:
-            narrators.append(stack.enter_context(closing(household.engines.narrator())))
-        for each in narrators:
-            idle.put(each)
-
-        def render(utterance: Utterance) -> None:
-            voice = idle.get()
-            try:
-                if voice.is_slow:
-                    voice.render(utterance)
-            finally:
-                idle.put(voice)
-
-        pool = ThreadPoolExecutor(len(narrators))
-        stack.callback(pool.shutdown, cancel_futures=True)
         tell_adult(f"Rendering {len(missing)} of the narrator's sentences ahead…")
-        console, done = Console(stderr=True), pool.map(render, missing)
+        console = Console(stderr=True)
         hidden = household.settings.plain or not console.is_terminal
-        for _ in track(done, "", len(missing), console=console, disable=hidden):
-            pass
-        for notice in dict.fromkeys(notice for each in narrators for notice in each.notices):
+        for utterance in track(missing, "", console=console, disable=hidden):
+            if narrator.is_slow:  # Unless it has failed, and a quick voice carries on.
+                narrator.render(utterance)
+        for notice in narrator.notices:
             tell_adult(notice)
 
 

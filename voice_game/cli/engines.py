@@ -92,10 +92,12 @@ class Engines:
         read_rules(self.language.hints.get("phones", ()))  # In a worker, a fault would be unseen.
         return Ears([in_a_child(*each) for each in self._installed(self._asked_recognisers())])
 
-    def narrator(self) -> Narrator:
+    def narrator(self, *, alone: bool = False) -> Narrator:
+        """`alone` while nothing is listening, so that the voice may take every core."""
         if self.given_voice:
             return Narrator([NarratorVoice(in_this_process(self.given_voice))], None)
-        return self._narrator_of(self._installed(self._asked_voices()))
+        installed = self._installed(self._asked_voices())
+        return self._narrator_of([(n, k, replace(s, alone=alone)) for n, k, s in installed])
 
     def family_speech(self) -> FamilySpeech:
         names = sorted(child.name for child in self.settings.children)

@@ -64,13 +64,13 @@ class KokoroVoice(Voice):
     libraries = ("piper", "onnxruntime")  # Piper brings the phonemiser.
     is_slow = says_lone_words = True
 
-    def __init__(self, folder: Path, speaker: _Speaker) -> None:
+    def __init__(self, folder: Path, speaker: _Speaker, alone: bool = False) -> None:
         import onnxruntime
         from piper.phonemize_espeak import EspeakPhonemizer
 
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = rendering_threads()
+        options.intra_op_num_threads = rendering_threads(alone)
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.enable_mem_pattern = False
         # Or the longest sentence's memory would be held all evening.
@@ -86,7 +86,7 @@ class KokoroVoice(Voice):
 
     @classmethod
     def load(cls, setup: EngineSetup) -> Self:
-        return cls(setup.folders[0], _speaker_for(setup))
+        return cls(setup.folders[0], _speaker_for(setup), setup.alone)
 
     @staticmethod
     def manner(setup: EngineSetup) -> str:

@@ -38,9 +38,9 @@ class Voice(Engine, Protocol):
         return min(time.monotonic() - began, time.process_time() - worked) / seconds
 
 
-def rendering_threads() -> int:
-    """Half of the cores are left for the ears."""
-    return min(4, max(1, (os.cpu_count() or 1) // 2))
+def rendering_threads(alone: bool = False) -> int:
+    """Otherwise half of the cores are left for the ears."""
+    return min(4, max(1, (os.cpu_count() or 1) // (1 if alone else 2)))
 
 
 def polished(clip: Clip) -> Clip:

@@ -16,6 +16,7 @@ from voice_game.worker.process import ProcessWorker
 class EngineSetup:
     folders: tuple[Path, ...] = ()  # Its installed models, in the catalogue's order.
     language_tags: tuple[str, ...] = ()  # Such as en-gb, best first.
+    alone: bool = False  # No other engine is at work.
 
 
 class Engine(Protocol):
