@@ -138,6 +138,6 @@ def test_a_speaker_that_ran_dry_gets_a_deeper_buffer_once_it_has_finished(stereo
         read_after(0.1)
         assert speaker.running
         read_after(0.5)
-    assert [stream.latency for stream in opened[2:]] == [0.09, 0.16, 0.32]
+    assert [stream.latency for stream in opened[2:]] == [0.12, 0.24]
     assert opened[-1].running
     assert not card.speaker_lost

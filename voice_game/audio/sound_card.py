@@ -18,8 +18,9 @@ from voice_game.audio.samples import Samples, silence
 from voice_game.errors import GameError
 from voice_game.log import logged
 
-_LATENCY = 0.04  # With 20 ms blocks, the shortest that does not glitch. MME needs more.
-_MOST_LATENCY = 0.32  # The speaker's is doubled whenever a busy computer lets it run dry.
+# With 20 ms blocks 0.04 is the least. The speaker has a block more, for a late callback.
+_LATENCIES = {"input": 0.04, "output": 0.06}
+_MOST_LATENCY = 0.24  # The speaker's is doubled whenever a busy computer lets it run dry.
 _DRAINED_SECONDS = 0.5
 _WAKING_SECONDS = 0.8  # A speaker that was just plugged in swallows this much.
 _STALL_SECONDS = 2.0
@@ -47,7 +48,7 @@ class SoundCard:
         self._mixer = ChannelMixer()
         self._waking_samples = 0
         self._underruns = 0
-        self._latencies = {"input": _LATENCY, "output": _LATENCY}
+        self._latencies = dict(_LATENCIES)
         self._ran_dry = False  # Since the speaker was opened.
         self._started = self._last_heard = self._last_played = self._last_sound = time.monotonic()
         # The callbacks must get Python's lock well within one block, or the sound clicks.
