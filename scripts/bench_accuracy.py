@@ -42,7 +42,7 @@ def ours() -> Iterator[Listener]:
 @contextmanager
 def transcribe_and_match() -> Iterator[Listener]:
     """Whisper base writes what it hears in a 10 s window; the one offered word in that wins."""
-    whisper = Whisper(folders.models() / "whisper-base")
+    whisper = Whisper(folders.models() / "whisper-base", as_published=True)
 
     def listen(samples: Samples, choices: list[str], language: str) -> str:
         transcript = whisper.transcribe(whisper.encode(samples, 10), language, 20)

@@ -3,7 +3,7 @@
 python -m scripts.fit_hearing MANIFEST.tsv [--cache FILE] [--dry-run]
 
 MANIFEST.tsv has the columns set, path (from its own folder), language, speaker and text; a noise's
-text is its name in square brackets. Run it again after fit_clearing. It takes about 40 minutes.
+text is its name in square brackets. Run it again after fit_tuning. It takes about 20 minutes.
 """
 
 import argparse

@@ -53,7 +53,14 @@ def test_a_listed_word_empties_the_caption(ears):
 
 @pytest.mark.parametrize(
     ("text", "shown"),
-    [("Oh, SHIT!", False), ("a f*** cat", False), ("Thanks for watching!", False), ("Hello", True)],
+    [
+        ("Oh, SHIT!", False),
+        ("a f*** cat", False),
+        ("Thanks for watching!", False),
+        ("Hello", True),
+        ("Awww!", False),
+        ("A cow said mooo", True),
+    ],
 )
 def test_what_may_be_shown(text, shown):
     assert join_captions([Caption(text, True)], HINTS) == Caption(text * shown, shown)

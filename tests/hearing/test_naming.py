@@ -1,6 +1,8 @@
 import pytest
 
-from tests.hearing.speech import offer, say, scene
+from tests import voices
+from tests.hearing.speech import offer, scene
+from voice_game.audio.samples import HEARING_RATE
 from voice_game.hearing.naming import surely_named
 from voice_game.hearing.recogniser import Caption
 
@@ -22,5 +24,6 @@ def test_only_a_thing_that_is_clearly_said_and_meant_is_picked_up(text, clear, n
 
 
 def test_a_caption_knows_its_clear_words(ears):
-    caption = ears.caption(scene(0.3, say("we had a big birthday cake"), 0.3), "en", {}).result(60)
+    said = voices.spoken("We had a big birthday cake.").at(HEARING_RATE)
+    caption = ears.caption(scene(0.3, said, 0.3), "en", {}).result(60)
     assert surely_named(caption, THINGS) == "cake"

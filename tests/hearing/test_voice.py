@@ -1,8 +1,12 @@
 import sys
+from unittest.mock import Mock
 
+import numpy as np
 import pytest
 
+from scripts import bedrooms
 from tests.hearing.speech import say, scene, seconds, vacuum_cleaner
+from voice_game.hearing import voice
 from voice_game.hearing.voice import FRAME_SECONDS, EnergyDetector, VoiceDetector, split_frames
 from voice_game.hearing.voicing import Voicing, find_voice
 
@@ -21,6 +25,19 @@ def test_finds_a_word_where_it_is(detector, gain):
     runs = find_voice(scene(1, gain * word, 1), detector).runs
     assert runs[0][0] * FRAME_SECONDS == pytest.approx(1, abs=0.15)
     assert runs[-1][1] * FRAME_SECONDS == pytest.approx(1 + seconds(word), abs=0.2)
+
+
+def test_a_word_is_followed_to_its_end_though_silero_gives_only_its_start_a_hint(monkeypatch):
+    chance, word = np.random.default_rng(1000), say("banana")
+    far = bedrooms.across(scene(1, word, 1), bedrooms.echoes(chance), bedrooms.noise(chance), 20)
+
+    def runs(hint):
+        chances = iter([0] * 35 + [hint] + [0] * 100)
+        monkeypatch.setattr(voice, "_silero", lambda: (Mock(), lambda _: next(chances)))
+        return find_voice(far, VoiceDetector()).runs
+
+    assert runs(0.15)[-1][1] * FRAME_SECONDS == pytest.approx(1 + seconds(word), abs=0.25)
+    assert runs(0.05) == []
 
 
 def test_a_quiet_room_is_no_voice(detector):

@@ -32,6 +32,11 @@ class Cleared:
     samples: Samples
     distance: float  # How much had to be changed: 0 beside the microphone, 1 across a bare room.
 
+    @property
+    def blended(self) -> Samples:
+        """For Whisper, which misses what the network takes away by mistake."""
+        return 0.75 * self.samples + 0.25 * self.original
+
     @cached_property
     def pitch(self) -> Pitch:
         return pitch_of(self.samples)

@@ -9,16 +9,16 @@ from voice_game.hearing.spotting import Look, LookPlan
 from voice_game.hearing.weighing import WEIGHTS, Weights, log_odds, sentence_like
 from voice_game.hearing.wording import sounds_unfinished
 
-# The quick look suits a child. The second differs in every way, so that its mistakes differ too.
+# The quick look suits a child. The second has another model, so that its mistakes differ.
 LOOK_PLANS = (
-    LookPlan(0, 0.85, 5, thorough=False, cleared=0.75),
-    LookPlan(1, 1.0, 8, thorough=True, cleared=0.0),
+    LookPlan(0, 0.85, 5, thorough=False),
+    LookPlan(1, 1.0, 8, thorough=True),
 )
 
 # Chances of the best answer, against the others and against "none of these".
 _CLEAR = 0.92
 _SURE = 0.32
-_MORE_FROM_AFAR = 0.12  # Where more of the other words sound like an answer.
+_MORE_FROM_AFAR = 0.2  # Where more of the other words sound like an answer.
 _MORE_IN_A_SENTENCE = 0.22
 _LIKELY = 0.12
 _HOPELESS = 0.02

@@ -13,6 +13,11 @@ _WINDOW = 400
 _HOP = HEARING_RATE // COLUMNS_PER_SECOND
 
 
+def at_usual_level(samples: Samples) -> Samples:
+    """Whisper does not even out levels itself, and hears a faint voice worse."""
+    return samples * np.float32(0.5 / max(np.abs(samples).max(initial=0), 1e-3))
+
+
 def log_mel(samples: Samples, columns: int) -> Samples:
     """Bands by `columns`: the sound, then silence."""
     padded = np.pad(samples[: columns * _HOP], (_WINDOW // 2, _WINDOW))
@@ -34,10 +39,13 @@ def triangles(edges: NDArray[np.float64], window: int) -> Samples:
     return np.array(filters, np.float32)
 
 
-@cache
-def _filters() -> Samples:
-    """On Slaney's scale: linear up to 1 kHz (15 mel), then logarithmic."""
+def band_edges() -> NDArray[np.float64]:
+    """In hertz, on Slaney's scale: linear up to 1 kHz (15 mel), then logarithmic."""
     step = np.log(6.4) / 27
     mels = np.linspace(0, 15 + np.log(HEARING_RATE / 2000) / step, _BANDS + 2)
-    edges = np.where(mels < 15, mels * 1000 / 15, 1000 * np.exp((mels - 15) * step))
-    return triangles(edges, _WINDOW)
+    return np.asarray(np.where(mels < 15, mels * 1000 / 15, 1000 * np.exp((mels - 15) * step)))
+
+
+@cache
+def _filters() -> Samples:
+    return triangles(band_edges(), _WINDOW)

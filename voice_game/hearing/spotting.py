@@ -54,7 +54,6 @@ class LookPlan:
     speed: float  # For a child's voice. A man's is left as it is.
     window_seconds: float
     thorough: bool
-    cleared: float  # The share of the sound that comes with the room taken out of it.
 
 
 @dataclass(frozen=True)
@@ -116,11 +115,11 @@ class Reading:
         self, whisper: Whisper, plan: LookPlan, sound: Cleared, language: str, hints: Phrases
     ) -> None:
         self._whisper, self._plan, self._language = whisper, plan, language
-        samples = plan.cleared * sound.samples + (1 - plan.cleared) * sound.original
+        samples = sound.blended
         self._seconds, self._sound = len(samples) / HEARING_RATE, sound
         speed = 1 + (plan.speed - 1) * sound.pitch.childlike
         slowed = Clip(samples, round(HEARING_RATE * speed)).at(HEARING_RATE)
-        encoded = whisper.encode(slowed, max(plan.window_seconds, self._seconds / speed + 1.5))
+        encoded = whisper.encode_speech(slowed, plan.window_seconds)
         self._chances = cache(lambda tokens: whisper.chances(encoded, language, tokens))
         self._boosts = -_BIAS_REMOVED * whisper.first_biases(language)
         # A short window makes Whisper repeat itself, so it is stopped soon after a fast talker.

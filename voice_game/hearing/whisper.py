@@ -2,23 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from voice_game.audio.samples import Samples
+from voice_game.audio.samples import HEARING_RATE, Samples
 from voice_game.errors import GameError
 from voice_game.hearing.babble import babble, bare_syllables
-from voice_game.hearing.mel import COLUMNS_PER_SECOND, log_mel
+from voice_game.hearing.mel import COLUMNS_PER_SECOND, at_usual_level, log_mel
 from voice_game.hearing.recogniser import damaged
+from voice_game.hearing.tuning import QUIET_SECONDS, TUNED_MODEL, load_tuned
 
 Tokens = tuple[int, ...]
 
 SHORT_WINDOW_SECONDS = 3
 
-_BABBLES = 10
+_BABBLES, _TUNED_BABBLE_SECONDS = 10, 2
 _RAREST = -14.0  # Lower log chances than this are noise.
 
 
@@ -31,18 +32,19 @@ class Transcript:
 
 
 class Whisper:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, as_published: bool = False) -> None:
         import ctranslate2
         import tokenizers
 
         self._storage = ctranslate2.StorageView.from_array
+        self._is_tuned = folder.name == TUNED_MODEL and not as_published
+        window = _TUNED_BABBLE_SECONDS if self._is_tuned else SHORT_WINDOW_SECONDS
         try:
             source = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
             self._tokenizer = source.compile()
-            self._model = ctranslate2.models.Whisper(
-                str(folder), compute_type="int8", intra_threads=1
-            )
-            self._babble = [self.encode(sound, SHORT_WINDOW_SECONDS) for sound in babble(_BABBLES)]
+            load = partial(ctranslate2.models.Whisper, compute_type="int8", intra_threads=1)
+            self._model = load_tuned(folder, load) if self._is_tuned else load(str(folder))
+            self._babble = [self.encode(at_usual_level(each), window) for each in babble(_BABBLES)]
         except MemoryError as error:
             raise GameError(
                 "There is not enough memory for Whisper; close other programs and start again."
@@ -64,6 +66,12 @@ class Whisper:
         columns = 2 * round(window_seconds * COLUMNS_PER_SECOND / 2)
         return self._model.encode(self._storage(log_mel(samples, columns)[None]))
 
+    def encode_speech(self, speech: Samples, least_seconds: float) -> Any:
+        """Untuned, Whisper repeats itself unless the window has `least_seconds`."""
+        seconds = len(speech) / HEARING_RATE
+        window = seconds + QUIET_SECONDS if self._is_tuned else max(least_seconds, seconds + 1.5)
+        return self.encode(at_usual_level(speech), window)
+
     def particulars(self, samples: Samples) -> Samples:
         """The encoder's rows, less what it gives at each place for any speech."""
         rows: Samples = np.asarray(self.encode(samples, SHORT_WINDOW_SECONDS))[0]
@@ -78,7 +86,7 @@ class Whisper:
 
     def transcribe(self, encoded: Any, language: str, most: int, start: Tokens = ()) -> Transcript:
         """Greedily after `start`, and for at most `most` tokens in all."""
-        prompt = self._prompt(language)
+        prompt = self.prompt(language)
         result = self._model.generate(
             encoded,
             [[*prompt, *start]],
@@ -98,10 +106,10 @@ class Whisper:
     def chances(self, encoded: Any, language: str, tokens: Tokens) -> list[float]:
         """The chance of each of `tokens` after those before it."""
         # `align` adds the prompt's last token itself. With no frames it skips the timings.
-        result = self._model.align(encoded, self._prompt(language)[:-1], [list(tokens)], 0)[0]
+        result = self._model.align(encoded, self.prompt(language)[:-1], [list(tokens)], 0)[0]
         return list(result.text_token_probs)
 
-    def _prompt(self, language: str) -> list[int]:
+    def prompt(self, language: str) -> list[int]:
         names = ("startoftranscript", language, "transcribe", "notimestamps")
         tokens = [self._tokenizer.token_to_id(f"<|{name}|>") for name in names]
         if None in tokens:

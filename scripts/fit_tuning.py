@@ -1,0 +1,179 @@
+"""Train hearing/tuning.npz, so that Whisper base hears a far voice as it heard the near one.
+
+python -m scripts.fit_tuning MANIFEST.tsv FOLDER [--steps N] [--cache FILE]
+
+FOLDER holds clips of speech in any language, at any depth. Of the manifest only half of the
+children are used, and no text: the teacher is the untuned model, given the close recording in a
+long window. It needs PyTorch.
+"""
+
+import argparse
+import json
+import pickle
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from scripts import bedrooms
+from scripts.hearing_trials import is_kept_from_clearing
+from scripts.trainable_whisper import TrainableWhisper
+from tests.hearing.speech import read_table
+from voice_game import folders
+from voice_game.audio.files import read_sound
+from voice_game.audio.samples import HEARING_RATE, Clip, Samples
+from voice_game.hearing.clearing import cleared
+from voice_game.hearing.mel import COLUMNS_PER_SECOND, at_usual_level, band_edges, log_mel
+from voice_game.hearing.tuning import QUIET_SECONDS, TUNED_MODEL, TUNING_FILE
+from voice_game.hearing.whisper import Whisper
+
+_BASE = folders.models() / TUNED_MODEL
+_ROW = 2 * HEARING_RATE // COLUMNS_PER_SECOND  # Samples for each row of the encoder.
+_TEACHERS_WINDOW, _LONGEST, _BATCH_SECONDS = 10, 8, 13
+_LIKELIEST = 48  # Tokens whose chances are kept.
+_ROWS_WEIGHT = 4.0  # Against the tokens'. Rows hold no word's meaning, so they carry over to any.
+_CHILD_REPEATS = 3
+
+
+@dataclass(frozen=True)
+class Lesson:
+    dry: Samples
+    is_child: bool
+    rows: NDArray[np.float16]
+    tokens: list[int]  # The prompt, then the transcript.
+    likeliest: NDArray[np.intp]  # After the prompt, and after each later token.
+    chances: Samples
+
+
+def lessons(manifest: Path, folder: Path) -> Iterator[Lesson]:
+    teacher, chance = Whisper(_BASE, as_published=True), np.random.default_rng(0)
+    children = [
+        manifest.parent / row["path"]
+        for row in read_table(manifest)
+        if row["set"].startswith("child") and not is_kept_from_clearing(row["set"], row["speaker"])
+    ]
+    for path in (*children, *sorted(path for path in folder.rglob("*") if path.is_file())):
+        dry, is_child = _as_an_answer(read_sound(path).at(HEARING_RATE), chance), path in children
+        if len(dry) > _LONGEST * HEARING_RATE:
+            continue
+        encoded = teacher.encode(dry, _TEACHERS_WINDOW)
+        rows = np.asarray(encoded)[0, : len(dry) // _ROW].astype(np.float16)
+        if is_child:  # The teacher makes fewer mistakes with a child who is slowed.
+            slowed = Clip(dry, round(0.85 * HEARING_RATE)).at(HEARING_RATE)
+            encoded = teacher.encode(slowed, _TEACHERS_WINDOW)
+        named = [code for code in ("en", "fr") if f"-{code}" in path.parent.name]
+        language = "en" if is_child else str(chance.choice(named or ["en", "fr", "fr"]))
+        written = teacher.transcribe(encoded, language, 6 + 5 * len(dry) // HEARING_RATE)
+        if len(written.chances) > len(written.tokens):  # It ended, and did not loop.
+            likeliest = np.argpartition(written.chances, -_LIKELIEST)[:, -_LIKELIEST:].copy()
+            chances = np.take_along_axis(np.array(written.chances), likeliest, 1)
+            tokens = [*teacher.prompt(language), *written.tokens]
+            yield Lesson(dry, is_child, rows, tokens, likeliest, chances)
+
+
+def _as_an_answer(samples: Samples, chance: np.random.Generator) -> Samples:
+    """With the margins that the voice detector would leave."""
+    samples = np.pad(samples, HEARING_RATE // 2)
+    loud = np.flatnonzero(np.abs(samples) > 0.06 * np.abs(samples).max())
+    before, after = (chance.uniform((0.15, 0.08), (0.35, 0.3)) * HEARING_RATE).astype(int)
+    speech = at_usual_level(samples[loud[0] - before : loud[-1] + after])
+    return speech + chance.normal(0, 2e-4, len(speech)).astype(np.float32)
+
+
+def batches(taught: list[Lesson]) -> Iterator[tuple[list[Lesson], Samples]]:
+    """Lessons of about one length, and what is heard of them in made-up rooms."""
+    chance = np.random.default_rng(1)
+    rooms = [bedrooms.echoes(chance) for _ in range(1500)]
+    noises = [bedrooms.noise(chance) for _ in range(300)]
+    hertz = band_edges()[1:-1]
+
+    def heard(lesson: Lesson, columns: int) -> Samples:
+        near = chance.random() < 0.2
+        room = np.eye(1, 41, 40, np.float32)[0] if near else rooms[chance.integers(len(rooms))]
+        background = np.roll(noises[chance.integers(len(noises))], chance.integers(HEARING_RATE))
+        under = chance.uniform(20, 70) if near else chance.uniform(9, 28)
+        sound = cleared(bedrooms.across(lesson.dry, room, background, under))
+        mel = log_mel(at_usual_level(sound.blended), columns)
+        # Stretching the spectrum upwards makes a smaller child of any speaker.
+        most = 1.15 if lesson.is_child else 1.3
+        stretch = chance.uniform(1, most) if chance.random() < 0.4 else 1
+        moved = np.array([np.interp(hertz / stretch, hertz, band) for band in np.eye(len(hertz))])
+        return np.asarray(moved.T @ mel, np.float32)
+
+    pool = [each for each in taught for _ in range(_CHILD_REPEATS if each.is_child else 1)]
+    while True:
+        pool.sort(key=lambda each: len(each.dry) * chance.uniform(0.85, 1.15))
+        windows = np.cumsum([len(each.dry) / HEARING_RATE + QUIET_SECONDS for each in pool])
+        numbers = windows // _BATCH_SECONDS
+        for number in chance.permutation(np.unique(numbers)):
+            batch = [pool[at] for at in np.flatnonzero(numbers == number)]
+            seconds = max(len(each.dry) for each in batch) / HEARING_RATE
+            seconds += QUIET_SECONDS * chance.uniform(0.6, 1.1)
+            columns = 2 * round(seconds * COLUMNS_PER_SECOND / 2)
+            yield batch, np.stack([heard(each, columns) for each in batch])
+
+
+def losses(student: TrainableWhisper, batch: list[Lesson], mels: Samples, never: Any) -> Any:
+    """How far the encoder's rows are from the teacher's, and then the tokens' chances."""
+    encoded = student.encode(torch.from_numpy(mels))
+    ours = torch.cat([rows[: len(each.rows)] for rows, each in zip(encoded, batch, strict=True)])
+    theirs = torch.from_numpy(np.concatenate([each.rows for each in batch])).float()
+    tokens = torch.nn.utils.rnn.pad_sequence([torch.tensor(each.tokens) for each in batch], True)
+    wanted = torch.zeros(tokens.shape, dtype=torch.bool)
+    for row, each in zip(wanted, batch, strict=True):
+        row[len(each.tokens) - len(each.chances) : len(each.tokens)] = True
+    logits = student.logits(encoded, tokens, wanted).index_fill(1, never, -1e4)
+    likeliest = torch.from_numpy(np.concatenate([each.likeliest for each in batch]))
+    chances = torch.from_numpy(np.concatenate([each.chances for each in batch]))
+    chances = chances / chances.sum(1, keepdim=True)
+    apart = torch.xlogy(chances, chances) - chances * logits.log_softmax(1).gather(1, likeliest)
+    return torch.stack([(ours - theirs).abs().mean(), apart.sum(1).mean()])
+
+
+def train(taught: list[Lesson], steps: int) -> Iterator[dict[str, Any]]:
+    """The tuning so far, now and then."""
+    student = TrainableWhisper(_BASE)
+    never = torch.tensor(json.loads((_BASE / "config.json").read_bytes())["suppress_ids"])
+    optimiser = torch.optim.Adam(student.tuning.values(), betas=(0.9, 0.98))
+    pace = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, 1e-3, steps, pct_start=0.04, anneal_strategy="linear", cycle_momentum=False
+    )
+    recent = []
+    for step, (batch, mels) in zip(range(1, steps + 1), batches(taught), strict=False):
+        by_rows, by_tokens = both = losses(student, batch, mels, never)
+        optimiser.zero_grad()
+        (_ROWS_WEIGHT * by_rows + by_tokens).backward()
+        torch.nn.utils.clip_grad_norm_(student.tuning.values(), 1)
+        optimiser.step()
+        pace.step()
+        recent.append(both.tolist())
+        if step % 100 == 0 or step == steps:
+            print(f"step {step}:", *np.mean(recent[-100:], axis=0).round(3), flush=True)
+            yield {name: each.detach().half().numpy() for name, each in student.tuning.items()}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("manifest", type=Path)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--steps", type=int, default=2000)
+    parser.add_argument("--cache", type=Path, help="keeps the teacher's work between runs")
+    arguments = parser.parse_args()
+    torch.set_num_threads(1)
+    if arguments.cache and arguments.cache.exists():
+        taught = pickle.loads(arguments.cache.read_bytes())
+    else:
+        taught = list(lessons(arguments.manifest, arguments.folder))
+        if arguments.cache:
+            arguments.cache.write_bytes(pickle.dumps(taught))
+    print(f"{len(taught)} clips", flush=True)
+    for tuning in train(taught, arguments.steps):
+        np.savez(TUNING_FILE, **tuning)
+
+
+if __name__ == "__main__":
+    main()

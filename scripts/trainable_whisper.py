@@ -1,0 +1,81 @@
+"""An installed Whisper in PyTorch, with gradients for the changes of hearing/tuning.py."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch.nn import functional
+
+from voice_game.hearing.tuning import matrix, variables_in
+
+_RANK, _LAYERS, _HEADS = 16, 6, 8
+
+
+class TrainableWhisper:
+    def __init__(self, folder: Path) -> None:
+        stored = variables_in(io.BytesIO((folder / "model.bin").read_bytes()))
+        self._fixed = {
+            name: torch.tensor(matrix(stored, name) if f"{name}_scale" in stored else values)
+            for name, values in stored.items()
+        }
+        self.tuning: dict[str, Any] = {}
+        torch.manual_seed(0)
+        for name, values in self._fixed.items():
+            if name.startswith("encoder") and name.endswith("weight"):
+                outputs, inputs = values.shape
+                self.tuning[f"{name}:up"] = torch.zeros(outputs, _RANK)
+                self.tuning[f"{name}:down"] = torch.randn(_RANK, inputs) / inputs**0.5
+            elif name.startswith("encoder") and name.endswith(("bias", "gamma", "beta")):
+                self.tuning[f"{name}:more"] = torch.zeros_like(values)
+        for values in self.tuning.values():
+            values.requires_grad_()
+
+    def encode(self, mels: Any) -> Any:
+        rows = mels.transpose(1, 2)
+        for name, stride in (("encoder/conv1", 1), ("encoder/conv2", 2)):
+            taps = functional.pad(rows, (0, 0, 1, 1)).unfold(1, 3, stride)
+            rows = functional.gelu(self._linear(name, taps.flatten(2)))
+        return self._layers("encoder", rows)
+
+    def logits(self, encoded: Any, tokens: Any, wanted: Any) -> Any:
+        """For the token after each of `tokens` where `wanted` is true."""
+        words = self._fixed["decoder/embeddings/weight"]
+        return self._layers("decoder", words[tokens], encoded)[wanted] @ words.T
+
+    def _layers(self, half: str, rows: Any, encoded: Any = None) -> Any:
+        rows = rows + self._fixed[f"{half}/position_encodings/encodings"][: rows.shape[1]]
+        for layer in (f"{half}/layer_{number}" for number in range(_LAYERS)):
+            parts = self._opened(f"{layer}/self_attention", rows).chunk(3, -1)
+            found = _attended(parts, causal=encoded is not None)
+            rows = rows + self._linear(f"{layer}/self_attention/linear_1", found)
+            if encoded is not None:
+                heard = self._linear(f"{layer}/attention/linear_1", encoded).chunk(2, -1)
+                found = _attended([self._opened(f"{layer}/attention", rows), *heard], causal=False)
+                rows = rows + self._linear(f"{layer}/attention/linear_2", found)
+            hidden = functional.gelu(self._opened(f"{layer}/ffn", rows))
+            rows = rows + self._linear(f"{layer}/ffn/linear_1", hidden)
+        return self._normed(half, rows)
+
+    def _opened(self, block: str, rows: Any) -> Any:
+        return self._linear(f"{block}/linear_0", self._normed(block, rows))
+
+    def _normed(self, block: str, rows: Any) -> Any:
+        gamma, beta = (self._vector(f"{block}/layer_norm/{each}") for each in ("gamma", "beta"))
+        return functional.layer_norm(rows, gamma.shape, gamma, beta)
+
+    def _linear(self, name: str, rows: Any) -> Any:
+        found = functional.linear(rows, self._fixed[f"{name}/weight"], self._vector(f"{name}/bias"))
+        if f"{name}/weight:up" not in self.tuning:
+            return found
+        narrow = rows @ self.tuning[f"{name}/weight:down"].T
+        return found + narrow @ self.tuning[f"{name}/weight:up"].T
+
+    def _vector(self, name: str) -> Any:
+        return self._fixed[name] + self.tuning.get(f"{name}:more", 0)
+
+
+def _attended(parts: Any, causal: bool) -> Any:
+    heads = (part.unflatten(-1, (_HEADS, -1)).transpose(1, 2) for part in parts)
+    found = functional.scaled_dot_product_attention(*heads, is_causal=causal)
+    return found.transpose(1, 2).flatten(2)
