@@ -141,6 +141,7 @@ def test_a_changed_room_is_not_a_person_and_is_learnt_again(change, into_prompt)
     [Acoustics(gain=1.5), Acoustics(gain=0.9, clip_at=0.03), Acoustics(delay=1.3)],
     ids=["too loud", "distorting", "too late"],
 )
+@pytest.mark.full
 def test_takes_turns_where_it_cannot_cope(room):
     played, spans = script(prompts(3))
     run = Run(with_child(room.hear(played), spans[-1][0] + 2)[0], played)

@@ -37,6 +37,7 @@ def test_a_healthy_room_has_no_fault_and_its_echo_is_measured():
         (-65, "cucumber", "hearing", "not the word"),
     ],
 )
+@pytest.mark.full
 def test_each_fault_has_its_cure(noise_db, word, part, cure):
     household = scripted(household_for(), SparingRecogniser(captions=True))
     finding = findings(household, SimulatedRoom(noise_db=noise_db), word)[part]

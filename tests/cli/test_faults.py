@@ -86,6 +86,7 @@ def test_a_story_that_the_shelf_refuses_is_saved_beside_it(home, fault):
     assert (story["complete"], story["sentences"]) == (True, len(result.tiles))
 
 
+@pytest.mark.full
 def test_a_second_game_is_refused_while_the_first_runs_and_not_once_it_is_killed():
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([*PROGRAM, *STORY], env=os.environ | NO_DEVICE, **pipes) as first:

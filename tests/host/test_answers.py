@@ -135,7 +135,8 @@ def test_a_communication_devices_voice_is_heard_and_recorded_like_any_other():
     voices.assert_heard_in_order([sentence], evening.kept()[1])
 
 
-@pytest.mark.parametrize("real", [(), pytest.param(["narrator"], marks=full)])
+@pytest.mark.parametrize("real", [(), ["narrator"]])
+@pytest.mark.full
 def test_a_game_left_with_a_television_says_good_night_within_ten_minutes(real):
     evening = Simulation(real=real)
     evening.recogniser.deaf = not real
@@ -156,7 +157,8 @@ def test_so_does_any_other_game(game, gap):
 
 
 @needs_recordings
-@pytest.mark.parametrize("real", [(), pytest.param(["narrator"], marks=full)])
+@pytest.mark.parametrize("real", [(), ["narrator"]])
+@pytest.mark.full
 def test_with_a_vacuum_cleaner_every_question_ends(real):
     evening = Simulation(real=real)
     keep_playing(evening, voices.recordings("sounds-household", "vacuum")[:1], gap=0)
@@ -182,15 +184,14 @@ def wail():
     [
         ("dodo", "draw", Profile(options={"draw_level": "ear"})),
         ("tell", "sentence", Profile()),
-        pytest.param(
-            "dodo", "draw", Profile(options={"draw_level": "any"}), marks=pytest.mark.full
-        ),
-        pytest.param("dodo", "level", Profile(), marks=pytest.mark.full),
-        pytest.param("dodo", "animal", Profile(answering="any-sound"), marks=pytest.mark.full),
-        pytest.param("dodo", "draw", Profile(answering="one-switch"), marks=pytest.mark.full),
-        pytest.param("malin", "next-tile", Profile(), marks=pytest.mark.full),
+        ("dodo", "draw", Profile(options={"draw_level": "any"})),
+        ("dodo", "level", Profile()),
+        ("dodo", "animal", Profile(answering="any-sound")),
+        ("dodo", "draw", Profile(answering="one-switch")),
+        ("malin", "next-tile", Profile()),
     ],
 )
+@pytest.mark.full
 def test_crying_pauses_the_game_whatever_the_question(game, topic, child):
     evening, began = Simulation(children=(child, child)), []
     crying = voices.recordings("sounds-household", "crying") or wail()

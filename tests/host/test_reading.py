@@ -65,8 +65,9 @@ def test_stop_interrupts_the_story(after):
 
 @pytest.mark.parametrize(
     ("command", "talk_over"),
-    [("wait", True), pytest.param("again", True, marks=pytest.mark.full), ("stop", False)],
+    [("wait", True), ("again", True), ("stop", False)],
 )
+@pytest.mark.full
 def test_a_command_is_heard_over_the_music_alone(command, talk_over):
     _, story = shelve(gains=(1,))
     evening = Simulation(real=["echo"], talk_over=talk_over)

@@ -94,6 +94,7 @@ def test_press_to_finish_waits_for_the_key():
     )
 
 
+@pytest.mark.full
 def test_unlimited_waiting_does_not_use_up_the_sentence():
     _, kept = tell(Simulation(patience="unlimited"), voices.SENTENCES[0], gap=130)
     assert kept.seconds < 6
@@ -123,6 +124,7 @@ def test_what_was_said_before_a_cut_is_kept(cut, wait, monkeypatch):
     assert cut == "interrupt" or 0 < evening.room.now() - (wait or 600) < 100
 
 
+@pytest.mark.full
 def test_a_television_in_the_background_does_not_keep_a_sentence_open():
     evening = Simulation()
     evening.play_in_the_background([voices.spoken(words) for words in voices.SENTENCES[1:]], 0.1)
@@ -152,6 +154,7 @@ def test_a_muted_microphone_records_nothing(home):
     assert not list(home.glob("stories/*/*.flac"))
 
 
+@pytest.mark.full
 def test_the_chimes_stay_out_of_the_recording():
     _, kept = tell(Simulation(real=["echo"]), voices.SENTENCES[0], gap=0.1)
     assert np.abs(kept.samples[: kept.rate // 20]).max() < 0.01

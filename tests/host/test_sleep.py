@@ -65,6 +65,7 @@ def test_the_world_fades_out_with_the_story_safe_and_the_microphone_closed(home)
 
 
 @pytest.mark.parametrize("how", ["key", "touch", "interrupt", "unplug"])
+@pytest.mark.full
 def test_they_can_be_cut_short(how):
     evening = bedtime("lullaby", 600)
     actions = {

@@ -110,6 +110,7 @@ def test_an_adult_corrects_exports_and_deletes(visit, home):
         assert shelf.stories() == []
 
 
+@pytest.mark.full
 def test_a_cover_shows_its_world_and_an_adult_erases_its_recorded_title(visit, home):
     story, shelf = shelve(home, tiles=("crab",), world="sea"), Shelf(home / "stories")
     shelf.keep_title(story, chirp())
@@ -125,6 +126,7 @@ def test_a_cover_shows_its_world_and_an_adult_erases_its_recorded_title(visit, h
         assert len(shelf.get(story).files) == len(list(shelf.folder.glob("*/*.flac"))) == 1
 
 
+@pytest.mark.full
 def test_an_adult_is_warned_of_an_incomplete_backup_and_of_a_copy_that_remains(visit, home):
     folder = home / "stories" / shelve(home)
     copy = shutil.copytree(folder, f"{folder} for Granny")

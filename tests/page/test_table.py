@@ -40,7 +40,8 @@ MISFITS = """() => [...document.querySelectorAll("button, a, .bed, .path li, .bo
   .map((node) => node.outerHTML.slice(0, 90))"""
 
 
-@pytest.mark.parametrize("language", ["en", pytest.param("fr", marks=pytest.mark.full)])
+@pytest.mark.parametrize("language", ["en", "fr"])
+@pytest.mark.full
 def test_every_screen_fits_every_window_and_passes_axe(visit, language):
     with staged(language) as table:
         tab = visit(table.url)
@@ -75,6 +76,7 @@ def test_the_board_shows_each_thing_in_its_shape_and_the_bag_can_be_touched(visi
         assert table.press_from(tab) == ("option", "draw")
 
 
+@pytest.mark.full
 def test_the_sign_follows_the_microphone_and_mute_reaches_every_tab(visit):
     with staged() as table:
         tab, other = visit(table.url), visit(table.url)
@@ -220,6 +222,7 @@ def test_a_familys_words_stay_text_and_their_pictures_run_no_script(visit, home)
         assert alone.goto(f"{table.url}picture/castle").headers["content-type"] == "image/png"
 
 
+@pytest.mark.full
 def test_a_browser_gets_in_through_a_file_but_a_page_from_elsewhere_does_not(browser, tmp_path):
     with staged() as table, browser.new_context() as context:
         page, tab = tmp_path / "page.html", context.new_page()

@@ -37,6 +37,7 @@ def test_each_voice_speaks_at_bedtime_loudness_and_the_speed_asked(
     assert abs(decibels(usual.samples) - BEDTIME_DB) < 4
 
 
+@pytest.mark.full
 def test_line_after_line_each_keeps_its_own_speed(tmp_path):
     with narrator(tmp_path) as voice:
         lines = [Utterance(LINE.text, 1 + n / 1e4 - n % 2 * 0.4, private=True) for n in range(40)]
@@ -83,6 +84,7 @@ def test_cached_speech_does_not_outlive_its_model_or_system_voice(tmp_path, has_
     assert renderings == [1, 0, 1]
 
 
+@pytest.mark.full
 def test_piper_says_a_line_the_same_way_whatever_came_before(tmp_path, whisper_models):
     line, piper = Utterance("Good night, little boat."), models.MODELS / "piper-en"
     with narrator(tmp_path / "one", piper) as one, narrator(tmp_path / "other", piper) as other:
@@ -124,6 +126,7 @@ class PiperOnWindows(PiperVoice):
         return super().load(setup)
 
 
+@pytest.mark.full
 def test_piper_speaks_from_a_path_with_an_accent(tmp_path, whisper_models, monkeypatch):
     packages = tmp_path / "chez Zoé"
     packages.mkdir()

@@ -101,6 +101,7 @@ def test_a_copy_of_the_text_that_cannot_be_read_is_named(shelf, story, name):
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 @pytest.mark.parametrize("erasing", ERASINGS)
+@pytest.mark.full
 def test_killed_at_any_step_it_is_still_listed_or_gone_from_every_file(
     shelf, story, traces, tmp_path, erasing
 ):

@@ -86,6 +86,7 @@ def check_steps(view, chance):
 
 @examples(25)
 @given(st.integers(0, 9), SEEDS)
+@pytest.mark.full
 def test_moves_and_scores_match_the_obvious_rules(turns, seed):
     check_whole_moves(view_after(turns, seed, 0))
 
@@ -102,6 +103,7 @@ def test_so_do_steals(turns, seed, jokers):
 
 @examples(12)
 @given(st.integers(0, 5), SEEDS, st.integers(0, 2))
+@pytest.mark.full
 def test_steps_reach_every_legal_move_and_nothing_else(turns, seed, jokers):
     check_steps(view_after(turns, seed, jokers), Chance(seed))
 
