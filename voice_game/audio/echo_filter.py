@@ -11,6 +11,7 @@ WEBRTC_BLOCK = HEARING_RATE // 100
 # How fast the room is expected to change. Two devices' clocks drift apart, which turns the
 # phase of high frequencies fastest.
 _CHANGE = 2e-4 + 0.02 * np.linspace(0, 1, FRAME + 1) ** 2
+_SPILL = 0.01  # Of the loud frequencies' error, into the quiet ones.
 _RADIANS = np.linspace(0, np.pi, FRAME + 1)
 _FADING = 0.5 ** np.arange(PARTS)[:, None]
 
@@ -47,11 +48,15 @@ class EchoPredictor:
         error, predicted = np.fft.rfft(np.hstack([np.zeros((2, FRAME)), [remainder, echo]]))
         self._unexplained = 0.5 * (self._unexplained + np.abs(error) ** 2)
         power = np.abs(self._played) ** 2
-        step = self._doubt / ((self._doubt * power).sum(axis=0) + self._unexplained + 1e-9)
+        expected = (self._doubt * power).sum(axis=0) + self._unexplained + 1e-9
+        step = self._doubt / (expected + _SPILL * expected.mean())
         change = np.fft.irfft(step * self._played.conj() * error)
         self._response += np.fft.rfft(change[:, :FRAME], 2 * FRAME)
         self._doubt *= 1 - 0.25 * step * power
-        self._doubt += _CHANGE * np.maximum(np.abs(self._response) ** 2 - self._doubt, 0)
+        # Uncapped, a frequency that is never played would feed on its own errors, for good.
+        strength = np.abs(self._response) ** 2
+        strength = np.minimum(strength, 4 * np.median(strength, axis=1, keepdims=True))
+        self._doubt += _CHANGE * np.maximum(strength - self._doubt, 0)
         slope = -1j * _RADIANS * predicted
         weight = 1 / (self._unexplained + 0.01 * np.abs(predicted) ** 2 + 1e-9)
         return float(weight @ (error * slope.conj()).real / (weight @ np.abs(slope) ** 2 + 200))
