@@ -15,6 +15,8 @@ from tests.audio.echo_room import (
     random_acoustics,
     script,
 )
+from voice_game.audio.echo_delay import FRAME
+from voice_game.audio.echo_filter import EchoPredictor
 from voice_game.audio.samples import decibels, silence
 
 LIVING_ROOM = Acoustics(gain=0.4, delay=0.3, reverberation=0.25)
@@ -163,3 +165,21 @@ def test_a_voice_with_nothing_playing_interrupts_nothing():
     run = Run(microphone, silence(2, RATE))
     assert not run.echoing.any()
     assert not len(run.interruptions)
+
+
+@pytest.mark.full
+def test_the_filter_invents_no_echo_at_frequencies_that_are_never_played():
+    def muffled(sound):
+        spectrum = np.fft.rfft(sound)
+        spectrum[len(spectrum) * 3 // 4 :] = 0
+        return np.fft.irfft(spectrum).astype(np.float32)
+
+    chance, predictor = np.random.default_rng(0), EchoPredictor(0.3)
+    played = muffled(np.tile(script(prompts(8), gap=0.3)[0], 8))
+    heard = 0.3 * np.roll(played, 400) + muffled(chance.normal(0, 5e-4, len(played)))
+    for end in range(2 * FRAME, len(played), FRAME):
+        echo = predictor.predict(played[end - 2 * FRAME : end], 0)
+        predictor.learn(heard[end - FRAME : end] - echo, echo)
+    hiss = chance.normal(0, 0.1, (20, 2 * FRAME))
+    echoes = np.concatenate([predictor.predict(each, 0) for each in hiss][10:])
+    assert decibels(echoes) < decibels(0.3 * hiss.ravel()) + 1
