@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from tests import voices
 from tests.hearing.speech import (
     RECORDINGS,
     load,
@@ -30,7 +31,8 @@ def test_a_sentence_is_written_down(ears):
 
 @pytest.mark.full
 def test_both_ends_of_two_minutes_are_written_down(ears):
-    words = words_of(caption(ears, scene(say(SENTENCE), 114, say("and then it was morning"))).text)
+    first, last = (voices.spoken(each).at(HEARING_RATE) for each in (SENTENCE, "It was morning"))
+    words = words_of(caption(ears, scene(first, 114, last)).text)
     assert {"dog", "morning"} <= set(words)
 
 

@@ -38,7 +38,7 @@ def whisper(folder):
         pytest.param(
             "fr", "kokoro", "Bonne nuit, les enfants.", "bonne nuit", marks=pytest.mark.full
         ),
-        pytest.param("fr", "kokoro", "Facile ?", "facile", marks=pytest.mark.full),
+        pytest.param("fr", "kokoro", "Plutôt facile ?", "facile", marks=pytest.mark.full),
         pytest.param("fr", "kokoro", "Renard ?", "renard", marks=pytest.mark.full),
         pytest.param("en", "british", "Good night, little boat.", "boat", marks=pytest.mark.full),
     ],
