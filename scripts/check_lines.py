@@ -185,6 +185,7 @@ def report(sentences: Sequence[tuple[CheckedSentence, list[list[str]]]], total: 
         count += len(said)
         offered += len(sentence.answers)
         lost = {word for word, heard in wrong if any(each[0] != "+" for each in heard)}
+        lost |= {word.rpartition("'")[2] for word in lost}  # As in "l'œuf".
         picked += sum(lost.isdisjoint(words_in(answer)) for answer in sentence.answers)
         rows.append((sum(map(len, errors)), len(said), sentence.words.text, wrong))
     for mistakes, _, text, wrong in sorted(rows, key=lambda row: -row[0] / row[1])[:40]:

@@ -1,5 +1,6 @@
 """Helping one child to one tile's sentence, however shy they are and however they answer."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from voice_game.conversation.asking import agrees, try_to_choose
@@ -100,6 +101,11 @@ def _invite(context: TurnContext, scene: Scene, *, finishing: bool, call: str = 
     return told
 
 
+def by_their_names(pictures: Iterable[str]) -> dict[str, tuple[Sound, ...]]:
+    """How each is offered in a scan."""
+    return {each: (say("scan_picture", picture=each),) for each in pictures}
+
+
 def _coax(context: TurnContext, scene: Scene, *, opening_tried: bool) -> Flow[None]:
     """An opening to finish, then an either/or, and only then the narrator."""
     teller = scene.slot.teller
@@ -109,7 +115,9 @@ def _coax(context: TurnContext, scene: Scene, *, opening_tried: bool) -> Flow[No
             return
     either = scene.picks[:2]
     prompt = (scene.pick_question, say("pick_options", options=either))
-    question = Question("either", teller, prompt, either, silence_answers=True)
+    question = Question(
+        "either", teller, prompt, either, describe=by_their_names(either), silence_answers=True
+    )
     if picked := (yield from try_to_choose(context, question)):
         yield from _make_sentence(scene, picked)
     else:
@@ -123,7 +131,9 @@ def _pick(context: TurnContext, scene: Scene) -> Flow[None]:
     speaks = teller.profile.answering == "voice"
     listing = (say("pick_options", options=scene.picks),) if speaks else ()
     prompt = (say("pick_call", teller=called(teller)), scene.pick_question, *listing)
-    picked = yield from try_to_choose(context, Question("picture", teller, prompt, scene.picks))
+    names = by_their_names(scene.picks)
+    question = Question("picture", teller, prompt, scene.picks, describe=names)
+    picked = yield from try_to_choose(context, question)
     if picked is None:
         yield from (say("retell_kept"),) if slot.retake else _tell_for_them(scene)
         return

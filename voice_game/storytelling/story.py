@@ -20,14 +20,13 @@ from voice_game.conversation.steps import (
     Flow,
     Record,
     Slot,
-    Sound,
     StoryBegun,
     WindDown,
     say,
 )
 from voice_game.storytelling.arc import Role, Scene, roles, scene_for
 from voice_game.storytelling.recording import COMMANDS, NOTHING_TOLD, record
-from voice_game.storytelling.sentence import offer_retake, tell, tell_again
+from voice_game.storytelling.sentence import by_their_names, offer_retake, tell, tell_again
 from voice_game.storytelling.tiles import UNKNOWN
 from voice_game.storytelling.worlds import surprise
 
@@ -129,11 +128,10 @@ def _changed_a_part(context: TurnContext, slots: Sequence[Slot]) -> Flow[bool]:
         # A real box can put the same tile on the path twice, and has many with no name.
         nth = 1 + sum(other.tile == slot.tile for other in parts.values())
         parts[slot.tile if nth == 1 else f"{slot.tile}{NTH}{nth}"] = slot
-    cues: dict[str, tuple[Sound, ...]] = {
-        part: (say("scan_option", option=part), Cue(slot.index))
-        for part, slot in parts.items()
-        if slot.tile == UNKNOWN
-    }
+    cues = by_their_names(parts)
+    for name, slot in parts.items():
+        if slot.tile == UNKNOWN:
+            cues[name] += (Cue(slot.index),)
     question = Question("part", None, (say("retell_which"),), tuple(parts), describe=cues)
     if part := (yield from try_to_choose(context, question, scanning=True)):
         yield from tell_again(context, _scene(context, slots, parts[part]))

@@ -63,7 +63,7 @@ def _name_the_shape(context: TurnContext, table: Table, player: Player) -> Flow[
         thing = rules.missing(table, table.turn)[0]
         hint = question.help if context.is_new(f"shape:{player.key}:{thing}", 2) else ()
         if context.is_new(f"shapes_{player.id}", 2):
-            hint += (say("options", options=question.options),)
+            hint += (say("draw_shapes", options=question.options),)
         prompt = (say("draw_which_shape", player=player.id), *hint)
     else:
         prompt = (say("draw_try_shapes", player=player.id, options=question.options),)
