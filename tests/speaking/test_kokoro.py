@@ -13,9 +13,11 @@ from voice_game.audio.files import read_sound
 from voice_game.audio.samples import BEDTIME_DB, HEARING_RATE, decibels
 from voice_game.cli.household import household_for
 from voice_game.hearing.whisper import Whisper
+from voice_game.languages.loading import load_language
 from voice_game.provision.checksums import record_checksums
-from voice_game.speaking.kokoro_voice import KokoroVoice
+from voice_game.speaking.kokoro_voice import KokoroVoice, runs_of
 from voice_game.speaking.narrator import Utterance
+from voice_game.speaking.respelling import Respelling
 from voice_game.worker.engine import EngineSetup, in_a_child
 
 
@@ -70,6 +72,32 @@ def test_phonemes_are_spelt_as_the_model_learnt_them(folder, tag, text, phonemes
     engine = in_a_child("kokoro", KokoroVoice, EngineSetup((folder / "kokoro",), (tag,)))
     with closing(engine.worker) as worker:
         assert worker.call(KokoroVoice.phonemes, text).result() == phonemes
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "sounds"),
+    [
+        ("en", "Close your eyes.", "klˈoʊz"),
+        ("en", "Use your other joker too.", "jˈuːz"),
+        ("en", "The owl read them a story.", "ɹˈɛd"),
+        ("fr", "Vas-y !", "vazˈi"),
+        ("fr", "Allez-y !", "alezˈi"),
+    ],
+)
+def test_words_that_the_phonemiser_misreads_are_respelt(code, text, sounds):
+    phonemiser = pytest.importorskip("piper.phonemize_espeak").EspeakPhonemizer()
+    respelt = Respelling(load_language(code).table("respell"))(text)
+    (sentence,) = phonemiser.phonemize("en-us" if code == "en" else code, respelt)
+    assert sounds in "".join(sentence)
+    assert "ɡʁ" not in "".join(sentence), "the letter y was named"
+
+
+def test_a_long_sentence_is_rendered_in_runs_that_end_at_its_commas():
+    first, second = "la " * 25 + "li,", "lo " * 25 + "lu."
+    assert runs_of(f"o, {first} {second}") == [f"o, {first}", second]
+    unbroken = ("la " * 100).strip()
+    assert " ".join(runs_of(unbroken)) == unbroken
+    assert len(runs_of(unbroken)) == 3
 
 
 def test_a_damaged_voice_file_is_named_and_the_next_voice_speaks(

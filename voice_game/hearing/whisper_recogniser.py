@@ -1,8 +1,6 @@
 """Whisper, with phone matching beside it. It looks at an answer twice, the first time quickly."""
 
-import ctypes
 import logging
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -25,6 +23,7 @@ from voice_game.hearing.whisper import SHORT_WINDOW_SECONDS, Whisper
 from voice_game.hearing.whisper_convert import convert
 from voice_game.log import described
 from voice_game.worker.engine import EngineSetup
+from voice_game.worker.memory import return_free_memory
 
 _REINSTALL = "deleting the .venv folder and running scripts/play.py installs it again"
 
@@ -43,7 +42,6 @@ class WhisperRecogniser(Recogniser):
         # Both are kept for the second look.
         self._sound: Cleared | None = None
         self._sounding: Sounding | None = None
-        _return_free_memory()
 
     @classmethod
     def load(cls, setup: EngineSetup) -> Self:
@@ -74,7 +72,7 @@ class WhisperRecogniser(Recogniser):
 
     def caption(self, speech: Samples, language: str) -> Caption:
         caption = whisper_caption(self._models[-1], speech, language)
-        _return_free_memory()
+        return_free_memory()
         return caption
 
     def outline(self, speech: Samples) -> bytes:
@@ -105,9 +103,3 @@ class WhisperRecogniser(Recogniser):
             cause = error if isinstance(error, UnknownLayout) else type(error).__name__
             self._phones = None
             self._why_no_phones = f"pocketsphinx's model cannot be used ({cause}); {_REINSTALL}"
-
-
-def _return_free_memory() -> None:
-    """Left alone, glibc keeps the buffers of a long window for good."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)

@@ -15,11 +15,12 @@ from voice_game.speaking.director import paced
 from voice_game.speaking.piper_voice import enter_espeak_data
 from voice_game.speaking.voice import Voice, polished, rendering_threads
 from voice_game.worker.engine import EngineSetup
+from voice_game.worker.memory import return_free_memory
 
 _RATE = 24_000
 _STORYTELLING = 0.92  # Small children follow a little better below an adult's pace.
 _STYLES = (510, 1, 256)  # One for each number of phonemes.
-_MOST_PHONEMES = 150  # In one run of the model, whose memory grows with the sound's length.
+_MOST_PHONEMES = 110  # In one run of the model, whose memory grows with the sound's length.
 _LONE_WORD, _SHORT_TO_LONG = 11, (20, 44)  # Phonemes.
 _AUDIBLE = 0.003
 _SECONDS_BEFORE, _SECONDS_AFTER = 0.03, 0.1
@@ -93,8 +94,9 @@ class KokoroVoice(Voice):
         return "framed, with haste" if _speaker_for(setup).frames_lone_words else ""
 
     def render(self, text: str, speed: float) -> Clip:
-        runs = textwrap.wrap(self.phonemes(text), _MOST_PHONEMES)
+        runs = runs_of(self.phonemes(text))
         sounds = [self._sound_of(run, speed) for run in runs if any(map(str.isalpha, run))]
+        return_free_memory()
         samples = np.concatenate([np.zeros(0, np.float32), *sounds])
         # The model leaves up to half a second at each end, and pauses are the director's.
         if len(loud := np.flatnonzero(np.abs(samples) > _AUDIBLE)):
@@ -126,6 +128,17 @@ class KokoroVoice(Voice):
             "speed": np.array([_STORYTELLING * speed], np.float32),
         }
         return np.asarray(self._session.run(None, inputs, self._running)[0][0], np.float32)
+
+
+def runs_of(phonemes: str) -> list[str]:
+    """A long sentence is parted at its punctuation, where a reader would breathe."""
+    runs: list[str] = []
+    for clause in re.split(r"(?<=[,:;.!?…]) ", phonemes):
+        if runs and len(joined := f"{runs[-1]} {clause}") <= _MOST_PHONEMES:
+            runs[-1] = joined
+        else:
+            runs += textwrap.wrap(clause, _MOST_PHONEMES)
+    return runs
 
 
 def _speaker_for(setup: EngineSetup) -> _Speaker:

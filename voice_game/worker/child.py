@@ -18,6 +18,7 @@ from typing import IO
 
 from voice_game.errors import GameError
 from voice_game.log import described
+from voice_game.worker.memory import return_free_memory
 
 DEBUG_VARIABLE = "VOICE_GAME_DEBUG"
 _log = logging.getLogger("voice_game")
@@ -60,6 +61,7 @@ def _serve() -> None:
     def build() -> None:
         function, arguments = pickle.loads(recipe)
         built.append(function(*arguments))
+        return_free_memory()
 
     def answer(request: bytes) -> object:
         name, arguments, named = pickle.loads(request)
