@@ -1,87 +1,32 @@
 """Train hearing/tuning.npz, so that Whisper base hears a far voice as it heard the near one.
 
-python -m scripts.fit_tuning MANIFEST.tsv FOLDER [--steps N] [--cache FILE]
+python -m scripts.fit_tuning MANIFEST.tsv FOLDER [--steps N] [--carry-on] [--cache FILE]
 
-FOLDER holds clips of speech in any language, at any depth. Of the manifest only half of the
-children are used, and no text: the teacher is the untuned model, given the close recording in a
-long window. It needs PyTorch.
+FOLDER holds clips in any language, at any depth; "-en" or "-fr" in a folder's name tells theirs.
+The teacher is the untuned model, given the close recording in a long window. A .txt beside a clip
+corrects it. It needs PyTorch.
 """
 
 import argparse
-import json
 import pickle
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 
 from scripts import bedrooms
-from scripts.hearing_trials import is_kept_from_clearing
 from scripts.trainable_whisper import TrainableWhisper
-from tests.hearing.speech import read_table
-from voice_game import folders
-from voice_game.audio.files import read_sound
-from voice_game.audio.samples import HEARING_RATE, Clip, Samples
+from scripts.tuning_lessons import BASE, Lesson, lessons, never_written, sources
+from voice_game.audio.samples import HEARING_RATE, Samples
 from voice_game.hearing.clearing import cleared
 from voice_game.hearing.mel import COLUMNS_PER_SECOND, at_usual_level, band_edges, log_mel
-from voice_game.hearing.tuning import QUIET_SECONDS, TUNED_MODEL, TUNING_FILE
-from voice_game.hearing.whisper import Whisper
+from voice_game.hearing.tuning import QUIET_SECONDS, TUNING_FILE
 
-_BASE = folders.models() / TUNED_MODEL
-_ROW = 2 * HEARING_RATE // COLUMNS_PER_SECOND  # Samples for each row of the encoder.
-_TEACHERS_WINDOW, _LONGEST, _BATCH_SECONDS = 10, 8, 13
-_LIKELIEST = 48  # Tokens whose chances are kept.
+_BATCH_SECONDS = 13
 _ROWS_WEIGHT = 4.0  # Against the tokens'. Rows hold no word's meaning, so they carry over to any.
 _CHILD_REPEATS = 3
-
-
-@dataclass(frozen=True)
-class Lesson:
-    dry: Samples
-    is_child: bool
-    rows: NDArray[np.float16]
-    tokens: list[int]  # The prompt, then the transcript.
-    likeliest: NDArray[np.intp]  # After the prompt, and after each later token.
-    chances: Samples
-
-
-def lessons(manifest: Path, folder: Path) -> Iterator[Lesson]:
-    teacher, chance = Whisper(_BASE, as_published=True), np.random.default_rng(0)
-    children = [
-        manifest.parent / row["path"]
-        for row in read_table(manifest)
-        if row["set"].startswith("child") and not is_kept_from_clearing(row["set"], row["speaker"])
-    ]
-    for path in (*children, *sorted(path for path in folder.rglob("*") if path.is_file())):
-        dry, is_child = _as_an_answer(read_sound(path).at(HEARING_RATE), chance), path in children
-        if len(dry) > _LONGEST * HEARING_RATE:
-            continue
-        encoded = teacher.encode(dry, _TEACHERS_WINDOW)
-        rows = np.asarray(encoded)[0, : len(dry) // _ROW].astype(np.float16)
-        if is_child:  # The teacher makes fewer mistakes with a child who is slowed.
-            slowed = Clip(dry, round(0.85 * HEARING_RATE)).at(HEARING_RATE)
-            encoded = teacher.encode(slowed, _TEACHERS_WINDOW)
-        named = [code for code in ("en", "fr") if f"-{code}" in path.parent.name]
-        language = "en" if is_child else str(chance.choice(named or ["en", "fr", "fr"]))
-        written = teacher.transcribe(encoded, language, 6 + 5 * len(dry) // HEARING_RATE)
-        if len(written.chances) > len(written.tokens):  # It ended, and did not loop.
-            likeliest = np.argpartition(written.chances, -_LIKELIEST)[:, -_LIKELIEST:].copy()
-            chances = np.take_along_axis(np.array(written.chances), likeliest, 1)
-            tokens = [*teacher.prompt(language), *written.tokens]
-            yield Lesson(dry, is_child, rows, tokens, likeliest, chances)
-
-
-def _as_an_answer(samples: Samples, chance: np.random.Generator) -> Samples:
-    """With the margins that the voice detector would leave."""
-    samples = np.pad(samples, HEARING_RATE // 2)
-    loud = np.flatnonzero(np.abs(samples) > 0.06 * np.abs(samples).max())
-    before, after = (chance.uniform((0.15, 0.08), (0.35, 0.3)) * HEARING_RATE).astype(int)
-    speech = at_usual_level(samples[loud[0] - before : loud[-1] + after])
-    return speech + chance.normal(0, 2e-4, len(speech)).astype(np.float32)
 
 
 def batches(taught: list[Lesson]) -> Iterator[tuple[list[Lesson], Samples]]:
@@ -134,10 +79,10 @@ def losses(student: TrainableWhisper, batch: list[Lesson], mels: Samples, never:
     return torch.stack([(ours - theirs).abs().mean(), apart.sum(1).mean()])
 
 
-def train(taught: list[Lesson], steps: int) -> Iterator[dict[str, Any]]:
+def train(taught: list[Lesson], steps: int, start: Path | None) -> Iterator[dict[str, Any]]:
     """The tuning so far, now and then."""
-    student = TrainableWhisper(_BASE)
-    never = torch.tensor(json.loads((_BASE / "config.json").read_bytes())["suppress_ids"])
+    student = TrainableWhisper(BASE, dict(np.load(start)) if start else {})
+    never = torch.tensor(never_written())
     optimiser = torch.optim.Adam(student.tuning.values(), betas=(0.9, 0.98))
     pace = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, 1e-3, steps, pct_start=0.04, anneal_strategy="linear", cycle_momentum=False
@@ -161,17 +106,18 @@ def main() -> None:
     parser.add_argument("manifest", type=Path)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--steps", type=int, default=2000)
+    parser.add_argument("--carry-on", action="store_true", help="starts from the present tuning")
     parser.add_argument("--cache", type=Path, help="keeps the teacher's work between runs")
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     if arguments.cache and arguments.cache.exists():
         taught = pickle.loads(arguments.cache.read_bytes())
     else:
-        taught = list(lessons(arguments.manifest, arguments.folder))
+        taught = list(lessons(sources(arguments.manifest, arguments.folder)))
         if arguments.cache:
             arguments.cache.write_bytes(pickle.dumps(taught))
     print(f"{len(taught)} clips", flush=True)
-    for tuning in train(taught, arguments.steps):
+    for tuning in train(taught, arguments.steps, TUNING_FILE if arguments.carry_on else None):
         np.savez(TUNING_FILE, **tuning)
 
 

@@ -44,6 +44,11 @@ def is_kept_from_clearing(group: str, speaker: str) -> bool:
     return group.startswith("child") and zlib.crc32(speaker.encode()) % 2 == 1
 
 
+def is_kept_from_tuning(group: str, speaker: str) -> bool:
+    """All but half of the children and half of the adults who give English commands."""
+    return not group.startswith(("child", "en-")) or zlib.crc32(speaker.encode()) % 2 == 1
+
+
 def recordings(manifest: Path) -> list[Recording]:
     """The manifest's own, words cut from its sentences, and synthetic speech: near, and far."""
     from pocketsphinx import Decoder  # Late, as some Pythons have only its model.

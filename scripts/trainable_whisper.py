@@ -9,18 +9,19 @@ from torch.nn import functional
 
 from voice_game.hearing.tuning import matrix, variables_in
 
-_RANK, _LAYERS, _HEADS = 16, 6, 8
+_RANK, _LAYERS, _HEADS = 32, 6, 8
 
 
 class TrainableWhisper:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, start: dict[str, Any]) -> None:
+        """`start` is an earlier tuning, of the same rank or a lower one."""
         stored = variables_in(io.BytesIO((folder / "model.bin").read_bytes()))
         self._fixed = {
             name: torch.tensor(matrix(stored, name) if f"{name}_scale" in stored else values)
             for name, values in stored.items()
         }
         self.tuning: dict[str, Any] = {}
-        torch.manual_seed(0)
+        torch.manual_seed(len(start))
         for name, values in self._fixed.items():
             if name.startswith("encoder") and name.endswith("weight"):
                 outputs, inputs = values.shape
@@ -28,6 +29,8 @@ class TrainableWhisper:
                 self.tuning[f"{name}:down"] = torch.randn(_RANK, inputs) / inputs**0.5
             elif name.startswith("encoder") and name.endswith(("bias", "gamma", "beta")):
                 self.tuning[f"{name}:more"] = torch.zeros_like(values)
+        for name, values in start.items():
+            self.tuning[name][tuple(map(slice, values.shape))] = torch.tensor(values)
         for values in self.tuning.values():
             values.requires_grad_()
 
