@@ -18,7 +18,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from scripts.hearing_trials import CHOICES, Recording, is_kept_from_clearing, questions, recordings
+from scripts.hearing_trials import CHOICES, Recording, is_kept_from_tuning, questions, recordings
 from tests.hearing.speech import offer, wording
 from voice_game import folders
 from voice_game.hearing.clearing import Cleared, cleared
@@ -153,8 +153,7 @@ def cross_validate(trials: Sequence[Trial]) -> None:
     for held_out in range(FOLDS):
         weights = fit([t for t, fold in zip(trials, folds, strict=True) if fold != held_out])
         for trial, fold in zip(trials, folds, strict=True):
-            unseen = is_kept_from_clearing(trial.group, trial.speaker)
-            if fold == held_out and (unseen or not trial.group.startswith("child")):
+            if fold == held_out and is_kept_from_tuning(trial.group, trial.speaker):
                 key = trial.group, "offered" if trial.answer else "not offered"
                 counts[*key, ""].update(outcome(trial, weights))
                 counts[*key, NO_PHONES].update(outcome(trial.without_phones(), weights))
