@@ -4,7 +4,7 @@ python -m scripts.fit_tuning MANIFEST.tsv FOLDER [--steps N] [--carry-on] [--cac
 
 FOLDER holds clips in any language, at any depth; "-en" or "-fr" in a folder's name tells theirs.
 The teacher is the untuned model, given the close recording in a long window. A .txt beside a clip
-corrects it. It needs PyTorch.
+corrects it. It needs PyTorch, and is slow on a processor without bfloat16.
 """
 
 import argparse
@@ -29,9 +29,9 @@ _ROWS_WEIGHT = 4.0  # Against the tokens'. Rows hold no word's meaning, so they 
 _CHILD_REPEATS = 3
 
 
-def batches(taught: list[Lesson]) -> Iterator[tuple[list[Lesson], Samples]]:
+def batches(taught: list[Lesson], seed: int) -> Iterator[tuple[list[Lesson], Samples]]:
     """Lessons of about one length, and what is heard of them in made-up rooms."""
-    chance = np.random.default_rng(1)
+    chance = np.random.default_rng(seed)
     rooms = [bedrooms.echoes(chance) for _ in range(1500)]
     noises = [bedrooms.noise(chance) for _ in range(300)]
     hertz = band_edges()[1:-1]
@@ -71,7 +71,7 @@ def losses(student: TrainableWhisper, batch: list[Lesson], mels: Samples, never:
     wanted = torch.zeros(tokens.shape, dtype=torch.bool)
     for row, each in zip(wanted, batch, strict=True):
         row[len(each.tokens) - len(each.chances) : len(each.tokens)] = True
-    logits = student.logits(encoded, tokens, wanted).index_fill(1, never, -1e4)
+    logits = student.logits(encoded, tokens, wanted).float().index_fill(1, never, -1e4)
     likeliest = torch.from_numpy(np.concatenate([each.likeliest for each in batch]))
     chances = torch.from_numpy(np.concatenate([each.chances for each in batch]))
     chances = chances / chances.sum(1, keepdim=True)
@@ -84,12 +84,14 @@ def train(taught: list[Lesson], steps: int, start: Path | None) -> Iterator[dict
     student = TrainableWhisper(BASE, dict(np.load(start)) if start else {})
     never = torch.tensor(never_written())
     optimiser = torch.optim.Adam(student.tuning.values(), betas=(0.9, 0.98))
+    most = 6e-4 if start else 1e-3
     pace = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 1e-3, steps, pct_start=0.04, anneal_strategy="linear", cycle_momentum=False
+        optimiser, most, steps, pct_start=0.04, anneal_strategy="linear", cycle_momentum=False
     )
     recent = []
-    for step, (batch, mels) in zip(range(1, steps + 1), batches(taught), strict=False):
-        by_rows, by_tokens = both = losses(student, batch, mels, never)
+    for step, (batch, mels) in zip(range(1, steps + 1), batches(taught, steps), strict=False):
+        with torch.autocast("cpu", torch.bfloat16):
+            by_rows, by_tokens = both = losses(student, batch, mels, never)
         optimiser.zero_grad()
         (_ROWS_WEIGHT * by_rows + by_tokens).backward()
         torch.nn.utils.clip_grad_norm_(student.tuning.values(), 1)

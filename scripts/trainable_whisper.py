@@ -33,6 +33,8 @@ class TrainableWhisper:
             self.tuning[name][tuple(map(slice, values.shape))] = torch.tensor(values)
         for values in self.tuning.values():
             values.requires_grad_()
+        # Quicker than float32, on a processor that has it, with the same losses.
+        self._fixed |= {k: v.bfloat16() for k, v in self._fixed.items() if k.endswith("weight")}
 
     def encode(self, mels: Any) -> Any:
         rows = mels.transpose(1, 2)
@@ -79,6 +81,7 @@ class TrainableWhisper:
 
 
 def _attended(parts: Any, causal: bool) -> Any:
-    heads = (part.unflatten(-1, (_HEADS, -1)).transpose(1, 2) for part in parts)
-    found = functional.scaled_dot_product_attention(*heads, is_causal=causal)
+    heads = (part.float().unflatten(-1, (_HEADS, -1)).transpose(1, 2) for part in parts)
+    with torch.autocast("cpu", enabled=False):  # Its gradient is slower in bfloat16.
+        found = functional.scaled_dot_product_attention(*heads, is_causal=causal)
     return found.transpose(1, 2).flatten(2)
