@@ -46,16 +46,16 @@ class _Speaker:
     file: str
     espeak_voice: str
     letters: dict[str, str]  # Applied in order.
-    # The French voice adds a sound at each end of a short phrase said slowly, so that "rond"
-    # becomes "ronde". Such a phrase is rendered this much faster, and then slowed.
+    # Some voices add a sound to a short phrase said slowly, so that "rond" becomes "ronde", and
+    # "cat" "catta". Such a phrase is rendered this much faster, and then slowed.
     haste: float = 1.0
-    # It also clips a lone word's first sound, and adds one at its question mark.
+    # The French one also clips a lone word's first sound, and adds one at its question mark.
     frames_lone_words: bool = False
 
 
 _SPEAKERS = {
     "en-us": _Speaker("af_heart.bin", "en-us", _ENGLISH | _AMERICAN),
-    "en-gb": _Speaker("bf_emma.bin", "en", _ENGLISH | _BRITISH),
+    "en-gb": _Speaker("bf_emma.bin", "en", _ENGLISH | _BRITISH, haste=1.2),
     "fr-fr": _Speaker("ff_siwis.bin", "fr", _AFFRICATES, haste=1.3, frames_lone_words=True),
 }
 
@@ -91,7 +91,9 @@ class KokoroVoice(Voice):
 
     @staticmethod
     def manner(setup: EngineSetup) -> str:
-        return "framed, with haste" if _speaker_for(setup).frames_lone_words else ""
+        speaker = _speaker_for(setup)
+        ways = {"framed": speaker.frames_lone_words, "with haste": speaker.haste != 1}
+        return ", ".join(way for way, is_used in ways.items() if is_used)
 
     def render(self, text: str, speed: float) -> Clip:
         runs = runs_of(self.phonemes(text))
