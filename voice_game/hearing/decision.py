@@ -18,8 +18,8 @@ LOOK_PLANS = (
 # Chances of the best answer, against the others and against "none of these".
 _CLEAR = 0.92
 _SURE = 0.32
-_MORE_FROM_AFAR = 0.2  # Where more of the other words sound like an answer.
-_MORE_IN_A_SENTENCE = 0.22
+_MORE_FROM_AFAR = 0.3  # Where more of the other words sound like an answer.
+_MORE_IN_A_SENTENCE = 0.3
 _LIKELY = 0.12
 _HOPELESS = 0.02
 # Log odds. Commands are rarer than answers, and a false one is more of a nuisance.
