@@ -24,14 +24,14 @@ if not RECORDINGS.is_dir():
 # In percent: the least right, and the most wrong.
 FLOORS = {
     "child-answer": (92, 1),
-    "child-phrase": (89, 3),
+    "child-phrase": (94, 3),
     "child-other": (95, 5),
     "child-chatter": (97, 3),
     "adult-answer": (98, 1),
-    "adult-other": (94, 6),
+    "adult-other": (95, 5),
     "english-game-word": (96, 2),
-    "french-answer": (92, 3),
-    "french-game-word": (94, 1),
+    "french-answer": (94, 3),
+    "french-game-word": (95, 1),
     "french-other": (96, 4),
     "noise": (97, 3),
 }
