@@ -178,7 +178,7 @@ def misheard(said: Sequence[str], heard: Sequence[str], code: str) -> list[list[
 
 
 def report(sentences: Sequence[tuple[CheckedSentence, list[list[str]]]], total: int) -> None:
-    rows, count, picked, offered = [], 0, 0, 0
+    rows, count, offered, missed = [], 0, 0, []
     for sentence, errors in sentences:
         said = words_in(sentence.words.text)
         wrong = [(word, heard) for word, heard in zip(said, errors, strict=True) if heard]
@@ -186,7 +186,7 @@ def report(sentences: Sequence[tuple[CheckedSentence, list[list[str]]]], total: 
         offered += len(sentence.answers)
         lost = {word for word, heard in wrong if any(each[0] != "+" for each in heard)}
         lost |= {word.rpartition("'")[2] for word in lost}  # As in "l'œuf".
-        picked += sum(lost.isdisjoint(words_in(answer)) for answer in sentence.answers)
+        missed += [answer for answer in sentence.answers if lost.intersection(words_in(answer))]
         rows.append((sum(map(len, errors)), len(said), sentence.words.text, wrong))
     for mistakes, _, text, wrong in sorted(rows, key=lambda row: -row[0] / row[1])[:40]:
         if mistakes:
@@ -194,7 +194,8 @@ def report(sentences: Sequence[tuple[CheckedSentence, list[list[str]]]], total: 
     mistakes = sum(row[0] for row in rows)
     print(f"{len(rows)} of {total} sentences checked")
     print(f"{mistakes} errors in {count} words ({mistakes / max(1, count):.1%})")
-    print(f"{picked} of {offered} answer words picked out of their question")
+    print(f"{offered - len(missed)} of {offered} answer words picked out of their question")
+    print("Missed:", ", ".join(missed) or "none")
 
 
 def main() -> None:

@@ -15,7 +15,7 @@ from voice_game.cli.household import household_for
 from voice_game.hearing.whisper import Whisper
 from voice_game.languages.loading import load_language
 from voice_game.provision.checksums import record_checksums
-from voice_game.speaking.kokoro_voice import KokoroVoice, runs_of
+from voice_game.speaking.kokoro_voice import KokoroVoice, framed, runs_of
 from voice_game.speaking.narrator import Utterance
 from voice_game.speaking.respelling import Respelling
 from voice_game.worker.engine import EngineSetup, in_a_child
@@ -98,6 +98,20 @@ def test_a_long_sentence_is_rendered_in_runs_that_end_at_its_commas():
     unbroken = ("la " * 100).strip()
     assert " ".join(runs_of(unbroken)) == unbroken
     assert len(runs_of(unbroken)) == 3
+
+
+@pytest.mark.parametrize(
+    ("phonemes", "given"),
+    [
+        ("plas a lə lapɛ̃!", "plas a lə lapɛ̃"),
+        ("lə ʁɔ̃,", " lə ʁɔ̃"),
+        ("fasil?", " fasil."),
+        ("ɔ̃ ʒu dəmɛ̃ matɛ̃?", "ɔ̃ ʒu dəmɛ̃ matɛ̃?"),
+        ("lapɛ̃, ty tiʁ yn tyil.", "lapɛ̃, ty tiʁ yn tyil."),
+    ],
+)
+def test_the_french_voice_gets_no_stop_after_a_last_nasal_vowel(phonemes, given):
+    assert framed(phonemes) == given
 
 
 def test_a_damaged_voice_file_is_named_and_the_next_voice_speaks(

@@ -49,14 +49,13 @@ class _Speaker:
     # Some voices add a sound to a short phrase said slowly, so that "rond" becomes "ronde", and
     # "cat" "catta". Such a phrase is rendered this much faster, and then slowed.
     haste: float = 1.0
-    # The French one also clips a lone word's first sound, and adds one at its question mark.
-    frames_lone_words: bool = False
+    needs_framing: bool = False
 
 
 _SPEAKERS = {
     "en-us": _Speaker("af_heart.bin", "en-us", _ENGLISH | _AMERICAN),
     "en-gb": _Speaker("bf_emma.bin", "en", _ENGLISH | _BRITISH, haste=1.2),
-    "fr-fr": _Speaker("ff_siwis.bin", "fr", _AFFRICATES, haste=1.3, frames_lone_words=True),
+    "fr-fr": _Speaker("ff_siwis.bin", "fr", _AFFRICATES, haste=1.3, needs_framing=True),
 }
 
 
@@ -92,7 +91,7 @@ class KokoroVoice(Voice):
     @staticmethod
     def manner(setup: EngineSetup) -> str:
         speaker = _speaker_for(setup)
-        ways = {"framed": speaker.frames_lone_words, "with haste": speaker.haste != 1}
+        ways = {"reframed": speaker.needs_framing, "with haste": speaker.haste != 1}
         return ", ".join(way for way, is_used in ways.items() if is_used)
 
     def render(self, text: str, speed: float) -> Clip:
@@ -118,8 +117,8 @@ class KokoroVoice(Voice):
         return "".join(letter for letter in written if letter in self._ids).strip()
 
     def _sound_of(self, phonemes: str, speed: float) -> Samples:
-        if self._speaker.frames_lone_words and len(phonemes) <= _LONE_WORD:
-            phonemes = " " + re.sub(r"[?,]$", ".", phonemes)
+        if self._speaker.needs_framing:
+            phonemes = framed(phonemes)
         haste = float(np.interp(len(phonemes), _SHORT_TO_LONG, (self._speaker.haste, 1)))
         return paced(Clip(self._run(phonemes, speed * haste), _RATE), 1 / haste).samples
 
@@ -130,6 +129,16 @@ class KokoroVoice(Voice):
             "speed": np.array([_STORYTELLING * speed], np.float32),
         }
         return np.asarray(self._session.run(None, inputs, self._running)[0][0], np.float32)
+
+
+def framed(phonemes: str) -> str:
+    """The French voice clips a lone word's first sound, and adds one at its question mark.
+
+    It also adds one at a stop after a nasal vowel, so that "lapin" becomes "la peintre".
+    """
+    if len(phonemes) <= _LONE_WORD:
+        phonemes = " " + re.sub(r"[?,]$", ".", phonemes)
+    return re.sub("(?<=\N{COMBINING TILDE})[.!,]$", "", phonemes)
 
 
 def runs_of(phonemes: str) -> list[str]:
