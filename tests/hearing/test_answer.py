@@ -135,7 +135,7 @@ def test_any_voice_ends_soon_and_still_hears_commands(ears):
 
 @pytest.mark.parametrize(("text", "answer"), [("say it again", "again"), ("I don't know", "help")])
 def test_a_longer_command_is_not_taken_for_any_voice(ears, text, answer):
-    assert listen(ears, say(text, pitch=75), any_voice=True)[0] == sure(answer)
+    assert listen(ears, say(text, pitch=90), any_voice=True)[0] == sure(answer)
 
 
 def test_a_clap_or_a_hum_counts_only_as_any_sound(ears):

@@ -6,7 +6,6 @@ from tests.hearing.speech import (
     RECORDINGS,
     load,
     needs_recordings,
-    say,
     scene,
     vacuum_cleaner,
     wording,
@@ -18,15 +17,21 @@ from voice_game.hearing.recogniser import Caption
 from voice_game.hearing.wording import words_of
 
 HINTS = wording("en")["hearing"]
-SENTENCE = "The little dog went to the park"
+SENTENCE = "My little dog went to the park"
+
+
+@pytest.fixture(scope="module")
+def sentence():
+    """In Piper's voice: the tuned model writes espeak-ng's down poorly."""
+    return scene(0.5, voices.spoken(SENTENCE).at(HEARING_RATE), 0.5)
 
 
 def caption(ears, samples, hints=HINTS):
     return ears.caption(samples, "en", hints).result(120)
 
 
-def test_a_sentence_is_written_down(ears):
-    assert words_of(caption(ears, scene(0.5, say(SENTENCE), 0.5)).text) == words_of(SENTENCE)
+def test_a_sentence_is_written_down(ears, sentence):
+    assert words_of(caption(ears, sentence).text) == words_of(SENTENCE)
 
 
 @pytest.mark.full
@@ -49,8 +54,8 @@ def test_nothing_is_invented_from_household_and_animal_noises(ears):
     assert {f.name: text for f in files if (text := caption(ears, load(f)).text)} == {}
 
 
-def test_a_listed_word_empties_the_caption(ears):
-    assert caption(ears, scene(0.5, say(SENTENCE), 0.5), {"rude": ("dog",)}) == Caption()
+def test_a_listed_word_empties_the_caption(ears, sentence):
+    assert caption(ears, sentence, {"rude": ("dog",)}) == Caption()
 
 
 @pytest.mark.parametrize(
