@@ -14,7 +14,7 @@ from voice_game.hearing.wording import WordList, hinted, made_of, places, words_
 _WINDOW_SECONDS = 15  # Untuned, a shorter one makes free transcription loop.
 _SURE = -0.45  # Mean log chance of a token.
 _CLEAR_WORD = 0.9  # The chance of all of its tokens.
-_GUESSWORK = -1.6
+_GUESSWORK = -1.1
 _NOBODY_SPOKE = 0.35  # Whisper's own chance of it.
 
 
