@@ -3,7 +3,7 @@
 python -m scripts.fit_hearing MANIFEST.tsv [--cache FILE] [--dry-run]
 
 MANIFEST.tsv has the columns set, path (from its own folder), language, speaker and text; a noise's
-text is its name in square brackets. Run it again after fit_tuning. It takes about 20 minutes.
+text is its name in square brackets. Run it again after fit_phones. It takes about 25 minutes.
 """
 
 import argparse
@@ -35,7 +35,8 @@ FOLDS = 4
 PULL = 3.0
 HEADING = """\
 # Written by scripts/fit_hearing.py. The features are those of weighing.py.
-# A table for each source of an answer's phones; a weight after one look, then after two.
+# A table for each source of an answer's phones; a weight after one look, after two, and after
+# two and the phone network.
 """
 
 
@@ -51,6 +52,13 @@ class Trial:
 
     def without_phones(self) -> "Trial":
         return replace(self, looks=[replace(look, likeness=None) for look in self.looks])
+
+    def as_at(self, column: int) -> "Trial":
+        """With only what is known for that column of the weights."""
+        unread = [
+            replace(k, likeness=k.likeness and replace(k.likeness, read=None)) for k in self.looks
+        ]
+        return replace(self, looks=(unread[:1], unread, self.looks)[column])
 
     @property
     def sources(self) -> set[str]:
@@ -72,10 +80,11 @@ def run_trials(manifest: Path) -> Iterator[Trial]:
                 ]
             for choices, answer in questions(each, everything, number):
                 vocabulary = offer(*choices, language=each.language)
-                looks = [
-                    replace(look, likeness=phones.likeness(sounding, vocabulary, look.heard))
-                    for look in (reading.look(vocabulary) for reading in readings)
-                ]
+                looks = []
+                for reading in readings:
+                    look = reading.look(vocabulary)
+                    likeness = phones.likeness(sounding, vocabulary, look.heard, reading.tuned_rows)
+                    looks.append(replace(look, likeness=likeness))
                 about = each.group, each.speaker, each.text, each.language
                 yield Trial(*about, choices, answer, looks)
 
@@ -90,11 +99,12 @@ def sounds_in(recording: Recording, detector: VoiceDetector) -> list[Cleared | N
     return list(map(cleared, parts))
 
 
-def fit_after(
-    count: int, trials: Sequence[Trial], prior: dict[str, float] | None = None
+def fit_column(
+    column: int, trials: Sequence[Trial], prior: dict[str, float] | None = None
 ) -> dict[str, float]:
-    """A logistic choice between the offered words and "none of these", after `count` looks."""
-    named = [[features(t.looks[:count], c) for c in t.choices] for t in trials]
+    """A logistic choice between the offered words and "none of these", for one column."""
+    trials = [trial.as_at(column) for trial in trials]
+    named = [[features(t.looks, c) for c in t.choices] for t in trials]
     names = list(named[0][0])
     table = np.array([[[each[name] for name in names] for each in trial] for trial in named])
     truth = np.eye(CHOICES + 1)[[t.choices.index(t.answer) if t.answer else -1 for t in trials]]
@@ -114,11 +124,13 @@ def fit_after(
 def fit(trials: Sequence[Trial]) -> Weights:
     weights: dict[str, list[dict[str, float]]] = defaultdict(list)
     by_source = {s: [t for t in trials if t.sources == {s}] for s in ("dictionary", "rules")}
-    for count in range(1, len(LOOK_PLANS) + 1):
-        weights[NO_PHONES].append(fit_after(count, [t.without_phones() for t in trials if t.looks]))
-        shared = fit_after(count, [trial for some in by_source.values() for trial in some])
+    for column in range(len(LOOK_PLANS) + 1):
+        weights[NO_PHONES].append(
+            fit_column(column, [t.without_phones() for t in trials if t.looks])
+        )
+        shared = fit_column(column, [trial for some in by_source.values() for trial in some])
         for source, some in by_source.items():
-            weights[source].append(fit_after(count, some, shared))
+            weights[source].append(fit_column(column, some, shared))
     return {
         source: {name: [column[name] for column in columns] for name in columns[0]}
         for source, columns in weights.items()

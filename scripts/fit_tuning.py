@@ -16,12 +16,11 @@ from typing import Any
 import numpy as np
 import torch
 
-from scripts import bedrooms
+from scripts.far_listening import Listening
 from scripts.trainable_whisper import TrainableWhisper
 from scripts.tuning_lessons import BASE, Lesson, lessons, never_written, sources
 from voice_game.audio.samples import HEARING_RATE, Samples
-from voice_game.hearing.clearing import cleared
-from voice_game.hearing.mel import COLUMNS_PER_SECOND, at_usual_level, band_edges, log_mel
+from voice_game.hearing.mel import COLUMNS_PER_SECOND
 from voice_game.hearing.tuning import QUIET_SECONDS, TUNING_FILE
 
 _BATCH_SECONDS = 13
@@ -32,23 +31,7 @@ _CHILD_REPEATS = 3
 def batches(taught: list[Lesson], seed: int) -> Iterator[tuple[list[Lesson], Samples]]:
     """Lessons of about one length, and what is heard of them in made-up rooms."""
     chance = np.random.default_rng(seed)
-    rooms = [bedrooms.echoes(chance) for _ in range(1500)]
-    noises = [bedrooms.noise(chance) for _ in range(300)]
-    hertz = band_edges()[1:-1]
-
-    def heard(lesson: Lesson, columns: int) -> Samples:
-        near = chance.random() < 0.2
-        room = np.eye(1, 41, 40, np.float32)[0] if near else rooms[chance.integers(len(rooms))]
-        background = np.roll(noises[chance.integers(len(noises))], chance.integers(HEARING_RATE))
-        under = chance.uniform(20, 70) if near else chance.uniform(9, 28)
-        sound = cleared(bedrooms.across(lesson.dry, room, background, under))
-        mel = log_mel(at_usual_level(sound.blended), columns)
-        # Stretching the spectrum upwards makes a smaller child of any speaker.
-        most = 1.15 if lesson.is_child else 1.3
-        stretch = chance.uniform(1, most) if chance.random() < 0.4 else 1
-        moved = np.array([np.interp(hertz / stretch, hertz, band) for band in np.eye(len(hertz))])
-        return np.asarray(moved.T @ mel, np.float32)
-
+    listening = Listening(chance)
     pool = [each for each in taught for _ in range(_CHILD_REPEATS if each.is_child else 1)]
     while True:
         pool.sort(key=lambda each: len(each.dry) * chance.uniform(0.85, 1.15))
@@ -59,7 +42,7 @@ def batches(taught: list[Lesson], seed: int) -> Iterator[tuple[list[Lesson], Sam
             seconds = max(len(each.dry) for each in batch) / HEARING_RATE
             seconds += QUIET_SECONDS * chance.uniform(0.6, 1.1)
             columns = 2 * round(seconds * COLUMNS_PER_SECOND / 2)
-            yield batch, np.stack([heard(each, columns) for each in batch])
+            yield batch, np.stack([listening.to(e.dry, columns, e.is_child) for e in batch])
 
 
 def losses(student: TrainableWhisper, batch: list[Lesson], mels: Samples, never: Any) -> Any:

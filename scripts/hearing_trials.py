@@ -69,6 +69,8 @@ def recordings(manifest: Path) -> list[Recording]:
     cut = [word for sentence in sentences for word in _cut_up(sentence, aligner)]
     chance, synthetic = np.random.default_rng(0), list(_synthetic())[::2]
     far = [_across_a_bedroom(each, chance) for each in (*listed, *cut[1::2])]
+    # French has few recordings, and is the harder to hear from afar.
+    far += [_across_a_bedroom(each, chance) for each in 2 * listed if each.language == "fr"]
     return [*listed, *cut[::2], *synthetic, *far, *_more_noises(listed)]
 
 

@@ -8,12 +8,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from scripts.far_listening import as_an_answer
 from scripts.hearing_trials import is_kept_from_tuning
 from tests.hearing.speech import read_table
 from voice_game import folders
 from voice_game.audio.files import read_sound
 from voice_game.audio.samples import HEARING_RATE, Clip, Samples
-from voice_game.hearing.mel import COLUMNS_PER_SECOND, at_usual_level
+from voice_game.hearing.mel import COLUMNS_PER_SECOND
 from voice_game.hearing.tuning import TUNED_MODEL
 from voice_game.hearing.whisper import Transcript, Whisper
 from voice_game.hearing.wording import words_of
@@ -65,7 +66,7 @@ def sources(manifest: Path, folder: Path) -> Iterator[Source]:
 def lessons(clips: Iterator[Source]) -> Iterator[Lesson]:
     teacher, chance = Whisper(BASE, as_published=True), np.random.default_rng(0)
     for source in clips:
-        dry = _as_an_answer(read_sound(source.path).at(HEARING_RATE), chance)
+        dry = as_an_answer(read_sound(source.path).at(HEARING_RATE), chance)
         if len(dry) > _LONGEST * HEARING_RATE:
             continue
         encoded = teacher.encode(dry, _TEACHERS_WINDOW)
@@ -89,12 +90,3 @@ def _certain_of(text: str, teacher: Whisper, all_tokens: int) -> Transcript:
     tokens = teacher.tokens(f" {text}")
     ended = (*tokens, *teacher.tokens("<|endoftext|>"))
     return Transcript(tokens, [np.eye(1, all_tokens, token, np.float32)[0] for token in ended])
-
-
-def _as_an_answer(samples: Samples, chance: np.random.Generator) -> Samples:
-    """With the margins that the voice detector would leave."""
-    samples = np.pad(samples, HEARING_RATE // 2)
-    loud = np.flatnonzero(np.abs(samples) > 0.06 * np.abs(samples).max())
-    before, after = (chance.uniform((0.15, 0.08), (0.35, 0.3)) * HEARING_RATE).astype(int)
-    speech = at_usual_level(samples[loud[0] - before : loud[-1] + after])
-    return speech + chance.normal(0, 2e-4, len(speech)).astype(np.float32)

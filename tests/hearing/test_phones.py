@@ -116,12 +116,18 @@ def test_the_dictionary_gives_every_way_of_a_word_and_no_other_words(tmp_path):
 @pytest.mark.parametrize(
     ("word", "said"),
     [
-        ("oiseau", "W AA Z OW"),
+        ("oiseau", "W AA Z AO"),
         ("chat", "SH AA"),
-        ("grenouille", "G HH UH N UW Y"),
+        ("grenouille", "G RH EU N UW Y"),
         ("c'est", "S EH"),
         ("oui", "W IY"),
-        ("ours", "UW HH S"),
+        ("ours", "UW RH S"),
+        ("lapin", "L AA P IN"),
+        ("non", "N ON"),
+        ("dragon", "D RH AA G ON"),
+        ("tortue", "T AO RH T UE"),
+        ("triangle", "T RH IY AN G L"),
+        ("clown", "K L UW N"),
     ],
 )
 def test_french_rules(word, said):

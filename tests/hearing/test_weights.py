@@ -18,4 +18,4 @@ def test_each_feature_has_a_weight_for_each_look_and_no_weight_is_spare():
             features([Look((), frozenset(), 1, Pitch(), {}, likeness)], "bear").keys()
             == table.keys()
         )
-        assert {len(row) for row in table.values()} == {len(LOOK_PLANS)}
+        assert {len(row) for row in table.values()} == {len(LOOK_PLANS) + 1}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from voice_game.conversation.vocabulary import Verdict, Vocabulary
 from voice_game.hearing.recogniser import Opinion
 from voice_game.hearing.spotting import Look, LookPlan
-from voice_game.hearing.weighing import WEIGHTS, Weights, log_odds, sentence_like
+from voice_game.hearing.weighing import WEIGHTS, Weights, log_odds, phones_read, sentence_like
 from voice_game.hearing.wording import sounds_unfinished
 
 # The quick look suits a child. The second has another model, so that its mistakes differ.
@@ -16,7 +16,7 @@ LOOK_PLANS = (
 )
 
 # Chances of the best answer, against the others and against "none of these".
-_CLEAR = 0.92
+_CLEAR = 0.96
 _SURE = 0.32
 _MORE_FROM_AFAR = 0.3  # Where more of the other words sound like an answer.
 _MORE_IN_A_SENTENCE = 0.3
@@ -26,6 +26,7 @@ _HOPELESS = 0.02
 _COMMAND_HANDICAP = 2.5
 _LEAD = 0.3  # Over the second best answer.
 _ALSO_SAID = 2.5  # A second answer this good was probably said as well.
+_READ_ALONE = -5.0
 _USUAL_OPTIONS = 5
 _FAR = 0.6
 
@@ -53,11 +54,14 @@ def decide(looks: Sequence[Look], vocabulary: Vocabulary, weights: Weights = WEI
 
 
 def _log_odds(looks: Sequence[Look], vocabulary: Vocabulary, weights: Weights) -> dict[str, float]:
-    """Of each answer for which Whisper has any evidence, against "none of these"."""
+    """Of each answer for which there is any evidence, against "none of these"."""
+    answers = [answer for look in looks for answer in look.evidence]
+    # Only Whisper knows a "not" or a longer word, so without it little else may have been said.
+    if read := phones_read(looks):
+        answers += [answer for answer, alone in read.alone.items() if alone >= _READ_ALONE]
     crowding = math.log(max(1, len(vocabulary.options) / _USUAL_OPTIONS))
     return {
         answer: log_odds(looks, answer, weights)
         - (crowding if answer in vocabulary.options else _COMMAND_HANDICAP)
-        for look in looks
-        for answer in look.evidence
+        for answer in answers
     }

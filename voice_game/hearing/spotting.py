@@ -12,14 +12,14 @@ from functools import cache
 
 import numpy as np
 
-from voice_game.audio.samples import HEARING_RATE, Clip
+from voice_game.audio.samples import HEARING_RATE, Clip, Samples
 from voice_game.conversation.vocabulary import Phrases, Vocabulary
 from voice_game.hearing.clearing import Cleared
 from voice_game.hearing.phones.likeness import Likeness
 from voice_game.hearing.pitch import Pitch
 from voice_game.hearing.voice import FRAME_SECONDS
 from voice_game.hearing.voicing import LEAD_IN, TAIL
-from voice_game.hearing.whisper import Tokens, Transcript, Whisper
+from voice_game.hearing.whisper import ROWS_PER_SECOND, Tokens, Transcript, Whisper
 from voice_game.hearing.wording import (
     Phrase,
     WordList,
@@ -120,6 +120,8 @@ class Reading:
         speed = 1 + (plan.speed - 1) * sound.pitch.childlike
         slowed = Clip(samples, round(HEARING_RATE * speed)).at(HEARING_RATE)
         encoded = whisper.encode_speech(slowed, plan.window_seconds)
+        rows = np.array(encoded)[0, : round(self._seconds * ROWS_PER_SECOND)]
+        self.tuned_rows: Samples | None = rows if whisper.is_tuned and plan.thorough else None
         self._chances = cache(lambda tokens: whisper.chances(encoded, language, tokens))
         self._boosts = -_BIAS_REMOVED * whisper.first_biases(language)
         # A short window makes Whisper repeat itself, so it is stopped soon after a fast talker.

@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
 
+from voice_game.hearing.phones.network import PhonesRead
 from voice_game.hearing.pitch import CRY_HERTZ
 from voice_game.hearing.spotting import Evidence, Look
 
-# By where an answer's phones came from, then by feature, then after one look and after two.
+# By where an answer's phones came from, then by feature, then by `column_of`.
 Weights = Mapping[str, Mapping[str, Sequence[float]]]
 NO_PHONES = "no phones"
 WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
@@ -17,8 +18,17 @@ WEIGHTS: Weights = tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
 
 
 def log_odds(looks: Sequence[Look], answer: str, weights: Weights) -> float:
-    table, column = weights[source_of(looks, answer)], len(looks) - 1
+    table, column = weights[source_of(looks, answer)], column_of(looks)
     return sum(table[name][column] * value for name, value in features(looks, answer).items())
+
+
+def column_of(looks: Sequence[Look]) -> int:
+    """After one look, after two, or after two and the phone network."""
+    return len(looks) - 1 + (phones_read(looks) is not None)
+
+
+def phones_read(looks: Sequence[Look]) -> PhonesRead | None:
+    return looks[-1].likeness.read if looks[-1].likeness else None
 
 
 def source_of(looks: Sequence[Look], answer: str) -> str:
@@ -80,12 +90,22 @@ def _by_phones(looks: Sequence[Look], answer: str) -> dict[str, float]:
         return {}
     gain, speech = found[0].fits[answer].gain, found[0].speech
     shortfall = fmean(each.fits[answer].shortfall for each in found)
-    sentence = sentence_like(looks[0])
+    sentence, phones = sentence_like(looks[0]), min(found[0].fits[answer].phones, 8)
+    read = phones_read(looks)
+    count, inside, alone = (
+        (read.count, read.inside[answer], read.alone[answer]) if read else (0, 0, 0)
+    )
     return {
         "phone_gain": gain,
         "phone_speech": speech,
-        "phones": min(found[0].fits[answer].phones, 8),
+        "phones": phones,
         "one_word_times_phone_shortfall": (1 - sentence) * shortfall,
         "sentence_times_phone_gain": sentence * gain,
         "sentence_times_phone_speech": sentence * speech,
+        "sentence_times_phones": sentence * phones,
+        "read_phones": min(count, 12),
+        "read_inside": inside,
+        "read_alone": alone,
+        "sentence_times_read_inside": sentence * inside,
+        "childlike_times_read_inside": looks[0].pitch.childlike * inside,
     }

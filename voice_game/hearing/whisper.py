@@ -18,6 +18,7 @@ from voice_game.hearing.tuning import QUIET_SECONDS, TUNED_MODEL, load_tuned
 Tokens = tuple[int, ...]
 
 SHORT_WINDOW_SECONDS = 3
+ROWS_PER_SECOND = COLUMNS_PER_SECOND // 2  # Of the encoder's output.
 
 _BABBLES, _TUNED_BABBLE_SECONDS = 10, 2
 _RAREST = -14.0  # Lower log chances than this are noise.
@@ -37,13 +38,13 @@ class Whisper:
         import tokenizers
 
         self._storage = ctranslate2.StorageView.from_array
-        self._is_tuned = folder.name == TUNED_MODEL and not as_published
-        window = _TUNED_BABBLE_SECONDS if self._is_tuned else SHORT_WINDOW_SECONDS
+        self.is_tuned = folder.name == TUNED_MODEL and not as_published
+        window = _TUNED_BABBLE_SECONDS if self.is_tuned else SHORT_WINDOW_SECONDS
         try:
             source = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
             self._tokenizer = source.compile()
             load = partial(ctranslate2.models.Whisper, compute_type="int8", intra_threads=1)
-            self._model = load_tuned(folder, load) if self._is_tuned else load(str(folder))
+            self._model = load_tuned(folder, load) if self.is_tuned else load(str(folder))
             self._babble = [self.encode(at_usual_level(each), window) for each in babble(_BABBLES)]
         except MemoryError as error:
             raise GameError(
@@ -64,12 +65,15 @@ class Whisper:
 
     def encode(self, samples: Samples, window_seconds: float) -> Any:
         columns = 2 * round(window_seconds * COLUMNS_PER_SECOND / 2)
-        return self._model.encode(self._storage(log_mel(samples, columns)[None]))
+        return self.encode_mel(log_mel(samples, columns))
+
+    def encode_mel(self, mel: Samples) -> Any:
+        return self._model.encode(self._storage(mel[None]))
 
     def encode_speech(self, speech: Samples, least_seconds: float) -> Any:
         """Untuned, Whisper repeats itself unless the window has `least_seconds`."""
         seconds = len(speech) / HEARING_RATE
-        window = seconds + QUIET_SECONDS if self._is_tuned else max(least_seconds, seconds + 1.5)
+        window = seconds + QUIET_SECONDS if self.is_tuned else max(least_seconds, seconds + 1.5)
         return self.encode(at_usual_level(speech), window)
 
     def particulars(self, samples: Samples) -> Samples:

@@ -90,7 +90,9 @@ class WhisperRecogniser(Recogniser):
         if self._phones:
             with self._phones_off_at_a_fault():
                 self._sounding = self._sounding or self._phones.sound_out(self._sound.samples)
-                likeness = self._phones.likeness(self._sounding, vocabulary, look.heard)
+                likeness = self._phones.likeness(
+                    self._sounding, vocabulary, look.heard, reading.tuned_rows
+                )
                 look = replace(look, likeness=likeness)
         return look
 

@@ -91,6 +91,7 @@ class KokoroVoice(Voice):
     @staticmethod
     def manner(setup: EngineSetup) -> str:
         speaker = _speaker_for(setup)
+        # These words are part of the cache's key: a change to either way needs a new word.
         ways = {"reframed": speaker.needs_framing, "with haste": speaker.haste != 1}
         return ", ".join(way for way, is_used in ways.items() if is_used)
 

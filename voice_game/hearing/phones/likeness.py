@@ -1,6 +1,5 @@
 """How much of an utterance each answer accounts for, phone by phone."""
 
-import importlib.util
 import itertools
 import re
 from collections.abc import Sequence
@@ -13,8 +12,17 @@ import numpy as np
 
 from voice_game.audio.samples import Samples
 from voice_game.conversation.vocabulary import Vocabulary
-from voice_game.hearing.phones.acoustic_model import STATES_PER_PHONE, AcousticModel, States
-from voice_game.hearing.phones.pronouncing import Dictionary, by_rules, read_rules
+from voice_game.hearing.phones.acoustic_model import AcousticModel, States
+from voice_game.hearing.phones.network import PhonesRead, read_phones
+from voice_game.hearing.phones.pronouncing import (
+    DICTIONARY_FILE,
+    NEAREST_ENGLISH,
+    Dictionary,
+    Phones,
+    by_rules,
+    installed_models,
+    read_rules,
+)
 from voice_game.hearing.wording import WordList, phrases_of, places
 
 Source = Literal["dictionary", "rules"]
@@ -39,6 +47,7 @@ class Likeness:
     source: Source
     speech: float  # The most that any phrase could gain.
     fits: dict[str, Fit]  # By answer, for those whose phones are known.
+    read: PhonesRead | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,15 +59,21 @@ class Sounding:
     speech: float
 
 
+@dataclass(frozen=True, eq=False)
+class _Way:
+    phones: Phones
+    states: States
+
+
 class PhoneEar:
     def __init__(self, folder: Path) -> None:
         self._model = AcousticModel(folder / "en-us")
-        self._dictionary = Dictionary(folder / "cmudict-en-us.dict")
-        self._paths = lru_cache(1024)(self._find_paths)
+        self._dictionary = Dictionary(folder / DICTIONARY_FILE)
+        self._ways = lru_cache(1024)(self._find_ways)
 
     def prepare(self, vocabulary: Vocabulary) -> None:
         for phrase in phrases_of(vocabulary):
-            self._paths(phrase.text, _rules_of(vocabulary))
+            self._ways(phrase.text, _rules_of(vocabulary))
 
     def sound_out(self, samples: Samples) -> Sounding:
         likelihoods = self._model.likelihoods(samples)
@@ -67,21 +82,26 @@ class PhoneEar:
         speech = (np.log(likelihoods.max(axis=1)) - background).sum() / _UNIT
         return Sounding(likelihoods, background, float(speech))
 
-    def likeness(self, sounding: Sounding, vocabulary: Vocabulary, heard: WordList) -> Likeness:
-        """`heard` is what Whisper wrote."""
+    def likeness(
+        self,
+        sounding: Sounding,
+        vocabulary: Vocabulary,
+        heard: WordList,
+        rows: Samples | None = None,
+    ) -> Likeness:
+        """`heard` is what Whisper wrote, and `rows` its tuned encoder's, if it has one."""
         rules, phrases = _rules_of(vocabulary), list(phrases_of(vocabulary))
-        paths = [
-            (answer, path)
+        ways = [
+            (answer, way)
             for answer, text in [(None, " ".join(heard)), *((p.answer, p.text) for p in phrases)]
-            for path in self._paths(text, rules)
+            for way in self._ways(text, rules)
         ]
         gains: dict[str | None, float] = {}
         phones: dict[str | None, int] = {}
-        for (answer, path), gain in zip(
-            paths, _gains(sounding, [p for _, p in paths]), strict=True
-        ):
+        found = _gains(sounding, [way.states for _, way in ways])
+        for (answer, way), gain in zip(ways, found, strict=True):
             if answer not in gains or gain > gains[answer]:
-                phones[answer] = len(path) // STATES_PER_PHONE
+                phones[answer] = len(way.phones)
             gains[answer] = max(gain, gains.get(answer, _LEAST_GAIN))
         written = {phrase.answer for phrase in phrases if places(phrase.words, heard)}
         fits = {}
@@ -89,23 +109,27 @@ class PhoneEar:
             if answer is not None:
                 rival = gain if answer in written else gains.get(None, gain)
                 fits[answer] = Fit(gain, float(np.clip(rival - gain, *_SHORTFALLS)), phones[answer])
-        return Likeness("dictionary" if rules is None else "rules", sounding.speech, fits)
+        sayings = [(answer, way.phones) for answer, way in ways if answer is not None]
+        read = None if rows is None else read_phones(rows, sayings)
+        return Likeness("dictionary" if rules is None else "rules", sounding.speech, fits, read)
 
-    def _find_paths(self, text: str, rules: tuple[str, ...] | None) -> list[States]:
+    def _find_ways(self, text: str, rules: tuple[str, ...] | None) -> list[_Way]:
         """One for each way of saying it; none if a word's phones are unknown."""
         words = re.findall(r"[^\W_]+(?:'[^\W_]+)*", text.casefold().replace("’", "'"))
-        ways = [
+        by_word = [
             self._dictionary.ways(word) if rules is None else by_rules(word, read_rules(rules))
             for word in words
         ]
-        sayings = itertools.islice(itertools.product(*ways), _MOST_WAYS if words else 0)
-        return [self._model.states(saying) for saying in sayings]
+        ways = []
+        for saying in itertools.islice(itertools.product(*by_word), _MOST_WAYS if words else 0):
+            english = [[NEAREST_ENGLISH.get(phone, phone) for phone in word] for word in saying]
+            ways.append(_Way(tuple(itertools.chain(*saying)), self._model.states(english)))
+        return ways
 
 
 def installed_phone_ear() -> PhoneEar | None:
-    """None where pocketsphinx has no build. It is not imported, as that opens the sound card."""
-    spec = importlib.util.find_spec("pocketsphinx")
-    return PhoneEar(Path(spec.origin).parent / "model" / "en-us") if spec and spec.origin else None
+    folder = installed_models()
+    return PhoneEar(folder) if folder else None
 
 
 def _rules_of(vocabulary: Vocabulary) -> tuple[str, ...] | None:
