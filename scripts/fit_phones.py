@@ -21,7 +21,7 @@ from scripts.phone_lessons import PhoneLesson, phone_lessons
 from voice_game.hearing.phones.network import WEIGHTS_FILE, in_pairs
 from voice_game.hearing.phones.pronouncing import PHONES
 
-_LAYERS, _WIDTH, _BATCH, _EPOCHS, _DROPOUT = 3, 256, 32, 10, 0.15
+_LAYERS, _WIDTH, _BATCH, _EPOCHS, _DROPOUT = 3, 256, 32, 6, 0.3
 
 
 def untrained(inputs: int) -> dict[str, Any]:
@@ -96,7 +96,7 @@ def train(taught: list[PhoneLesson]) -> dict[str, Any]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--rooms", type=int, default=3, help="in how many each clip is heard")
+    parser.add_argument("--rooms", type=int, default=2, help="in how many each clip is heard")
     parser.add_argument("--cache", type=Path, help="keeps the encoder's work between runs")
     arguments = parser.parse_args()
     if arguments.cache and arguments.cache.exists():

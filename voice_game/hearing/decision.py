@@ -24,7 +24,7 @@ _LIKELY = 0.12
 _HOPELESS = 0.02
 # Log odds. Commands are rarer than answers, and a false one is more of a nuisance.
 _COMMAND_HANDICAP = 2.5
-_LEAD = 0.3  # Over the second best answer.
+_LEAD = 1.5  # Over the second best answer.
 _ALSO_SAID = 2.5  # A second answer this good was probably said as well.
 _READ_ALONE = -5.0
 _USUAL_OPTIONS = 5
