@@ -19,7 +19,7 @@ LOOK_PLANS = (
 _CLEAR = 0.96
 _SURE = 0.32
 _MORE_FROM_AFAR = 0.3  # Where more of the other words sound like an answer.
-_MORE_IN_A_SENTENCE = 0.3
+_MORE_IN_A_SENTENCE = 0.4
 _LIKELY = 0.12
 _HOPELESS = 0.02
 # Log odds. Commands are rarer than answers, and a false one is more of a nuisance.
@@ -40,7 +40,7 @@ def decide(looks: Sequence[Look], vocabulary: Vocabulary, weights: Weights = WEI
         second = max((odds[other] for other in odds if other != best), default=-math.inf)
         needed = _SURE + _MORE_FROM_AFAR * looks[0].distance
         needed += _MORE_IN_A_SENTENCE * sentence_like(looks[0])
-        if chance >= needed and second < min(odds[best] - _LEAD, _ALSO_SAID):
+        if chance >= min(needed, _CLEAR) and second < min(odds[best] - _LEAD, _ALSO_SAID):
             verdict = Verdict(best, "sure")
         elif chance >= _LIKELY:
             verdict = Verdict(best, "likely")
