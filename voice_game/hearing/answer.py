@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 
 from voice_game.audio.conditioning import without_offset
-from voice_game.audio.samples import Samples
+from voice_game.audio.samples import HEARING_RATE, Samples
 from voice_game.conversation.vocabulary import Verdict, Vocabulary
 from voice_game.errors import GameError
 from voice_game.hearing.ears import Ears
 from voice_game.hearing.examples import Examples
-from voice_game.hearing.recogniser import Opinion
+from voice_game.hearing.recogniser import Opinion, SpokenAnswer
 from voice_game.hearing.voice import (
     FRAME,
     EnergyDetector,
@@ -38,6 +38,10 @@ _LIKELY = frames_in(0.7)  # For one word. "Did you say…?" still takes any of t
 _ONE_WORD = frames_in(0.9)
 _UNSURE = {False: frames_in(1.8), True: frames_in(4)}  # By patience.
 _UNFINISHED = {False: frames_in(3), True: frames_in(7)}
+
+# From afar the detector loses a word's soft ends, so an unsure one is heard again with these.
+_WIDE_LEAD_IN, _WIDE_TAIL = frames_in(0.5), frames_in(0.38)
+_MOST_REHEARD = frames_in(1.6)
 
 _SHORTEST_WORD = frames_in(0.1)
 _FALSE_START = frames_in(0.22)
@@ -82,6 +86,7 @@ class AnswerListener:
         self._followed = 0
         self._partial: Future[bool] | None = None
         self._opinion: Future[Opinion] | None = None
+        self._rehearing: Future[Opinion] | None = None
         self._waited = 0
         self._full = False
 
@@ -117,9 +122,9 @@ class AnswerListener:
         return self._verdict(self._opinion) if self._opinion else None
 
     def cancel(self) -> None:
-        if self._opinion:
-            self._opinion.cancel()
-        self._opinion, self._waited = None, 0
+        for scoring in filter(None, (self._opinion, self._rehearing)):
+            scoring.cancel()
+        self._opinion, self._rehearing, self._waited = None, None, 0
 
     def _take(self, frame: Samples, probability: float) -> None:
         self._frames.append(frame.copy())
@@ -128,7 +133,7 @@ class AnswerListener:
             self._sound.add(self._energy.probability(frame))
         if not self._voice.began:
             # An open microphone may wait all evening: only the lead-in is worth its memory.
-            del self._frames[: -2 * LEAD_IN]
+            del self._frames[: -LEAD_IN - _WIDE_LEAD_IN]
             return
         if self._voice.silence == 0:
             self._follow(_FOLLOWED_AT_ONCE)
@@ -141,8 +146,11 @@ class AnswerListener:
 
     def speech(self) -> Samples:
         """All that was said, with its long pauses closed up."""
+        return self._sound_of(self._stretches())
+
+    def _sound_of(self, stretches: list[tuple[int, int]]) -> Samples:
         dropped = self._voice.frames - len(self._frames)
-        kept = [self._frames[first - dropped : last - dropped] for first, last in self._stretches()]
+        kept = [self._frames[first - dropped : last - dropped] for first, last in stretches]
         return np.concatenate([frame for frames in kept for frame in frames])
 
     def _follow(self, least_frames: int) -> None:
@@ -166,13 +174,11 @@ class AnswerListener:
         self._waited += 1
         if self._voice.silence < _CLEAR and not self._full:
             return None
-        self._await_worker(scoring)
-        if not scoring.done():
+        if (opinion := self._settled(scoring)) is None:
             if self._waited < _LONGEST_SCORING:
                 return None
             self.cancel()
             return Verdict()
-        opinion = scoring.result()
         if not self._full and self._voice.silence < self._pause_needed(opinion):
             return None
         if self._voice.voiced < _SHORTEST_WORD and not opinion.clear:
@@ -182,6 +188,29 @@ class AnswerListener:
         # Talk that never stops is more often a television than a child, so it is never sure.
         answer = None if self._any else opinion.verdict.answer
         return Verdict(answer, "likely") if answer else Verdict(far=opinion.verdict.far)
+
+    def _settled(self, scoring: Future[Opinion]) -> Opinion | None:
+        """None while a recogniser is still at work."""
+        self._await_worker(scoring)
+        if not scoring.done():
+            return None
+        if not self._is_worth_rehearing(opinion := scoring.result()):
+            return opinion
+        if self._rehearing is None:
+            wide = self._sound_of(self._voice.stretches(_WIDE_LEAD_IN, _WIDE_TAIL))
+            added = (len(wide) - len(self.speech())) / HEARING_RATE
+            answer = SpokenAnswer(self._turn, wide, self._vocabulary, added_seconds=added)
+            self._rehearing = self._ears.reconsider(answer)
+        self._await_worker(self._rehearing)
+        if not self._rehearing.done():
+            return None
+        second = self._rehearing.result()
+        return second if second.verdict.certainty == "sure" else opinion
+
+    def _is_worth_rehearing(self, opinion: Opinion) -> bool:
+        if self._any or not opinion.may_be_cut or self._voice.silence < _WIDE_TAIL:
+            return False
+        return _SHORTEST_WORD <= self._voice.voiced <= _MOST_REHEARD
 
     def _pause_needed(self, opinion: Opinion) -> int:
         if opinion.verdict.certainty == "sure":

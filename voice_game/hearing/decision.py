@@ -20,6 +20,7 @@ _CLEAR = 0.96
 _SURE = 0.32
 _MORE_FROM_AFAR = 0.3  # Where more of the other words sound like an answer.
 _MORE_IN_A_SENTENCE = 0.4
+_SURE_IF_REHEARD = 0.8  # A second try is a second chance for a rhyme too.
 _LIKELY = 0.12
 _HOPELESS = 0.02
 # Log odds. Commands are rarer than answers, and a false one is more of a nuisance.
@@ -28,7 +29,7 @@ _LEAD = 1.5  # Over the second best answer.
 _ALSO_SAID = 2.5  # A second answer this good was probably said as well.
 _READ_ALONE = -5.0
 _USUAL_OPTIONS = 5
-_FAR = 0.6
+_NOT_CLOSE, _FAR = 0.25, 0.6
 
 
 def decide(looks: Sequence[Look], vocabulary: Vocabulary, weights: Weights = WEIGHTS) -> Opinion:
@@ -40,6 +41,7 @@ def decide(looks: Sequence[Look], vocabulary: Vocabulary, weights: Weights = WEI
         second = max((odds[other] for other in odds if other != best), default=-math.inf)
         needed = _SURE + _MORE_FROM_AFAR * looks[0].distance
         needed += _MORE_IN_A_SENTENCE * sentence_like(looks[0])
+        needed = max(needed, _SURE_IF_REHEARD * looks[0].reheard)
         if chance >= min(needed, _CLEAR) and second < min(odds[best] - _LEAD, _ALSO_SAID):
             verdict = Verdict(best, "sure")
         elif chance >= _LIKELY:
@@ -50,6 +52,7 @@ def decide(looks: Sequence[Look], vocabulary: Vocabulary, weights: Weights = WEI
         clear=answer is not None and chance >= _CLEAR,
         unfinished=any(sounds_unfinished(look.heard, vocabulary, answer) for look in looks),
         favourite=best if chance >= _HOPELESS else None,
+        may_be_cut=answer is None and looks[0].distance >= _NOT_CLOSE,
     )
 
 

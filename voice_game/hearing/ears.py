@@ -79,6 +79,10 @@ class Ears:
         """
         return chain(self._consider(SpokenAnswer(turn, speech, vocabulary), examples, hasty=hasty))
 
+    def reconsider(self, answer: SpokenAnswer) -> Future[Opinion]:
+        """The opinion of an answer that was considered already, now with wider margins."""
+        return chain(self._looks(answer, hasty=False))
+
     def _warm_up(self) -> Steps[None]:
         loading = [(each, each.worker.call(Recogniser.degraded)) for each in self._working]
         loaded, failures = [], []
@@ -102,14 +106,9 @@ class Ears:
         self.notices += [sentence for sentence in sentences if sentence not in self.notices]
 
     def _consider(self, answer: SpokenAnswer, examples: Examples, *, hasty: bool) -> Steps[Opinion]:
-        first, *others = (recogniser.worker for recogniser in self._working)
+        others = [recogniser.worker for recogniser in self._working[1:]]
         seconding = [(other, other.call(Recogniser.consider, answer, None)) for other in others]
-        opinion = Opinion()
-        while True:  # A call for each look, so that the next is dropped if the child goes on.
-            looking = first.call(Recogniser.consider, answer, opinion.progress)
-            opinion = (yield from _survive(first, looking)) or Opinion()
-            if opinion.progress is None or opinion.clear or (hasty and opinion.favourite is None):
-                break
+        opinion = yield from self._looks(answer, hasty=hasty)
         if examples := applying(examples, answer.vocabulary):
             outline = yield from self._outline(answer.speech)
             taught = by_example(outline, examples, answer.vocabulary, opinion)
@@ -119,6 +118,14 @@ class Ears:
             if opinion.verdict.certainty == "none":
                 opinion = opinion.seconded_by((yield from _survive(other, call)) or Opinion())
         return opinion
+
+    def _looks(self, answer: SpokenAnswer, *, hasty: bool) -> Steps[Opinion]:
+        worker, opinion = self._working[0].worker, Opinion()
+        while True:  # A call for each look, so that the next is dropped if the child goes on.
+            looking = worker.call(Recogniser.consider, answer, opinion.progress)
+            opinion = (yield from _survive(worker, looking)) or Opinion()
+            if opinion.progress is None or opinion.clear or (hasty and opinion.favourite is None):
+                return opinion
 
     def _outline(self, speech: Samples) -> Steps[Outline]:
         worker = self._working[0].worker

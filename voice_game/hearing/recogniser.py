@@ -24,6 +24,7 @@ class SpokenAnswer:
     speech: Samples  # All that was said so far, which `follow` has been given too.
     vocabulary: Vocabulary
     whole: bool = False  # An option counts only if it is all that was said.
+    added_seconds: float = 0.0  # Of sound around the voice, when it is heard a second time.
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Opinion:
     clear: bool = False  # So sure that neither another look nor a longer pause is needed.
     unfinished: bool = False  # It sounded like the start of an answer.
     favourite: str | None = None  # The best answer, unless it is hopeless.
+    may_be_cut: bool = False  # Not sure, and so far off that its soft ends may have been lost.
     # If the recogniser could look more closely: its work so far, to be handed back to it.
     progress: object = field(default=None, compare=False)
 

@@ -76,6 +76,7 @@ class Look:
     likeness: Likeness | None = None
     distance: float = 0.0
     no_speech: float = 0.0
+    reheard: bool = False
 
 
 @dataclass(frozen=True)

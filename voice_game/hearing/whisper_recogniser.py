@@ -87,6 +87,8 @@ class WhisperRecogniser(Recogniser):
             self._sound, self._sounding = cleared(samples), None
         reading = Reading(model, plan, self._sound, vocabulary.language, vocabulary.hints)
         look = reading.look(vocabulary, answer.whole)
+        if answer.added_seconds:  # Wider margins do not make a word a sentence.
+            look = replace(look, seconds=look.seconds - answer.added_seconds, reheard=True)
         if self._phones:
             with self._phones_off_at_a_fault():
                 self._sounding = self._sounding or self._phones.sound_out(self._sound.samples)
