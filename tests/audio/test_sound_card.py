@@ -141,3 +141,9 @@ def test_a_speaker_that_ran_dry_gets_a_deeper_buffer_once_it_has_finished(stereo
     assert [stream.latency for stream in opened[2:]] == [0.12, 0.24]
     assert opened[-1].running
     assert not card.speaker_lost
+
+
+def test_a_computer_short_of_cores_starts_with_a_deep_buffer_for_the_speaker_alone(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sounddevice", stand_in := library(48_000, 1))
+    SoundCard(short_of_cores=True)
+    assert [stream.latency for stream in stand_in.opened] == [0.18, 0.04]

@@ -20,6 +20,7 @@ from voice_game.log import logged
 
 # With 20 ms blocks 0.04 is the least. The speaker has a block more, for a late callback.
 _LATENCIES = {"input": 0.04, "output": 0.06}
+_CROWDED_LATENCY = 0.18  # Short of cores, the whole program stood still for up to 0.16 s.
 _MOST_LATENCY = 0.24  # The speaker's is doubled whenever a busy computer lets it run dry.
 _DRAINED_SECONDS = 0.5
 _WAKING_SECONDS = 0.8  # A speaker that was just plugged in swallows this much.
@@ -33,7 +34,9 @@ _MOST_UNPAIRED_SECONDS = 0.25
 class SoundCard:
     """Either half may be missing; time then still passes in real blocks."""
 
-    def __init__(self, microphone: str = "", speaker: str = "") -> None:
+    def __init__(
+        self, microphone: str = "", speaker: str = "", *, short_of_cores: bool = False
+    ) -> None:
         self.playback = Playback()
         self.speaker_rate = self.microphone_rate = _USUAL_RATE
         self.microphone_lost = self.speaker_lost = False
@@ -49,6 +52,8 @@ class SoundCard:
         self._waking_samples = 0
         self._underruns = 0
         self._latencies = dict(_LATENCIES)
+        if short_of_cores:
+            self._latencies["output"] = _CROWDED_LATENCY
         self._ran_dry = False  # Since the speaker was opened.
         self._started = self._last_heard = self._last_played = self._last_sound = time.monotonic()
         # The callbacks must get Python's lock well within one block, or the sound clicks.
@@ -125,7 +130,7 @@ class SoundCard:
     def _deepen_speaker(self) -> None:
         """A later reply is better than a broken one."""
         if self._latencies["output"] < _MOST_LATENCY:
-            self._latencies["output"] *= 2
+            self._latencies["output"] = min(2 * self._latencies["output"], _MOST_LATENCY)
             self._close_stream("output")
             with logged("The speaker did not reopen", self._library.PortAudioError, GameError):
                 self._open_stream("output")

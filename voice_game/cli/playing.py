@@ -9,6 +9,7 @@ from functools import partial
 
 from voice_game import folders
 from voice_game.audio.sound_card import SoundCard
+from voice_game.audio.spare_cores import is_short_of_cores
 from voice_game.cli.ahead import render_if_unprepared
 from voice_game.cli.evening import Plan, run_evening
 from voice_game.cli.household import Household, household_for
@@ -93,9 +94,10 @@ def _sound_card(household: Household) -> Iterator[SoundCard]:
     settings = household.settings
     # Loading it holds Python's lock for longer than the speaker can wait.
     importlib.import_module("av.filter")
+    is_short = is_short_of_cores()
     with (
         native_messages_hidden(),
-        closing(SoundCard(settings.microphone, settings.speaker)) as card,
+        closing(SoundCard(settings.microphone, settings.speaker, short_of_cores=is_short)) as card,
     ):
         yield card
 
