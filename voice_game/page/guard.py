@@ -15,6 +15,8 @@ LONGEST_ADDRESS_BYTES = 2_048
 UPLOADS = "/add/"
 # A photo and a sound in Base64, beside the names.
 LARGEST_UPLOAD_BYTES = sum(LARGEST_MEGABYTES.values()) * 4_000_000 // 3 + LARGEST_BODY_BYTES
+RESTORE = "/restore"
+LARGEST_RESTORE_BYTES = 200 * 10**9  # Its route must write it to the disk as it comes.
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
@@ -75,8 +77,12 @@ class RequestGuard:
             return 414, "That address is too long."
         if "transfer-encoding" in headers:
             return 411, "A request must state its length."
-        uploading = scope["path"].startswith(self._root + UPLOADS)
-        largest = LARGEST_UPLOAD_BYTES if uploading else LARGEST_BODY_BYTES
-        if int(headers.get("content-length", 0)) > largest:
+        if int(headers.get("content-length", 0)) > _largest(scope["path"].removeprefix(root)):
             return 413, "That request is too large."
         return None
+
+
+def _largest(path: str) -> int:
+    if path == RESTORE:
+        return LARGEST_RESTORE_BYTES
+    return LARGEST_UPLOAD_BYTES if path.startswith(UPLOADS) else LARGEST_BODY_BYTES
