@@ -61,14 +61,36 @@ def test_i_dont_know_brings_an_opening_that_is_kept_with_the_ending():
     assert voices.find(voices.spoken("I don't know"), kept)[1] < 0.6
 
 
-def test_a_retake_erases_the_sentence_that_it_replaces(home):
-    evening = Simulation()
-    evening.on(SECOND_TILE, lambda _: evening.say(voices.espeak("oops", "en-us")))
-    evening.on(listening("retell"), lambda _: evening.say("yes"))
+def retell(evening, take, choice):
+    """The first child tells a sentence, asks to tell it again, and gives this take."""
+    evening.on(listening("sentence"), evening.oblige)
+    evening.on(SECOND_TILE, lambda _: evening.press("line", "oops"))
+    evening.on(listening("retell"), lambda _: evening.press("line", "yes"))
+    evening.on(listening("sentence"), lambda _: evening.say(take))
+    evening.on(listening("more"), lambda _: None)
+    evening.on(listening("take"), choice)
     evening.stop_at(SECOND_TILE)
     evening.run()
-    voices.assert_heard_in_order(evening.told[1:], evening.kept()[1])
+    return evening.kept()[1]
+
+
+def test_a_retake_that_was_heard_and_chosen_erases_the_sentence_that_it_replaces(home):
+    evening, take = Simulation(), voices.spoken("it was full of jam and honey")
+    kept = retell(evening, take, lambda _: evening.say("the new one"))
+    voices.assert_heard_in_order([take], kept)
+    assert voices.find(evening.told[0], kept)[1] < 0.6
+    assert voices.find(take, evening.played())[1] > 0.8
     assert len(list(home.glob("stories/*/*.flac"))) == 1
+
+
+@pytest.mark.parametrize("take", ["ha ha ha", "no, keep it"])
+@pytest.mark.parametrize("then", ["silence", "interrupt"])
+def test_a_retake_that_was_not_chosen_leaves_the_sentence_as_it_was(home, take, then):
+    evening = Simulation()
+    kept = retell(evening, take, lambda _: then == "interrupt" and evening.interrupt())
+    voices.assert_heard_in_order(evening.told[:1], kept)
+    assert voices.find(voices.spoken(take), kept)[1] < 0.6
+    assert (len(evening.events("kept")), len(list(home.glob("stories/*/*.flac")))) == (1, 1)
 
 
 @pytest.mark.full

@@ -86,6 +86,7 @@ def test_the_sign_mute_and_a_retell_by_touch_alone(visit, a_family_that_knows_th
             picking = game.until("picture")
             picture = game.events("question")[-1]["options"][0]
             touch(picking, picture["id"])
+            touch(game.until("take"), "new-take")
             game.let_go()
             assert evening.result(120) == "finished"
         finally:

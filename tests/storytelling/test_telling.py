@@ -15,6 +15,7 @@ from voice_game.conversation.steps import (
     Narrate,
     Record,
     Say,
+    SettleRetake,
     Sleep,
     Told,
     say,
@@ -150,6 +151,27 @@ def test_a_sentence_can_be_told_again_to_the_same_question(answers):
     assert (first.slot.retake, again.slot.retake) == (False, True)
     assert first.prompt[-1] == again.prompt[-1]
     assert len(played.stories["story-0"][1]) == 6
+
+
+@pytest.mark.parametrize(
+    ("take", "choice", "replaced"),
+    [
+        (LONG, ["new-take"], True),
+        (LONG, ["old-take"], False),
+        (LONG, ["no"], False),
+        (LONG, [None], False),
+        (LONG, [ANY_SOUND] * 9, False),
+        (LONG, [Answer(ANY_SOUND, likely="new-take"), None], False),
+        (Told("silence"), ["new-take"], False),
+        (Told("command", "keep-it"), ["new-take"], False),
+        (Told("kept", crying=True), ["new-take"], False),
+    ],
+)
+def test_only_a_clear_choice_replaces_a_sentence_and_nothing_is_praised(take, choice, replaced):
+    answers = {"listen": ["change"], "part": [ANY_SOUND], "take": choice}
+    played = tell(scripted(sentence=[LONG] * 6 + [take], **answers))
+    assert any(step.chosen for step in played.of(SettleRetake)) == replaced
+    assert played.keys.count("warm") == 6
 
 
 def test_a_part_can_be_retold_with_pictures():

@@ -64,6 +64,7 @@ class Evening(Generic[GameState]):
     stage: Phase = "greet"
     game: str = ""
     players: tuple[Player, ...] = ()
+    not_playing: tuple[str, ...] = ()  # Children who were asked for while the players gather.
     table: GameState | None = None  # The game's own state.
     story: str = ""  # The id of the story being told.
     world: str = ""  # Where it happens.

@@ -12,28 +12,25 @@ from voice_game.conversation.steps import Flow, Say, Text, say
 
 def gather(context: TurnContext) -> Flow[None]:
     """One turn of gathering the players; the last moves the evening on to the game's set-up."""
-    setup, players = context.setup, context.evening.players
-    most = setup.games[context.evening.game].most_players
-    if not players and (usual := _usual_players(context, most)):
-        names = tuple(player.id for player in usual)
-        again = yield from agrees(
-            context, "family", None, say("same_players", players=names), "yes"
-        )
-        if again:
-            context.allow_oops()
-            context.update(players=usual)
-            yield say("same_players_yes")
-            yield from _close_the_circle(context)
+    most = context.setup.games[context.evening.game].most_players
+    if not context.evening.players and (usual := _usual_players(context, most)):
+        line = say("same_players", players=tuple(player.id for player in usual))
+        if not (yield from agrees(context, "family", None, line, "yes")):
+            yield from add_child(context, (yield from _first_to_play(context)))
             return
-    if not players or (yield from _one_more(context, most)):
-        yield from add_child(context)
+        context.allow_oops()
+        context.update(players=usual)
+        yield say("same_players_yes")
+        if not _unseated(context):
+            yield from _close_the_circle(context)
+    elif profile := (yield from _one_more(context, most)):
+        yield from add_child(context, profile)
     else:
         yield from _close_the_circle(context)
 
 
-def add_child(context: TurnContext) -> Flow[None]:
+def add_child(context: TurnContext, profile: Profile) -> Flow[None]:
     players = context.evening.players
-    profile = _profile_for(context, sum(not player.is_narrator for player in players))
     animals = ANIMALS[: context.setup.games[context.evening.game].most_players]
     free = tuple(animal for animal in animals if all(p.animal != animal for p in players))
     shared = tuple(p.animal for p in players if not p.size and not p.is_narrator)
@@ -108,7 +105,9 @@ def let_child_join(context: TurnContext, *, has_room: bool = True) -> Flow[None]
     if not has_room or len(context.evening.players) >= most:
         yield say("join_full")
     elif (yield from agrees(context, "join", None, say("join_new"), "no")):
-        yield from add_child(context)
+        context.update(not_playing=())
+        yield from add_child(context, (yield from _who_plays(context)) or context.setup.usual)
+        _remember_players(context)
 
 
 def let_child_leave(context: TurnContext) -> Flow[None]:
@@ -136,40 +135,77 @@ def with_current_profiles(context: TurnContext, players: tuple[Player, ...]) -> 
 
 
 def _usual_players(context: TurnContext, most: int) -> tuple[Player, ...]:
-    usual = context.evening.memory.players
-    fits = len(usual) <= most and context.setup.players in (None, len(usual))
-    unchanged = all(
-        player.profile.name == (profile := _profile_for(context, place)).name
-        and profile.animal in ("", player.animal)
+    """Nobody, if the family's list has changed so that these would be the wrong children."""
+    usual, known = context.evening.memory.players, {c.name: c for c in context.setup.children}
+    names = {player.profile.name for player in usual}
+    # A player with no name may be a child whom a parent has named since.
+    same_children = names - {""} == known.keys() if "" in names else names <= known.keys()
+    same_animals = all(
+        known.get(player.profile.name, context.setup.usual).animal in ("", player.animal)
         and player.animal in ANIMALS[:most]
-        for place, player in enumerate(usual)
+        for player in usual
     )
-    return with_current_profiles(context, usual) if fits and unchanged else ()
+    fits = len(usual) <= most and context.setup.players in (None, len(usual))
+    return with_current_profiles(context, usual) if fits and same_children and same_animals else ()
 
 
-def _one_more(context: TurnContext, most: int) -> Flow[bool]:
-    count = len(context.evening.players)
-    if count >= most or context.setup.players:
-        return count < min(most, context.setup.players or most)
-    name = _profile_for(context, count).name
-    line = say("anyone_named", name=Text(name)) if name else say("anyone_else")
-    return (yield from agrees(context, "anyone", None, line, "yes" if name else "no"))
+def _first_to_play(context: TurnContext) -> Flow[Profile]:
+    """The usual group was refused, so any of the family's children may be the one who is away."""
+    setup = context.setup
+    if len(setup.children) < 2 or setup.players:
+        return (*setup.children, setup.usual)[0]
+    return (yield from _who_plays(context)) or setup.usual
+
+
+def _one_more(context: TurnContext, most: int) -> Flow[Profile | None]:
+    setup, count = context.setup, len(context.evening.players)
+    if count >= min(most, setup.players or most):
+        return None
+    if setup.players or not count:
+        return (*_unseated(context), setup.usual)[0]
+    if _unseated(context):
+        return (yield from _who_plays(context))
+    guest = yield from agrees(context, "anyone", None, say("anyone_else"), "no")
+    return setup.usual if guest else None
+
+
+def _who_plays(context: TurnContext) -> Flow[Profile | None]:
+    """Asks for each of the family's children who has no seat, until one is there."""
+    for child in _unseated(context):
+        line = say("anyone_named" if context.children else "is_playing", name=Text(child.name))
+        if (yield from agrees(context, "anyone", None, line, "yes")):
+            return child
+        context.update(not_playing=(*context.evening.not_playing, child.name))
+    return None
+
+
+def _unseated(context: TurnContext) -> list[Profile]:
+    evening = context.evening
+    settled = {*(player.profile.name for player in evening.players), *evening.not_playing}
+    return [child for child in context.setup.children if child.name not in settled]
 
 
 def _close_the_circle(context: TurnContext) -> Flow[None]:
-    context.remember(players=context.evening.players)
-    context.update(stage="set-up")
-    setup = context.setup
-    if len(context.evening.players) == (most := setup.games[context.evening.game].most_players):
-        for child in setup.children[most : setup.players]:
+    setup, count = context.setup, len(context.evening.players)
+    if count == (most := setup.games[context.evening.game].most_players):
+        for child in _unseated(context)[: setup.players and setup.players - count]:
             yield say("no_seat", name=Text(child.name), count=most)
         if (setup.players or 0) > max(most, len(setup.children)):
             yield say("join_full")
+    context.update(players=_youngest_first(context), stage="set-up", not_playing=())
+    _remember_players(context)
 
 
-def _profile_for(context: TurnContext, place: int) -> Profile:
-    children = context.setup.children
-    return children[place] if place < len(children) else context.setup.usual
+def _remember_players(context: TurnContext) -> None:
+    children = (player for player in _youngest_first(context) if not player.is_narrator)
+    context.remember(players=tuple(replace(child, away=False) for child in children))
+
+
+def _youngest_first(context: TurnContext) -> tuple[Player, ...]:
+    """The family's children in the order of the settings, then the guests."""
+    places = {child.name: place for place, child in enumerate(context.setup.children)}
+    players = context.evening.players
+    return tuple(sorted(players, key=lambda each: places.get(each.profile.name, len(places))))
 
 
 def _level_key(context: TurnContext, player: Player) -> str:

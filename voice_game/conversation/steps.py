@@ -64,7 +64,12 @@ class RecordedTitle:
     story: str
 
 
-Sound = Say | Effect | Pause | Cue | RecordedTitle
+@dataclass(frozen=True)
+class NewTake:
+    """Play the retake that is waiting to be chosen."""
+
+
+Sound = Say | Effect | Pause | Cue | RecordedTitle | NewTake
 
 
 @dataclass(frozen=True)
@@ -141,7 +146,7 @@ class Slot:
     index: int
     tile: str
     teller: Player
-    retake: bool = False  # Its teller asked to tell it again. Any other take joins what is there.
+    retake: bool = False  # It waits for a SettleRetake. Any other take joins what is there.
 
 
 @dataclass(frozen=True)
@@ -181,6 +186,14 @@ class Narrate:
     slot: Slot
     lines: tuple[Say, ...]
     scene: tuple[Say, ...] = ()  # Not spoken, but kept before the lines.
+
+
+@dataclass(frozen=True)
+class SettleRetake:
+    """The waiting retake replaces the tile's sentence if it is `chosen`, and is dropped if not."""
+
+    slot: Slot
+    chosen: bool
 
 
 @dataclass(frozen=True)
@@ -259,6 +272,8 @@ class End:
 Request = Ask | Record | BeginStory | Browse | Play | SwitchLanguage | End
 Reply = Answer | Told | StoryBegun | Covers
 # These need no reply.
-Statement = Sound | Show | WindDown | Checkpoint | Narrate | FinishStory | Sleep | Learn
+Statement = (
+    Sound | Show | WindDown | Checkpoint | Narrate | SettleRetake | FinishStory | Sleep | Learn
+)
 Step = Statement | Request
 Flow = Generator[Step, Any, T]

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -37,6 +37,14 @@ class Contribution:
     voice: Clip | None = None
     short: bool = False
 
+    def after(self, earlier: "Contribution | None") -> "Contribution":
+        if earlier is None:
+            return self
+        text = self.text
+        if not text.startswith(earlier.text):
+            text = earlier.text if text in earlier.text else f"{earlier.text} {text}"
+        return Contribution(text, _joined(earlier.voice, self.voice))
+
 
 class EveningStories:
     def __init__(
@@ -55,6 +63,7 @@ class EveningStories:
         self._ears = ears
         self._captioning: dict[tuple[str, Sentence], Future[Caption]] = {}
         self._cues: dict[int, Clip] = {}
+        self._retake: Contribution | None = None
         self._told: set[str] = set()  # Tonight's stories.
         self._unsafe: set[tuple[str, int]] = set()
 
@@ -65,15 +74,9 @@ class EveningStories:
     def keep_title(self, slot: Slot, voice: Clip) -> None:
         self._shelf.keep_title(slot.story, voice, slot.teller.profile.play_voice_back)
 
-    @contextmanager
-    def title_on_trial(self, slot: Slot, voice: Clip) -> Iterator[Callable[[], None]]:
+    def title_on_trial(self, slot: Slot, voice: Clip) -> AbstractContextManager[Callable[[], None]]:
         """A title is a garnish, so unlike a sentence it waits in memory until it is judged."""
-        wanted = [voice]
-        try:
-            yield wanted.clear
-        finally:
-            for each in wanted:
-                self.keep_title(slot, each)
+        return _unless_taken_back(lambda: self.keep_title(slot, voice))
 
     def retitle(self, story_id: str, words: str) -> None:
         """With the words of the recorded title, which goes on being played."""
@@ -88,32 +91,42 @@ class EveningStories:
         self._shelf.finish(story_id)
 
     def keep(self, slot: Slot, told: Contribution) -> None:
-        """Only a retake replaces what a tile already has. Any other take is added to it."""
-        self._store(slot, told)
-        self._announce(slot)
+        """A take is added to what its tile has. A retake waits in memory until it is settled."""
+        if slot.retake:
+            self._retake = told.after(self._retake)
+        else:
+            self._add(slot, told)
+            self._announce(slot)
+
+    @property
+    def retake_voice(self) -> Clip | None:
+        return self._retake.voice if self._retake else None
+
+    def settle_retake(self, slot: Slot, chosen: bool) -> None:
+        retake, self._retake = self._retake, None
+        if retake and chosen:
+            self._store(slot, retake)
+            self._announce(slot)
 
     @contextmanager
     def on_trial(self, slot: Slot, told: Contribution) -> Iterator[Callable[[], None]]:
         """As `keep`, but on disk from the start, and with a way to take it back meanwhile."""
+        if slot.retake:
+            with _unless_taken_back(lambda: self.keep(slot, told)) as take_back:
+                yield take_back
+            return
         before, earlier_voice = self._earlier(slot)
-        self._store(replace(slot, retake=False), told)
-        taken_back = False
+        self._add(slot, told)
+        with _unless_taken_back(lambda: self._announce(slot)) as stay_silent:
 
-        def take_back() -> None:
-            nonlocal taken_back
-            taken_back = True
-            if before:
-                self._shelf.keep(slot.story, replace(before, file=""), earlier_voice)
-            else:
-                self._shelf.withdraw(slot.story, slot.index)
+            def withdraw() -> None:
+                stay_silent()
+                if before:
+                    self._shelf.keep(slot.story, replace(before, file=""), earlier_voice)
+                else:
+                    self._shelf.withdraw(slot.story, slot.index)
 
-        try:
-            yield take_back
-        finally:
-            if not taken_back:
-                if slot.retake:
-                    self._store(slot, told)
-                self._announce(slot)
+            yield withdraw
 
     def flush(self) -> None:
         """Announce what has reached the disk, now or at a later try."""
@@ -132,13 +145,11 @@ class EveningStories:
         sentence = self.sentence(slot)
         return sentence, self._shelf.voice(slot.story, sentence) if sentence else None
 
+    def _add(self, slot: Slot, told: Contribution) -> None:
+        earlier, voice = self._earlier(slot)
+        self._store(slot, told.after(Contribution(earlier.text, voice) if earlier else None))
+
     def _store(self, slot: Slot, told: Contribution) -> None:
-        text, voice, short = told.text, told.voice, told.short
-        earlier, start = (None, None) if slot.retake else self._earlier(slot)
-        if earlier:
-            if not text.startswith(earlier.text):
-                text = earlier.text if text in earlier.text else f"{earlier.text} {text}"
-            voice, short = _joined(start, voice), False
         teller = slot.teller
         sentence = Sentence(
             slot.index,
@@ -146,12 +157,12 @@ class EveningStories:
             self._language.form(slot.tile, "the"),
             "narrator" if teller.is_narrator else teller.animal,
             teller.profile.name or self._language.form(teller.id),
-            text,
+            told.text,
             play_voice=teller.profile.play_voice_back,
-            short=short,
+            short=told.short,
         )
         cue = self.cue(slot.index) if slot.tile == UNKNOWN else None
-        self._shelf.keep(slot.story, sentence, voice, cue)
+        self._shelf.keep(slot.story, sentence, told.voice, cue)
 
     def keep_cue(self, index: int, clip: Clip | None) -> None:
         self._cues.pop(index, None)
@@ -215,6 +226,17 @@ class EveningStories:
                 self._shelf.set_guess(story, sentence, caption.text, caption.sure)
                 ready[sentence.index] = sentence.guessed(sentence, caption.text, caption.sure)
         return ready
+
+
+@contextmanager
+def _unless_taken_back(action: Callable[[], None]) -> Iterator[Callable[[], None]]:
+    """Acts at the end, even of an error, unless what it yields has been called."""
+    wanted = [action]
+    try:
+        yield wanted.clear
+    finally:
+        for each in wanted:
+            each()
 
 
 def _joined(first: Clip | None, second: Clip | None) -> Clip | None:

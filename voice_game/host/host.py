@@ -136,6 +136,8 @@ class Host:
                 text = " ".join(each.text for each in (*scene, *words))
                 self._stories.keep(step.slot, Contribution(text))
                 self._prompts.play(*words)
+            case steps.SettleRetake():
+                self._stories.settle_retake(step.slot, step.chosen)
             case steps.FinishStory():
                 self._stories.finish(step.story)
             case steps.Learn():
@@ -143,10 +145,8 @@ class Host:
             case steps.Sleep():
                 self._sleep.close_microphone()
                 self._asleep_in = step.world
-            case steps.Say() | steps.Effect() | steps.Pause() | steps.Cue() | steps.RecordedTitle():
-                self._prompts.play(*self._parts((step,)))
             case _:
-                assert_never(step)
+                self._prompts.play(*self._parts((step,)))
 
     def _between_games(self, evening: Evening[Any]) -> None:
         """A game that is under way keeps the settings that it began with."""
@@ -192,6 +192,8 @@ class Host:
                 clip = self._stories.cue(sound.index)
             elif isinstance(sound, steps.RecordedTitle):
                 clip = self._stories.recorded_title(sound.story)
+            elif isinstance(sound, steps.NewTake):
+                clip = self._stories.retake_voice
             else:
                 parts.append(sound)
                 continue

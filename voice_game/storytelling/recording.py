@@ -26,7 +26,7 @@ def ask_for_more(context: TurnContext, slot: Slot, first: Told) -> Flow[Told]:
     line = say("tell_more" if first.outcome == "brief" else "tell_finish")
     patience = _MORE_SECONDS if slot.teller.profile.patience == "normal" else 2 * _MORE_SECONDS
     # "No" and "that's all" answer the question, and are not more of the story.
-    step = Record("more", replace(slot, retake=False), (line,), (*COMMANDS, "no-more"), patience)
+    step = Record("more", slot, (line,), (*COMMANDS, "no-more"), patience)
     question = Question("more", slot.teller, (line,), (), help=(say("tell_more_help"),))
     while (more := (yield from take(context, step))).command in COMMANDS:
         if more.command == "oops":

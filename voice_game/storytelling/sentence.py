@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from voice_game.conversation.asking import agrees, try_to_choose
+from voice_game.conversation.asking import agrees, choose, try_to_choose
 from voice_game.conversation.attention import (
     check_attention,
     has_wandered_off,
@@ -11,9 +11,20 @@ from voice_game.conversation.attention import (
     note_wandered_off,
 )
 from voice_game.conversation.context import TurnContext
+from voice_game.conversation.evening import Player
 from voice_game.conversation.joining import called
 from voice_game.conversation.question import Question, silence_seconds
-from voice_game.conversation.steps import Effect, Flow, Narrate, Record, Sound, Told, say
+from voice_game.conversation.steps import (
+    Effect,
+    Flow,
+    Narrate,
+    NewTake,
+    Record,
+    SettleRetake,
+    Sound,
+    Told,
+    say,
+)
 from voice_game.storytelling import levels
 from voice_game.storytelling.arc import Scene
 from voice_game.storytelling.recording import COMMANDS, NOTHING_TOLD, ask_for_more, record, take
@@ -56,17 +67,40 @@ def offer_retake(context: TurnContext, scene: Scene) -> Flow[None]:
 
 
 def tell_again(context: TurnContext, scene: Scene) -> Flow[None]:
-    """A retake replaces the old sentence only if a new one is told."""
-    scene = replace(scene, slot=replace(scene.slot, retake=True))
-    teller = scene.slot.teller
+    """The old sentence stays until its teller has heard the new one, and chosen it."""
+    slot = replace(scene.slot, retake=True)
+    yield SettleRetake(slot, chosen=False)  # One that was interrupted may still be waiting.
     yield from scene.link
+    chosen = (yield from _retake(context, replace(scene, slot=slot))) and (
+        yield from _prefers_the_new(context, slot.teller)
+    )
+    yield SettleRetake(slot, chosen)
+    yield say("retell_changed" if chosen else "retell_kept")
+
+
+def _retake(context: TurnContext, scene: Scene) -> Flow[bool]:
+    """Whether there is a new take."""
+    teller = scene.slot.teller
     if teller.profile.answering == "voice":
         finishing = levels.level_of(context, teller) == "finish"
-        outcome = (yield from _invite(context, scene, finishing=finishing)).outcome
-        if outcome != "skipped":
-            yield from (say("retell_kept"),) if outcome in NOTHING_TOLD else ()
-            return
-    yield from _pick(context, scene)
+        told = yield from _invite(context, scene, finishing=finishing)
+        if told.outcome != "skipped":
+            if told.crying or told.outcome in NOTHING_TOLD or told.command:
+                return False
+            if told.voiced_seconds and teller.profile.play_voice_back:
+                yield say("retell_listen")
+                yield NewTake()
+            return True
+    if picked := (yield from _pick_picture(context, scene)):
+        yield from _make_sentence(scene, picked)
+    return picked is not None
+
+
+def _prefers_the_new(context: TurnContext, teller: Player) -> Flow[bool]:
+    """Every doubt keeps the old one: it is named last, scanned first, and "no" means it too."""
+    prompt, options = (say("retell_choose"),), ("old-take", "new-take")
+    question = Question("take", teller, prompt, options, also=("no",), silence_answers=True)
+    return (yield from choose(context, question)) == "new-take"
 
 
 def _invite(context: TurnContext, scene: Scene, *, finishing: bool, call: str = "") -> Flow[Told]:
@@ -82,7 +116,7 @@ def _invite(context: TurnContext, scene: Scene, *, finishing: bool, call: str = 
         "sentence",
         slot,
         prompt if finishing else (*prompt, scene.asked(level)),
-        COMMANDS,
+        (*COMMANDS, "keep-it") if slot.retake else COMMANDS,
         silence_seconds(teller.profile),
         lead=(scene.lead,) if finishing else (),
         scene=scene.kept if scene.essential else (),
@@ -93,9 +127,9 @@ def _invite(context: TurnContext, scene: Scene, *, finishing: bool, call: str = 
     if told.outcome in ("brief", "long") and not told.crying:
         told = yield from ask_for_more(context, slot, told)
         if told.command == "oops":  # It is this sentence that they mean, not the one before.
-            yield from offer_retake(context, scene)
+            yield from () if slot.retake else offer_retake(context, scene)
             return told
-    if told.outcome not in NOTHING_TOLD and not told.crying:
+    if told.outcome not in NOTHING_TOLD and not (told.crying or slot.retake):
         yield from (say("picked_up", thing=told.named),) if told.named else ()
         yield say("warm")
     return told
@@ -128,31 +162,34 @@ def _coax(context: TurnContext, scene: Scene, *, opening_tried: bool) -> Flow[No
 def _pick(context: TurnContext, scene: Scene) -> Flow[None]:
     """A child who does not speak is still the author: they answer with a picture."""
     slot, teller = scene.slot, scene.slot.teller
+    if not (picked := (yield from _pick_picture(context, scene))):
+        yield from _tell_for_them(scene)
+        return
+    yield from _make_sentence(scene, picked)
+    if context.setup.has_microphone and teller.profile.answering != "voice":
+        asides, context.asides = context.asides, {"oops": lambda: offer_retake(context, scene)}
+        if (yield from agrees(context, "own-sound", teller, say("own_sound"), "no")):
+            step = Record("sound", slot, (say("own_sound_now"),), (), _OWN_SOUND_SECONDS)
+            yield from take(context, step)
+        context.asides = asides
+
+
+def _pick_picture(context: TurnContext, scene: Scene) -> Flow[str | None]:
+    teller = scene.slot.teller
     speaks = teller.profile.answering == "voice"
     listing = (say("pick_options", options=scene.picks),) if speaks else ()
     prompt = (say("pick_call", teller=called(teller)), scene.pick_question, *listing)
-    names = by_their_names(scene.picks)
-    question = Question("picture", teller, prompt, scene.picks, describe=names)
-    picked = yield from try_to_choose(context, question)
-    if picked is None:
-        yield from (say("retell_kept"),) if slot.retake else _tell_for_them(scene)
-        return
-    yield from _make_sentence(scene, picked)
-    if context.setup.has_microphone and not speaks:
-        asides = context.asides
-        context.asides = {} if slot.retake else {"oops": lambda: offer_retake(context, scene)}
-        if (yield from agrees(context, "own-sound", teller, say("own_sound"), "no")):
-            prompt = (say("own_sound_now"),)
-            step = Record("sound", replace(slot, retake=False), prompt, (), _OWN_SOUND_SECONDS)
-            yield from take(context, step)
-        context.asides = asides
+    question = Question(
+        "picture", teller, prompt, scene.picks, describe=by_their_names(scene.picks)
+    )
+    return (yield from try_to_choose(context, question))
 
 
 def _make_sentence(scene: Scene, picked: str) -> Flow[None]:
     line = say(scene.pick_line, tile=scene.slot.tile, pick=picked)
     yield Narrate(scene.slot, (line,), scene.kept)
     yield Effect(picked)
-    yield say("warm")
+    yield from () if scene.slot.retake else (say("warm"),)
 
 
 def _tell_for_them(scene: Scene) -> Flow[None]:
