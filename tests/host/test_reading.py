@@ -88,6 +88,7 @@ def test_the_title_is_the_childrens_until_an_adult_changes_it():
         assert (voices.find(title, evening.played())[1] > 0.9) == heard
         assert evening.said.startswith(shelf.get(story).title)
         shelf.retitle(story, "Another title")
+        shelf.set_title_plays(story, False)
 
 
 def test_voices_stand_15_decibels_above_music_that_can_be_turned_off():

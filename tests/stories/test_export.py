@@ -62,7 +62,7 @@ def test_a_bad_destination_is_named(shelf, tmp_path, name, cause):
 )
 def test_a_title_stays_text_in_a_file_name(shelf, title, ending):
     story = replace(tell(shelf, count=1), title=title)
-    assert file_name(story, ".mp3") == file_name(story, "mp3") == story.id + ending
+    assert file_name(story, ".mp3", "") == file_name(story, "mp3", "") == story.id + ending
 
 
 def test_the_next_export_clears_a_killed_one_but_not_a_running_one(tmp_path):

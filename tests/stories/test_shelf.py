@@ -272,3 +272,14 @@ def test_nearly_full_asks_the_disk_even_before_the_shelf_exists(shelf, tmp_path,
     assert shelf.nearly_full()
     monkeypatch.setattr(shelf_module, "NEARLY_FULL_BYTES", free // 2)
     assert not shelf.nearly_full()
+
+
+def test_the_words_of_an_emptied_sentence_wait_until_it_is_written_again_or_deleted(shelf):
+    story_id = tell(shelf).id
+    shelf.keep(story_id, sentence(3, text="A typed tiger."))
+    for _ in range(2):
+        shelf.correct(story_id, 3, " ")
+    emptied = shelf.get(story_id).sentence(3)
+    assert (emptied.text, emptied.emptied_text) == ("", "A typed tiger.")
+    shelf.correct(story_id, 3, "A lion.")
+    assert not any(b"tiger" in data for data in contents(shelf.folder).values())

@@ -95,6 +95,7 @@ def build_parser() -> ArgumentParser:
     sub = command("correct", "shelf.correct", "correct a title or a caption")
     sub.add_argument("story", metavar="ID|last")
     sub.add_argument("--title")
+    sub.add_argument("--play-title", choices=("yes", "no"), help="whether its recording is played")
     sub.add_argument("--sentence", type=int, metavar="N", help="counting from 1")
     sub.add_argument("--caption")
 
@@ -102,7 +103,7 @@ def build_parser() -> ArgumentParser:
     sub.add_argument("story", metavar="ID|last")
     part = sub.add_mutually_exclusive_group()
     part.add_argument("--sentence", type=int, metavar="N", help="counting from 1")
-    part.add_argument("--title", action="store_true", help="only the recording of its title")
+    part.add_argument("--title", action="store_true", help="only the recorded title, and its guess")
     sub.add_argument("--yes", action="store_true", help="do not ask")
 
     sub = command("settings", "settings.settings", "show the settings, or change one")

@@ -88,7 +88,7 @@ def export_to(
     told = (each for story in stories for each in story.sentences)
     guesses = sum(each.caption != each.trusted_caption for each in told)
     cure = "`voice-game shelf` lets you correct them"
-    return [f"Captions left out because they are guesses: {guesses}. {cure}."] if guesses else []
+    return [f"Captions left out as doubtful guesses: {guesses}. {cure}."] if guesses else []
 
 
 def _kind_of(out: str) -> str:

@@ -9,7 +9,9 @@ from voice_game import folders
 from voice_game.cli.output import confirmed, printable_line, tell_adult
 from voice_game.errors import GameError
 from voice_game.stories.shelf import Shelf
-from voice_game.stories.story import Story
+from voice_game.stories.story import Sentence, Story
+
+_GUESSED = "{words} (a guess)"
 
 
 @contextmanager
@@ -33,25 +35,36 @@ def stories(arguments: Namespace) -> None:
         print("\n".join(map(_line, found)))
         for sentence in found[0].sentences if arguments.story else ():
             words = " ".join(filter(None, (sentence.text, sentence.caption))) or "(no caption)"
-            guess = (
-                " (a guess)" if sentence.caption_state == "doubtful" and sentence.caption else ""
-            )
-            told = f"{sentence.teller_name}, {sentence.tile_name}: {words}{guess}"
+            words = _GUESSED.format(words=words) if sentence.is_guess else words
+            told = f"{sentence.teller_name}, {sentence.tile_name}: {words}"
             print(printable_line(f"  {sentence.index + 1}. {told}"))
+            _print_emptied(sentence)
 
 
 def correct(arguments: Namespace) -> None:
-    if (arguments.sentence is None) != (arguments.caption is None) or (
-        arguments.title is None and arguments.caption is None
-    ):
-        raise GameError("Say what to correct: --title TITLE, or --sentence N with --caption TEXT.")
+    changes = {arguments.title, arguments.caption, arguments.play_title}
+    if (arguments.sentence is None) != (arguments.caption is None) or changes == {None}:
+        raise GameError(
+            "Say what to correct: --title TITLE, --play-title yes or no, "
+            "or --sentence N with --caption TEXT."
+        )
     with open_shelf() as shelf:
         story = shelf.get(arguments.story)
+        if arguments.play_title:
+            shelf.set_title_plays(story.id, arguments.play_title == "yes")
         if arguments.caption is not None:
             shelf.correct(story.id, arguments.sentence - 1, arguments.caption)
         if arguments.title is not None:
             shelf.retitle(story.id, arguments.title)
-        print(_line(shelf.get(story.id)))
+        print(_line(story := shelf.get(story.id)))
+    if arguments.caption is not None and (sentence := story.sentence(arguments.sentence - 1)):
+        _print_emptied(sentence)
+
+
+def _print_emptied(sentence: Sentence) -> None:
+    if sentence.emptied_text:
+        undo = "`correct` puts it back, and `delete` erases it"
+        print(printable_line(f"     Before it was emptied: “{sentence.emptied_text}” ({undo})"))
 
 
 def delete(arguments: Namespace) -> None:
@@ -63,7 +76,7 @@ def delete(arguments: Namespace) -> None:
             raise GameError(f"It has no sentence {number}; see `voice-game stories {story.id}`.")
         part = "" if number is None else f"sentence {number} of "
         part = "the recorded title of " if arguments.title else part
-        what = printable_line(f"{part}“{story.title}”")
+        what = printable_line(f"{part}“{story.marked_title(_GUESSED)}”")
         if not arguments.yes and not confirmed(f"Delete {what} for good? Type yes: "):
             raise GameError("Nothing was deleted; type yes when asked, or add --yes.")
         if arguments.title:
@@ -85,11 +98,13 @@ def import_stories(arguments: Namespace) -> None:
 
 def _summary(story: Story) -> dict[str, object]:
     shown = {key: getattr(story, key) for key in ("id", "title", "complete", "demo", "language")}
-    return {**shown, "created": story.created, "sentences": len(story.sentences)}
+    guess = {"title_is_guess": True} if story.title_is_guess else {}
+    return {**shown, **guess, "created": story.created, "sentences": len(story.sentences)}
 
 
 def _line(story: Story) -> str:
     count = len(story.sentences)
     notes = [f"{count} sentence{'s' * (count != 1)}"]
     notes += ["unfinished"] * (not story.complete) + ["demo"] * story.demo
-    return printable_line(f"{story.id}  {story.title} ({', '.join(notes)})")
+    notes += ["recorded title not played"] * (bool(story.title_file) and not story.title_plays)
+    return printable_line(f"{story.id}  {story.marked_title(_GUESSED)} ({', '.join(notes)})")

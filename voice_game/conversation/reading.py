@@ -39,4 +39,4 @@ def read(context: TurnContext, cover: Cover, *, narrated: bool) -> Flow[None]:
 
 def _view(cover: Cover, position: int | None) -> Show:
     book = {"title": cover.title, "world": cover.world, "path": cover.tiles}
-    return Show({"game": "reading", **book, "lit": position})
+    return Show({"game": "reading", **book, "guessed": cover.title_is_guess, "lit": position})

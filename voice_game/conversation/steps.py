@@ -226,6 +226,7 @@ class Cover:
     chapter: int = 1
     own_title: bool = False  # The children or a parent gave it.
     recorded_title: bool = False
+    title_is_guess: bool = False
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,7 @@ class AudioPlay:
         """`prompts_in` gives a language's own wording and voice, if stories may be in several."""
         self._clock, self._prompts, self._emit = parts.clock, parts.prompts, parts.emit
         self._device = device
+        self._guessed = parts.language.table("storybook")["guessed"]
         self._effects = effects
         self._music = music and device.has_speaker
         self._prompts_in = prompts_in or (lambda _: parts.prompts)
@@ -88,7 +89,7 @@ class AudioPlay:
                 continue
             self._interlude_began = None
             if position == TITLE and isinstance(part, Clip):
-                self._emit(LineSpoken(story.title, by_a_child=True))
+                self._emit(LineSpoken(story.marked_title(self._guessed), by_a_child=True))
             yield from prompts.sounding([part], by_a_child=True)
 
     def hush(self, seconds: float = _HUSH_SECONDS) -> None:

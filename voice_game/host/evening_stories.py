@@ -72,16 +72,15 @@ class EveningStories:
         return self._shelf.begin(title, code, demo, world=world, follows=follows)
 
     def keep_title(self, slot: Slot, voice: Clip) -> None:
-        self._shelf.keep_title(slot.story, voice, slot.teller.profile.play_voice_back)
+        self._shelf.keep_title(slot.story, voice, self._teller_name(slot))
 
     def title_on_trial(self, slot: Slot, voice: Clip) -> AbstractContextManager[Callable[[], None]]:
         """A title is a garnish, so unlike a sentence it waits in memory until it is judged."""
         return _unless_taken_back(lambda: self.keep_title(slot, voice))
 
-    def retitle(self, story_id: str, words: str) -> None:
-        """With the words of the recorded title, which goes on being played."""
+    def retitle(self, story_id: str, words: str, *, guessed: bool) -> None:
         title = " ".join(words.split()).strip(" .!?…")[:LONGEST_TITLE]
-        self._shelf.word_title(story_id, title[:1].upper() + title[1:])
+        self._shelf.word_title(story_id, title[:1].upper() + title[1:], guessed=guessed)
 
     def recorded_title(self, story_id: str) -> Clip | None:
         story = self.story(story_id)
@@ -156,13 +155,16 @@ class EveningStories:
             slot.tile,
             self._language.form(slot.tile, "the"),
             "narrator" if teller.is_narrator else teller.animal,
-            teller.profile.name or self._language.form(teller.id),
+            self._teller_name(slot),
             told.text,
             play_voice=teller.profile.play_voice_back,
             short=told.short,
         )
         cue = self.cue(slot.index) if slot.tile == UNKNOWN else None
         self._shelf.keep(slot.story, sentence, told.voice, cue)
+
+    def _teller_name(self, slot: Slot) -> str:
+        return slot.teller.profile.name or self._language.form(slot.teller.id)
 
     def keep_cue(self, index: int, clip: Clip | None) -> None:
         self._cues.pop(index, None)
@@ -179,7 +181,7 @@ class EveningStories:
 
     def story(self, story_id: str) -> Story | None:
         with logged("A story has gone", GameError):  # An adult may have deleted it.
-            return self._shelf.get(story_id)
+            return self._shelf.as_played(self._shelf.get(story_id))
         return None
 
     def sentence(self, slot: Slot) -> Sentence | None:
@@ -194,7 +196,8 @@ class EveningStories:
             with logged("The shelf cannot be listed", GameError):
                 told = (story for story in self._shelf.newest_first() if not story.demo)
                 stories = list(itertools.islice(told, _BROWSED))
-        return tuple(cover_of(story, self._language) for story in stories)
+        played = (self._shelf.as_played(each) if each.title_file else each for each in stories)
+        return tuple(cover_of(story, self._language) for story in played)
 
     def caption(self, story: Story, sentence: Sentence) -> Future[Caption] | None:
         """Start on a caption that is still missing. `collect_captions` stores the result."""

@@ -91,8 +91,7 @@ class StoryReader:
 
     def _show(self, sentence: Sentence | None) -> None:
         if sentence and sentence.file:
-            doubtful = sentence.caption_state == "doubtful"
-            self._emit(SentencePlayed(sentence.teller_name, sentence.caption, doubtful))
+            self._emit(SentencePlayed(sentence.teller_name, sentence.caption, sentence.is_guess))
 
     def _pressed(self, vocabulary: Vocabulary) -> str | None:
         if not (press := self._question.pressed(typed_ahead=False)):

@@ -98,7 +98,7 @@ class SentenceRecorder:
             and words.result().sure
             and step.slot.teller.profile.play_voice_back
         ):
-            self._stories.retitle(step.slot.story, words.result().text)
+            self._stories.retitle(step.slot.story, words.result().text, guessed=True)
         return surely_named(words.result(), self._language.vocabulary(step.nouns, ())) or ""
 
     def _listen(self, step: Record, opening: str, take: Take) -> Told:
@@ -157,7 +157,7 @@ class SentenceRecorder:
         command = whole_phrase(press.value, self._commands(step).commands)
         typed = press.value.strip() if press.kind == "line" and not command else ""
         if typed and step.topic == "title":
-            self._stories.retitle(step.slot.story, typed)
+            self._stories.retitle(step.slot.story, typed, guessed=False)
             return Told("kept", by="key")
         if typed and step.keep_name:
             self._keep(step, opening, take)

@@ -91,11 +91,12 @@ class ExportRoutes:
         return Response(status_code=204)
 
     def _name(self, shelf: Shelf, order: ExportOrder) -> str:
+        words = self._services.language().table("storybook")
         if order.stories in SEVERAL:
-            title = self._services.language().table("storybook")["collection"]
+            title = words["collection"]
             name = f"{safe_name(f'{title} {date.today()}')}.{order.kind}"
         else:
-            name = file_name(shelf.get(order.stories), order.kind)
+            name = file_name(shelf.get(order.stories), order.kind, words["guessed"])
         return name.replace(f".{FOLDER}", "-mp3")
 
     def _job(self, request: Request) -> _ExportJob:

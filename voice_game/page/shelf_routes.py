@@ -14,6 +14,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from voice_game.audio.room_tone import eased
 from voice_game.errors import GameError
 from voice_game.log import logged
 from voice_game.page.listening import at_the_familys_volume, refuse_if_overheard
@@ -28,12 +29,17 @@ from voice_game.stories.story import Story
 COVERS_PER_PAGE = 12
 _MOST_WARNINGS = 3
 _LONGEST_STORY_SECONDS = 1e6
-_SHOWN = ("index", "tile", "tile_name", "teller", "teller_name", "text", "caption")
+_SHOWN = ("index", "tile", "tile_name", "teller", "teller_name", "text", "emptied_text", "caption")
 
 
 class _Title(Struct):
     story: str
     title: str
+
+
+class _TitlePlaying(Struct):
+    story: str
+    plays: bool
 
 
 class _CaptionChange(Struct):
@@ -60,7 +66,10 @@ class ShelfRoutes:
             Route("/story/{story}", self._story),
             Route("/story/{story}/sound/{page:int}", self._sound),
             Route("/story/{story}/sound/{page:int}/{start:float}", self._sound),
+            Route("/story/{story}/recording/title", self._recording),
+            Route("/story/{story}/recording/{index:int}", self._recording),
             post("/title", _Title, self._retitle),
+            post("/title-plays", _TitlePlaying, self._set_title_plays),
             post("/caption", _CaptionChange, self._correct),
             Route("/delete", self._delete, methods=["POST"]),
         ]
@@ -91,12 +100,24 @@ class ShelfRoutes:
         story = self._shelf().get(request.path_params["story"])
         sentences = [
             {key: getattr(each, key) for key in _SHOWN}
-            | {"recorded": bool(each.file), "doubtful": each.caption_state == "doubtful"}
+            | {"recorded": bool(each.file), "doubtful": each.is_guess}
             for each in story.sentences
         ]
-        return JSONResponse(
-            {**_cover(story), "titled": bool(story.title_file), "sentences": sentences}
-        )
+        title = {"titled": bool(story.title_file), "title_plays": story.title_plays}
+        return JSONResponse({**_cover(story), **title, "sentences": sentences})
+
+    def _recording(self, request: Request) -> Response:
+        """For the adult who corrects its words, even if it is never played in the story."""
+        refuse_if_overheard(self._live)
+        shelf, index = self._shelf(), request.path_params.get("index")
+        story = shelf.get(request.path_params["story"])
+        if index is None:
+            clip = shelf.title_voice(story)
+        else:
+            clip = shelf.voice(story.id, told) if (told := story.sentence(index)) else None
+        if not clip:
+            raise GameError(next(iter(shelf.losses), "That recording has been deleted."))
+        return at_the_familys_volume(self._services, eased(clip))
 
     def _sound(self, request: Request) -> Response:
         refuse_if_overheard(self._live)
@@ -110,6 +131,9 @@ class ShelfRoutes:
 
     def _retitle(self, change: _Title) -> None:
         self._shelf().retitle(change.story, change.title)
+
+    def _set_title_plays(self, change: _TitlePlaying) -> None:
+        self._shelf().set_title_plays(change.story, change.plays)
 
     def _correct(self, change: _CaptionChange) -> None:
         self._shelf().correct(change.story, change.index, change.caption)
@@ -148,4 +172,5 @@ def _cover(story: Story) -> dict[str, Any]:
     shown = {
         key: getattr(story, key) for key in ("id", "title", "world", "created", "complete", "demo")
     }
-    return {**shown, "tiles": [sentence.tile for sentence in story.sentences]}
+    tiles = [sentence.tile for sentence in story.sentences]
+    return {**shown, "guessed": story.title_is_guess, "tiles": tiles}

@@ -38,8 +38,9 @@ class Erasure:
 
     def applied_to(self, story: Story) -> Story:
         kept = (s for s in story.sentences if s.index not in self.indexes or s == self.retake)
-        title_file = "" if self.takes_file(story.title_file) else story.title_file
-        return replace(story, sentences=tuple(kept), title_file=title_file)
+        if self.takes_file(story.title_file):
+            story = story.without_title_voice()
+        return replace(story, sentences=tuple(kept))
 
 
 def erase_in_folder(folder: Path, erasure: Erasure, leave: Collection[str] = ()) -> list[Path]:

@@ -14,7 +14,9 @@ def cover_of(story: Story, language: Language) -> Cover:
     usual = Wording(language).peek(say("title", tile=tiles[0])).text if tiles else ""
     own_title = story.language == language.code and not story.title.startswith(usual)
     recorded = bool(story.title_file) and story.title_plays
-    return Cover(story.id, story.title, tiles, story.world, 1, own_title, recorded)
+    return Cover(
+        story.id, story.title, tiles, story.world, 1, own_title, recorded, story.title_is_guess
+    )
 
 
 def last_cover(newest_first: Iterable[Story], language: Language) -> Cover | None:

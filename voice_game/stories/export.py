@@ -30,9 +30,9 @@ class ExportOrder:
     subtitled: bool = False
 
 
-def file_name(story: Story, suffix: str) -> str:
+def file_name(story: Story, suffix: str, marking: str) -> str:
     """A name that sorts by date, and is this story's alone."""
-    return f"{safe_name(f'{story.id} {story.title}')}.{suffix.lstrip('.')}"
+    return f"{safe_name(f'{story.id} {story.marked_title(marking)}')}.{suffix.lstrip('.')}"
 
 
 def safe_name(text: str) -> str:

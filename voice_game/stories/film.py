@@ -66,14 +66,17 @@ def export_film(
 
 def _shots(keepsake: Keepsake, subtitled: bool) -> Iterator[_Shot]:
     opening, *sounds, ending = (piece.at(RATE) for piece in keepsake.sounds())
-    yield _Shot(scenes.title_scene(keepsake), opening, plain_line(keepsake.story.title), 1)
+    yield _Shot(scenes.title_scene(keepsake), opening, plain_line(keepsake.title), 1)
     for position, sentence in enumerate(keepsake.story.sentences):
-        subtitles = _subtitles(plain_line(" ".join(keepsake.written(sentence))))
+        written = keepsake.written(sentence)
+        subtitles = _subtitles(plain_line(" ".join(written)))
         teller = scenes.drawn(keepsake.picture(sentence.teller), _TELLER_SIDE)
         # Nothing says when each word is spoken, so each subtitle has time for its length.
         letters = np.cumsum([1 + len(subtitle) for subtitle in subtitles])
         parts = np.split(sounds[position], len(sounds[position]) * letters[:-1] // letters[-1])
-        for subtitle, sound in zip(subtitles, parts, strict=True):
+        for words, sound, end in zip(subtitles, parts, letters, strict=True):
+            is_the_childs = end > 1 + len(plain_line(written.narrator))
+            subtitle = keepsake.marked(words, sentence) if is_the_childs else words
             scene = scenes.sentence_scene(keepsake, position, subtitle if subtitled else None)
             yield _Shot(scene, sound, subtitle, 1 / len(parts), teller)
     yield _Shot(scenes.ending_scene(keepsake), ending, keepsake.words["the_end"], 1)

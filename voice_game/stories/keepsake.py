@@ -34,6 +34,10 @@ class Keepsake:
         return self.language.table("storybook")
 
     @property
+    def title(self) -> str:
+        return self.story.marked_title(self.words["guessed"])
+
+    @property
     def tellers(self) -> dict[str, str]:
         """Each one's animal, by name."""
         return {each.teller_name: each.teller for each in self.story.sentences if each.teller_name}
@@ -49,6 +53,11 @@ class Keepsake:
             first = sentence == self.story.sentences[0]
             line = Wording(self.language).peek(introduction(sentence, first=first)).text
         return WrittenSentence(line, caption)
+
+    def marked(self, words: str, sentence: Sentence) -> str:
+        """`words` hold some of the sentence's caption."""
+        is_guess = sentence.is_guess and sentence.trusted_caption
+        return self.words["guessed"].format(words=words) if is_guess else words
 
     def picture(self, name: str) -> EncodedPicture | None:
         if not name or not (path := self.find_picture(name)):

@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 
 import msgspec
@@ -18,7 +18,13 @@ VERSION = 1
 NAME = "story.json"
 SPARE = "story.spare.json"
 UNKNOWN_TILE = "story-tile"
-_OPTIONAL = ("world", "follows", "title_file", "title_plays")
+# Any other field is left out while it has its default, because an import knows a story that it
+# has seen before by its bytes.
+_ALWAYS_WRITTEN = frozenset((
+    "id", "title", "language", "created", "complete", "demo", "sentences",
+    "index", "tile", "tile_name", "teller", "teller_name", "text", "cue_file", "file", "seconds",
+    "caption", "caption_state", "play_voice", "short",
+))  # fmt: skip
 
 _log = logging.getLogger(__name__)
 
@@ -36,11 +42,18 @@ class _Versioned(msgspec.Struct):
 
 
 def encode(story: Story) -> bytes:
-    fields = {"version": VERSION, **msgspec.to_builtins(story)}
-    for name in _OPTIONAL:  # An import knows a story that it has seen before by these bytes.
-        if getattr(story, name) == getattr(Story, name):
-            fields.pop(name, None)
-    return msgspec.json.format(msgspec.json.encode(fields), indent=1) + b"\n"
+    sentences = [_written(each) for each in story.sentences]
+    whole = {"version": VERSION, **_written(story), "sentences": sentences}
+    return msgspec.json.format(msgspec.json.encode(whole), indent=1) + b"\n"
+
+
+def _written(part: Story | Sentence) -> dict[str, object]:
+    values = ((each, getattr(part, each.name)) for each in fields(part))
+    return {
+        each.name: value
+        for each, value in values
+        if each.name in _ALWAYS_WRITTEN or value != each.default
+    }
 
 
 def decode(data: bytes, story_id: str) -> Story | None:

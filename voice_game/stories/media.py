@@ -27,7 +27,7 @@ def new_media_file(
 def tags_of(keepsakes: Sequence[Keepsake]) -> dict[str, str]:
     last = keepsakes[-1]
     tags = {
-        "title": last.story.title if len(keepsakes) == 1 else last.words["collection"],
+        "title": last.title if len(keepsakes) == 1 else last.words["collection"],
         "artist": ", ".join(dict.fromkeys(name for each in keepsakes for name in each.tellers)),
         "album": last.words["collection"],
         "album_artist": "voice-game",  # Or a player would split the album by its tellers.

@@ -43,6 +43,7 @@ def script(
     shelf: Shelf | RetryingShelf, story: Story, position: int, *, narrated: bool
 ) -> list[Part | Interlude]:
     """`narrated` has the narrator read a caption, if it can be trusted, in place of the child."""
+    story = shelf.as_played(story)
     if position == TITLE:
         voice = shelf.title_voice(story) if story.title_plays and not narrated else None
         title = eased(voice) if voice else say("read_title", title=Text(story.title))

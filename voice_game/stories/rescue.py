@@ -37,13 +37,16 @@ def rescue(shelf: RetryingShelf, places: Iterable[Path | None]) -> Path | None:
 
 
 def _copy(source: RetryingShelf, story: Story, target: Shelf) -> None:
+    title = story.title_before_guess or story.title
     target.begin(
-        story.title, story.language, story.demo, story.id, world=story.world, follows=story.follows
+        title, story.language, story.demo, story.id, world=story.world, follows=story.follows
     )
     for sentence in story.sentences:
         voice, cue = source.voice(story.id, sentence), source.cue(story.id, sentence)
         target.keep(story.id, replace(sentence, file="", cue_file=""), voice, cue)
-    if title := source.title_voice(story):
-        target.keep_title(story.id, title, story.title_plays)
+    if story.title_is_guess:
+        target.retitle(story.id, story.title, guessed=True)
+    if voice := source.title_voice(story):
+        target.keep_title(story.id, voice, story.title_teller)
     if story.complete:
         target.finish(story.id)

@@ -25,7 +25,7 @@ class _Waiting:
 @dataclass(frozen=True)
 class _WaitingTitle:
     voice: Clip
-    plays: bool
+    teller_name: str
 
 
 class RetryingShelf:
@@ -78,15 +78,15 @@ class RetryingShelf:
             self.flush()
             return self._current(sentence)
 
-    def keep_title(self, story_id: str, clip: Clip, plays: bool = True) -> None:
+    def keep_title(self, story_id: str, clip: Clip, teller_name: str = "") -> None:
         """A title that comes before any sentence is saved with the first one."""
         with self._lock:
-            self._titles[story_id] = _WaitingTitle(clip, plays)
+            self._titles[story_id] = _WaitingTitle(clip, teller_name)
             self.flush()
 
-    def word_title(self, story_id: str, title: str) -> None:
+    def word_title(self, story_id: str, title: str, *, guessed: bool) -> None:
         with self._lock, logged("A title's words were not saved", GameError):
-            self._shelf.retitle(story_id, title, as_recorded=True)
+            self._shelf.retitle(story_id, title, guessed=guessed)
 
     def withdraw(self, story_id: str, index: int) -> None:
         """For a first take that proved to be no part of the story."""
@@ -126,8 +126,15 @@ class RetryingShelf:
             for sentence in held:
                 story = story.with_sentence(sentence)
             if title := self._titles.get(story.id):
-                story = replace(story, title_file=_HELD + "title", title_plays=title.plays)
+                story = replace(
+                    story.with_title_stated(),
+                    title_file=_HELD + "title",
+                    title_teller=title.teller_name,
+                )
             return replace(story, complete=story.complete or story.id in self._unfinished)
+
+    def as_played(self, story: Story) -> Story:
+        return self._shelf.as_played(story)
 
     def voice(self, story_id: str, sentence: Sentence) -> Clip | None:
         with self._lock:
@@ -178,7 +185,7 @@ class RetryingShelf:
             for story_id, title in list(self._titles.items()):
                 try:
                     with suppress(NoSuchStoryError):  # It waits for a sentence.
-                        self._shelf.keep_title(story_id, title.voice, title.plays)
+                        self._shelf.keep_title(story_id, title.voice, title.teller_name)
                         del self._titles[story_id]
                 except GameError as error:
                     problem = str(error)

@@ -30,7 +30,7 @@ def title_scene(keepsake: Keepsake) -> Image.Image:
     scene, story = _sky().copy(), keepsake.story
     place(scene, _card(keepsake.tile_picture(story.sentences[0]), 340), _MIDDLE, 214)
     place(scene, drawn(keepsake.picture(story.world), 130), _MIDDLE + 175, 340)
-    place(scene, _lettering(story.title, 54, 24, (SIDE - 70, 135), _PAPER), _MIDDLE, 483)
+    place(scene, _lettering(keepsake.title, 54, 24, (SIDE - 70, 135), _PAPER), _MIDDLE, 483)
     _line_up_tellers(scene, keepsake, "")
     return scene
 

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,7 @@ from voice_game.stories.writer import Writer
 
 if TYPE_CHECKING:
     from voice_game.audio.samples import Clip
+    from voice_game.stories.voices import PlayedVoices
 
 NEARLY_FULL_BYTES = 200_000_000
 LONGEST_TITLE = 200
@@ -34,6 +36,8 @@ class NoSuchStoryError(GameError):
 
 
 class Shelf:
+    """`folder` is in the family's home, whose settings say which children are played back."""
+
     def __init__(self, folder: Path, now: Callable[[], datetime] = datetime.now) -> None:
         self.folder = folder
         self.notices: list[str] = []  # For the adult, each once.
@@ -105,7 +109,7 @@ class Shelf:
                 self._writer.create(story, sounds)
         return sentence
 
-    def keep_title(self, story_id: str, clip: Clip, plays: bool = True) -> None:
+    def keep_title(self, story_id: str, clip: Clip, teller_name: str = "") -> None:
         """Durable on return, in place of any earlier one. The story must have a sentence."""
         story_id = self.get(story_id).id
         if not (data := _flac(clip)):
@@ -113,7 +117,7 @@ class Shelf:
         with self._writer.turn():
             story = self.get(story_id)
             file = names.new_sound(names.TITLE, os.listdir(self.folder / story_id))
-            titled = replace(story, title_file=file, title_plays=plays)
+            titled = replace(story.with_title_stated(), title_file=file, title_teller=teller_name)
             self._writer.extend(titled, {file: data}, names.TITLE, retake=bool(story.title_file))
 
     def finish(self, story_id: str) -> None:
@@ -154,6 +158,16 @@ class Shelf:
         if story := self._read(self._folder_of(story_id).name):
             return story
         raise _no_such_story(story_id)
+
+    def as_played(self, story: Story) -> Story:
+        """With `play_voice` and `title_plays` as they hold today. Ask before playing any voice."""
+        return self._voices.applied_to(story)
+
+    @cached_property
+    def _voices(self) -> PlayedVoices:
+        from voice_game.stories.voices import PlayedVoices
+
+        return PlayedVoices(self.folder.parent)
 
     def voice(self, story_id: str, sentence: Sentence) -> Clip | None:
         return self._sound(story_id, sentence.file)
@@ -198,24 +212,25 @@ class Shelf:
         def corrected(story: Story) -> Story:
             sentence = _sentence_of(story, index)
             if not sentence.file:  # The narrator's words are all that this tile has.
-                return story.with_sentence(replace(sentence, text=caption))
+                emptied = "" if caption else sentence.text or sentence.emptied_text
+                return story.with_sentence(replace(sentence, text=caption, emptied_text=emptied))
             return story.with_sentence(
                 replace(sentence, caption=caption, caption_state="corrected")
             )
 
         self._change(story_id, corrected)
 
-    def retitle(self, story_id: str, title: str, *, as_recorded: bool = False) -> None:
+    def retitle(self, story_id: str, title: str, *, guessed: bool = False) -> None:
+        """The writing alone. Whether its recording plays is `set_title_plays`."""
         if not (title := _one_line(title, "title", LONGEST_TITLE)):
             raise GameError("A title cannot be empty; give at least one word.")
+        self._change(story_id, lambda story: story.titled(title, guessed=guessed))
 
-        def retitled(story: Story) -> Story:  # A recording of it would now say something else.
-            plays = story.title_plays and (
-                as_recorded or title == story.title or not story.title_file
-            )
-            return replace(story, title=title, title_plays=plays)
+    def set_title_plays(self, story_id: str, plays: bool) -> None:
+        def chosen(story: Story) -> Story:
+            return replace(_with_recorded_title(story).with_title_stated(), title_plays=plays)
 
-        self._change(story_id, retitled)
+        self._change(story_id, chosen)
 
     def delete(self, story_id: str) -> None:
         story_id = self.get(story_id).id
@@ -237,9 +252,7 @@ class Shelf:
         story_id = self.get(story_id).id
         with self._writer.turn():
             story = self.get(story_id)
-            if not story.title_file:
-                raise GameError(f"The story {story.id} has no recorded title; nothing was deleted.")
-            self._writer.remove_part(story, names.TITLE)
+            self._writer.remove_part(_with_recorded_title(story), names.TITLE)
 
     def nearly_full(self) -> bool:
         for place in (self.folder, *self.folder.parents):
@@ -339,6 +352,12 @@ def _replaces(new: Sentence, old: Sentence | None) -> bool:
     if old is None:
         return False
     return not set(old.files) <= set(new.files) or (not old.file and old != new)
+
+
+def _with_recorded_title(story: Story) -> Story:
+    if not story.title_file:
+        raise GameError(f"The story {story.id} has no recorded title; nothing was changed.")
+    return story
 
 
 def _is_evicted(path: Path) -> bool:

@@ -1,9 +1,14 @@
 """A story and its sentences, as the rest of the game sees them."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
 CaptionState = Literal["none", "doubtful", "sure", "corrected"]
+TitleState = Literal["unstated", "guessed", "written"]
+
+# The game's own titles, as they were worded in the releases that stored no `title_state`.
+_EARLY_TITLE = re.compile(r"The .+ story(, chapter \d+)?|L’histoire d.+")
 
 
 @dataclass(frozen=True)
@@ -21,15 +26,22 @@ class Sentence:
     seconds: float = 0
     caption: str = ""  # The words of the recording.
     caption_state: CaptionState = "none"
-    play_voice: bool = True
+    play_voice: bool = True  # As it was when told. `Shelf.as_played` has today's choice.
     short: bool = False  # The recording is a single word.
+    emptied_text: str = ""  # What `text` was until an adult emptied it.
 
     @property
     def files(self) -> list[str]:
         return [file for file in (self.file, self.cue_file) if file]
 
     @property
+    def is_guess(self) -> bool:
+        """However sure the recogniser was, until an adult has corrected or confirmed it."""
+        return bool(self.caption) and self.caption_state != "corrected"
+
+    @property
     def trusted_caption(self) -> str:
+        """Good enough to read aloud. In writing, it is still marked if it `is_guess`."""
         return self.caption if self.caption_state in ("sure", "corrected") else ""
 
     def guessed(self, take: "Sentence", text: str, sure: bool) -> "Sentence":
@@ -51,7 +63,44 @@ class Story:
     world: str = ""
     follows: str = ""  # The id of the chapter before.
     title_file: str = ""  # The children's recording of the title.
-    title_plays: bool = True
+    title_plays: bool = True  # An adult's choice.
+    title_teller: str = ""  # The `teller_name` of the child who recorded it.
+    title_state: TitleState = "unstated"
+    title_before_guess: str = ""
+
+    @property
+    def title_is_guess(self) -> bool:
+        if self.title_state != "unstated":
+            return self.title_state == "guessed"
+        # Those releases silenced a recorded title when it was corrected.
+        if not (self.title_file and self.title_plays) or self.title == self.id:
+            return False
+        noun = re.split(r"[ ’']", self.sentences[0].tile_name)[-1] if self.sentences else ""
+        return not (_EARLY_TITLE.fullmatch(self.title) and noun in self.title)
+
+    def marked_title(self, marking: str) -> str:
+        """`marking` shows its `{words}` as a guess."""
+        return marking.format(words=self.title) if self.title_is_guess else self.title
+
+    def with_title_stated(self) -> "Story":
+        """To be called before changing what an unstated title is judged by."""
+        return replace(self, title_state="guessed" if self.title_is_guess else "written")
+
+    def titled(self, title: str, *, guessed: bool) -> "Story":
+        if not guessed:
+            state: TitleState = "written" if self.title_file else "unstated"
+            return replace(self, title=title, title_state=state, title_before_guess="")
+        before = self.title_before_guess if self.title_is_guess else self.title
+        return replace(self, title=title, title_state="guessed", title_before_guess=before)
+
+    def without_title_voice(self) -> "Story":
+        """The words that were guessed from it go with it."""
+        title = self.title
+        if self.title_is_guess:
+            picture = self.sentences[0].tile_name if self.sentences else ""
+            title = self.title_before_guess or picture[:1].upper() + picture[1:] or self.id
+        unrecorded = replace(self, title_file="", title_plays=True, title_teller="")
+        return unrecorded.titled(title, guessed=False)
 
     @property
     def files(self) -> list[str]:

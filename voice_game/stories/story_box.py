@@ -43,7 +43,7 @@ def fill_story_box(keepsakes: Sequence[Keepsake], folder: Path, overwrite: bool 
         if not sound or overwrite:
             last += not earlier
             number = numbers[earlier] if earlier else f"{last:0{digits}}"
-            sound = folder / f"{safe_name(f'{number} {story.title}')}.mp3"
+            sound = folder / f"{safe_name(f'{number} {keepsake.title}')}.mp3"
             if earlier and earlier != sound:
                 _rename(earlier, sound)
             tags = {"track": str(int(number)), _ID_TAG: story.id}

@@ -1,8 +1,12 @@
-// A child's sentence in writing. A doubtful caption is marked as a guess.
+// A child's words in writing. Until an adult has corrected them, they are marked as a guess.
 
 import { words } from "./words.js";
 
 export function captionOf({ teller, caption, doubtful }) {
   const said = caption || words.say("speaking");
   return words.say(doubtful && caption ? "told_guess" : "told", { teller, caption: said });
+}
+
+export function titleOf({ title, guessed }) {
+  return guessed ? words.say("guessed", { words: title }) : title;
 }

@@ -3,6 +3,7 @@
 import { element, fill, picture } from "../dom.js";
 import { get } from "../server.js";
 import { isScanning } from "../switch.js";
+import { titleOf } from "../told.js";
 import { words } from "../words.js";
 import { attempt } from "./messages.js";
 import { playStory } from "./player.js";
@@ -54,7 +55,7 @@ function howRecent({ created }) {
   return ["today", "last_night"][daysAgo] ?? "newest";
 }
 
-function book({ id, title, world, tiles }, mark) {
+function book({ id, title, guessed, world, tiles }, mark) {
   // A story keeps its colour as newer ones push it along, since that is how a child finds it.
   const cloth = CLOTHS[[...id].reduce((sum, letter) => sum + letter.codePointAt(0), 0) % CLOTHS.length];
   return element(
@@ -64,7 +65,7 @@ function book({ id, title, world, tiles }, mark) {
       "button",
       { class: "cover", "--cloth": cloth, "data-mark": mark, "aria-describedby": mark && `mark-${encodeURIComponent(id)}`, onclick: () => attempt(() => playStory(id)) },
       element("span", { class: "plate" }, picture(tiles[0] ?? "story"), world && element("span", { class: "world" }, picture(world))),
-      element("span", { class: "title" }, title),
+      element("span", {}, element("span", { class: "title" }, title), guessed && element("small", {}, titleOf({ title: "", guessed }))),
       element("span", { class: "glimpse" }, tiles.slice(1, 1 + SMALL_PICTURES).map((tile) => picture(tile))),
     ),
     mark && element("span", { class: "mark", id: `mark-${encodeURIComponent(id)}` }, picture(mark === "demo" ? "narrator" : "moon"), words.say(`mark_${mark}`)),

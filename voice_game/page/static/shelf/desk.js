@@ -1,6 +1,7 @@
 // The adults' desk: the list of stories, one story to correct, the family's own things, and the settings.
 
 import { element, fill, picture } from "../dom.js";
+import { titleOf } from "../told.js";
 import { words } from "../words.js";
 import { liveListing, pager } from "./covers.js";
 import { plainButton } from "./dialogs.js";
@@ -46,10 +47,10 @@ function storyList({ page, pages, covers }, go) {
   ];
 }
 
-function row({ title, tiles, created, complete, demo }, onclick) {
+function row({ title, guessed, tiles, created, complete, demo }, onclick) {
   const date = new Date(created);
   const day = isNaN(date) ? "" : date.toLocaleDateString(words.language, { dateStyle: "long" });
   const notes = [day, !complete && words.say("unfinished"), demo && words.say("demo")];
-  const text = element("span", {}, element("b", {}, title), element("small", {}, notes.filter(Boolean).join(" · ")));
+  const text = element("span", {}, element("b", {}, titleOf({ title, guessed })), element("small", {}, notes.filter(Boolean).join(" · ")));
   return element("button", { class: "plain entry", onclick }, picture(tiles[0] ?? "story"), text);
 }

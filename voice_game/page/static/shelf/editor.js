@@ -2,10 +2,12 @@
 
 import { element, picture } from "../dom.js";
 import { get, post, save } from "../server.js";
+import { titleOf } from "../told.js";
 import { words } from "../words.js";
 import { confirmDeletion, plainButton } from "./dialogs.js";
 import { storyExports } from "./exports.js";
 import { field, form, present, saveOnLeaving } from "./forms.js";
+import { listenButton } from "./listening.js";
 import { attempt } from "./messages.js";
 import { playStory, storyAddress } from "./player.js";
 
@@ -25,22 +27,36 @@ export async function showEditor(sheet, id, leave) {
     }, "deleted", "deleted_partly");
   }
 
+  const guess = story.guessed ? element("small", {}, words.say("guess_title")) : null;
   const retitle = saveOnLeaving(title, async (text) => {
     await save("title", () => ({ story: id, title: text }));
     heading.textContent = story.title = text;
+    guess?.classList.add("settled");
   });
 
   const listen = plainButton(words.say("listen"), () => attempt(() => playStory(id)));
   const eraseTitle = plainButton(words.say("delete_title"), () => erase(words.say("confirm_title"), "title"), "danger");
   const heading = present(
     sheet,
-    story.title,
+    titleOf(story),
     plainButton(words.say("back"), () => history.back(), "back"),
-    form(field(words.say("title"), title), "save", retitle, "saved", listen, story.titled && eraseTitle),
+    form(field(words.say("title"), title, guess), "save", retitle, "saved", listen, ...(story.titled ? [recordingButton(id, "title"), eraseTitle] : [])),
+    story.titled && titleChoice(story),
     element("ol", { class: "list" }, story.sentences.map((each, place) => sentenceForm(story, each, place + 1, erase))),
     storyExports(id),
     plainButton(words.say("delete_story"), () => erase(words.say("confirm_story", story), null), "danger"),
   );
+}
+
+function recordingButton(id, part) {
+  return listenButton(() => `${storyAddress(id)}/recording/${part}`, "hear_recording");
+}
+
+function titleChoice({ id, title_plays }) {
+  const choice = element("select", {}, ["yes", "no"].map((value) => element("option", { value }, words.say(`value_${value}`))));
+  choice.value = title_plays ? "yes" : "no";
+  saveOnLeaving(choice, (value) => save("title-plays", () => ({ story: id, plays: value === "yes" })));
+  return field(words.say("title_plays"), choice);
 }
 
 function sentenceForm(story, sentence, number, erase) {
@@ -49,17 +65,26 @@ function sentenceForm(story, sentence, number, erase) {
   const label = words.say("sentence", { number, tile: sentence.tile_name, teller: sentence.teller_name });
   const lead = recorded && sentence.text && element("small", {}, sentence.text);
   const guess = sentence.doubtful && sentence.caption ? element("small", {}, words.say("guess")) : null;
+  let lastWords = sentence.text || sentence.emptied_text;
+  const putBack = plainButton(words.say("put_back"), () => {
+    caption.value = lastWords;
+    caption.focus();
+    attempt(correct, "saved");
+  });
+  putBack.hidden = !sentence.emptied_text;
   const correct = saveOnLeaving(caption, async (text) => {
     await save("caption", () => ({ story: story.id, index, caption: text }));
+    if (text.trim()) lastWords = text;
+    putBack.hidden = recorded || !lastWords || Boolean(text.trim());
     guess?.classList.add("settled"); // Removing it would move the button that is being pressed.
   });
   const question = story.sentences.length === 1 ? "confirm_only_sentence" : "confirm_sentence";
   const remove = () => erase(words.say(question, { number, title: story.title }), index);
-  const listen = plainButton(words.say("listen_sentence"), () => attempt(() => playStory(story.id, index)));
+  const listen = recorded ? recordingButton(story.id, index) : plainButton(words.say("listen_sentence"), () => attempt(() => playStory(story.id, index)));
   return element(
     "li",
     { class: "sentence" },
     element("div", { class: "tile" }, picture(sentence.tile)),
-    form(field(label, caption, lead, guess), "save", correct, "saved", listen, plainButton(words.say("delete_sentence"), remove, "danger")),
+    form(field(label, caption, lead, guess), "save", correct, "saved", listen, plainButton(words.say("delete_sentence"), remove, "danger"), putBack),
   );
 }

@@ -2,7 +2,7 @@
 
 import { element, fill, picture, pictureButton } from "../dom.js";
 import { get, request } from "../server.js";
-import { captionOf } from "../told.js";
+import { captionOf, titleOf } from "../told.js";
 import { render } from "../views/reading.js";
 import { words } from "../words.js";
 import { dialog } from "./dialogs.js";
@@ -41,9 +41,9 @@ async function play(story, pages) {
 
   function show(page, seconds = 0) {
     const sentence = story.sentences[page - 1];
-    render(scene, { title: story.title, world: story.world, path: story.tiles, lit: sentence ? page - 1 : null }, null, words);
+    render(scene, { title: story.title, guessed: story.guessed, world: story.world, path: story.tiles, lit: sentence ? page - 1 : null }, null, words);
     const told = sentence?.recorded && captionOf({ ...sentence, teller: sentence.teller_name });
-    const around = page ? words.say("the_end") : story.title;
+    const around = page ? words.say("the_end") : titleOf(story);
     caption.textContent = sentence ? [sentence.text, told].filter(Boolean).join(" ") : around;
     caption.classList.toggle("long", caption.textContent.length > LONG_CAPTION);
     scrollWithTheVoice(seconds);
@@ -81,7 +81,7 @@ async function play(story, pages) {
     setPaused(false);
     start();
   });
-  await dialog({ class: "player", "aria-label": story.title }, (close) => {
+  await dialog({ class: "player", "aria-label": titleOf(story) }, (close) => {
     sounding((stopPlaying = close));
     start();
     const stop = pictureButton("stop", words.say("stop"), () => close());

@@ -1,6 +1,7 @@
 // A story being read: an open book, above its path.
 
 import { element, picture, redraw } from "../dom.js";
+import { titleOf } from "../told.js";
 import { storyPath } from "./path.js";
 
 export function render(container, view, question, words) {
@@ -13,7 +14,7 @@ export function render(container, view, question, words) {
       element(
         "div",
         { class: "book" },
-        element("div", { class: "leaf" }, world && element("div", { class: "world" }, world), element("h2", {}, view.title)),
+        element("div", { class: "leaf" }, world && element("div", { class: "world" }, world), element("h2", {}, titleOf(view))),
         element("div", { class: "leaf" }, picture(tile, tile === view.world ? words.name(tile) : "")),
       ),
     ),
