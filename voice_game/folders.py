@@ -11,7 +11,26 @@ _APP = "voice-game"
 
 def home() -> Path:
     """Stories, settings, the saved game and the family's own tiles."""
-    return _chosen("VOICE_GAME_HOME") or platformdirs.user_data_path(_APP, appauthor=False)
+    if chosen := _chosen("VOICE_GAME_HOME"):
+        return chosen
+    return lasting_home() if _has_met_store_python() else _usual_home()
+
+
+def is_store_python() -> bool:
+    """Windows diverts what it writes under AppData to a folder that is erased with it."""
+    return sys.platform == "win32" and "windowsapps" in sys.base_prefix.lower()
+
+
+def lasting_home() -> Path:
+    """Outside AppData, and outside the folders that OneDrive uploads."""
+    return Path.home() / "Saved Games" / _APP
+
+
+def earlier_homes() -> list[Path]:
+    """Those whose files belong in the lasting home."""
+    if _chosen("VOICE_GAME_HOME") or not _has_met_store_python():
+        return []
+    return [folder for folder in (*_diverted_homes(), _usual_home()) if folder.is_dir()]
 
 
 def models() -> Path:
@@ -39,6 +58,23 @@ def own_languages() -> Path:
 
 def log_file() -> Path:
     return home() / "log" / "voice-game.log"
+
+
+def _usual_home() -> Path:
+    return platformdirs.user_data_path(_APP, appauthor=False)
+
+
+def _has_met_store_python() -> bool:
+    """Once it has, every Python on the computer uses the lasting home."""
+    if sys.platform != "win32":
+        return False
+    return is_store_python() or lasting_home().is_dir() or bool(_diverted_homes())
+
+
+def _diverted_homes() -> list[Path]:
+    """One for each version of Python, the latest used first."""
+    pattern = f"Packages/PythonSoftwareFoundation.*/LocalCache/Local/{_APP}"
+    return sorted(_usual_home().parent.glob(pattern), key=lambda home: -home.stat().st_mtime)
 
 
 def _chosen(variable: str) -> Path | None:

@@ -14,7 +14,6 @@ from voice_game.audio.files import encode, read_sound
 from voice_game.audio.samples import BEDTIME_DB, Clip, decibels
 from voice_game.cli.household import household_for
 from voice_game.conversation.steps import Effect
-from voice_game.errors import GameError
 from voice_game.family.adding import RefusalError, add_message, add_tile, remove
 from voice_game.family.own_tiles import load_own_tiles
 from voice_game.family.settings import change_setting
@@ -95,7 +94,7 @@ def test_a_refusal_names_its_reason_and_changes_nothing(home):
         ("name_taken", add_tile, {"en": "zoe"}, PHOTO, WOOF),
         ("picture", add_tile, rex, WOOF, None),
         ("picture", add_tile, rex, b"", None),
-        ("picture_size", add_tile, rex, bytes(10_000_001), None),
+        ("picture_size", add_tile, rex, bytes(100_000_001), None),
         ("sound", add_tile, rex, PHOTO, PHOTO),
         ("sound_size", add_tile, rex, None, bytes(20_000_001)),
         ("length", add_tile, rex, None, encode(murmur(31), "wav")),
@@ -117,8 +116,8 @@ def test_a_message_written_by_hand_needs_its_sound_and_is_no_tile(home):
     (message,) = load_own_tiles(home).values()
     assert (message.name, message.is_message, message.is_new) == ("André", True, False)
     (tiles / "tiles.ini").write_text("[Goodnight from Tom]")
-    with pytest.raises(GameError, match="line 1: this message has no recording"):
-        load_own_tiles(home)
+    assert load_own_tiles(home) == {}
+    assert "line 1: this message has no recording" in household_for().notices[0]
 
 
 @pytest.mark.full

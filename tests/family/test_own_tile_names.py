@@ -4,7 +4,6 @@ import pytest
 
 from tests.paper import LANGUAGES
 from voice_game.cli.household import household_for
-from voice_game.errors import GameError
 
 
 @pytest.mark.parametrize(
@@ -45,7 +44,6 @@ def test_a_tile_has_a_name_in_each_language(home):
     assert french.engines.family_speech().words.search("Voici la pieuvre !")
 
 
-def test_a_name_in_a_language_that_the_game_lacks_is_refused(home):
+def test_a_name_in_a_language_that_the_game_lacks_is_told_of(home):
     write_tiles(home, "[octopus]\nname fe = une pieuvre\n")
-    with pytest.raises(GameError, match="a tile has no “name_fe”"):
-        household_for()
+    assert "a tile has no “name_fe”" in household_for().notices[0]

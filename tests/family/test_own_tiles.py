@@ -1,10 +1,10 @@
 import os
+import re
 
 import pytest
 from PIL import Image
 
-from voice_game.errors import GameError
-from voice_game.family.own_tiles import OwnTile, load_own_tiles
+from voice_game.family.own_tiles import OwnTile, load_own_tiles, read_own_things
 
 
 @pytest.fixture
@@ -20,6 +20,11 @@ def folder(tmp_path):
 def loaded(folder, text, encoding="utf-8"):
     (folder / "tiles.ini").write_bytes(text.encode(encoding))
     return load_own_tiles(folder.parent)
+
+
+def told(folder):
+    (notice,) = read_own_things(folder.parent).notices
+    return notice
 
 
 def test_with_no_folder_there_are_none(tmp_path):
@@ -75,18 +80,19 @@ def test_ids_are_safe_and_distinct_in_any_alphabet(folder):
     ],
 )
 def test_a_mistake_is_placed_and_explained(folder, text, message):
-    with pytest.raises(GameError, match=rf"tiles\.ini, {message}"):
-        loaded(folder, text.format(folder=folder))
+    tiles = loaded(folder, f"{text.format(folder=folder)}\n[0]\nsound = Rex.M4A")
+    assert re.search(rf"tiles\.ini, {message}", told(folder))
+    assert [tile.sound for tile in tiles.values() if tile.sound] == [folder / "Rex.M4A"]
 
 
 def test_a_link_out_of_the_folder_and_a_huge_file_are_refused(folder):
     (folder / "link.wav").symlink_to(folder.parent / "outside.wav")
-    with pytest.raises(GameError, match="there is no file"):
-        loaded(folder, "[dog]\nsound = link.wav")
+    assert loaded(folder, "[dog]\nsound = link.wav")["dog"].sound is None
+    assert "there is no file" in told(folder)
     with open(folder / "huge.wav", "wb") as file:
         file.truncate(20_000_001)
-    with pytest.raises(GameError, match="over 20 MB"):
-        loaded(folder, "[dog]\nsound = huge.wav")
+    assert loaded(folder, "[dog]\nsound = huge.wav")["dog"].sound is None
+    assert "over 20 MB" in told(folder)
 
 
 @pytest.mark.parametrize("name", ["tiles.txt", "Tiles.INI.txt", "tiles.ini.ini", "tiles.txt.txt"])
@@ -106,8 +112,7 @@ def test_the_name_that_an_editor_gives_the_file(folder, name):
 )
 def test_a_file_that_cannot_be_used_is_not_ignored(folder, name, message):
     (folder / name).write_text("{\\rtf1\\ansi [dog]}")
-    with pytest.raises(GameError, match=message):
-        load_own_tiles(folder.parent)
+    assert re.search(message, told(folder))
 
 
 def test_changes_made_in_a_second_file_are_not_ignored(folder):
@@ -115,5 +120,4 @@ def test_changes_made_in_a_second_file_are_not_ignored(folder):
     os.utime(folder / "tiles.ini.txt", (0, 0))
     assert list(loaded(folder, "[dog]")) == ["dog"]
     os.utime(folder / "tiles.ini.txt", (2e9, 2e9))
-    with pytest.raises(GameError, match=r"tiles\.ini\.txt is newer than tiles\.ini"):
-        load_own_tiles(folder.parent)
+    assert "tiles.ini.txt is newer than tiles.ini" in told(folder)

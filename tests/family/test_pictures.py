@@ -1,5 +1,6 @@
 import base64
 import io
+import re
 import struct
 import zlib
 from pathlib import Path
@@ -9,7 +10,7 @@ from PIL import Image, ImageCms, ImageFile, PngImagePlugin
 
 from voice_game import assets
 from voice_game.errors import GameError
-from voice_game.family.own_tiles import load_own_tiles
+from voice_game.family.own_tiles import load_own_tiles, read_own_things
 from voice_game.family.pictures import check_picture, shareable_picture
 
 SAMPLES = Path(__file__).parent / "pictures"
@@ -59,7 +60,7 @@ def test_a_heic_named_jpg_is_shown():
     assert shown(SAMPLES / "heic-named.jpg").size == Image.open(SAMPLES / "heic-named.jpg").size
 
 
-@pytest.mark.parametrize("kind", ["jpeg", "png", "webp", "heif", "tiff"])
+@pytest.mark.parametrize("kind", ["jpeg", "png", "webp", "avif", "heif", "tiff"])
 def test_a_photo_comes_out_upright_and_bare_whatever_its_name(tmp_path, kind):
     photo, exif, text = Image.new("RGB", (128, 64), BLUE), Image.Exif(), PngImagePlugin.PngInfo()
     photo.paste(RED, (0, 0, 64, 64))
@@ -88,6 +89,56 @@ def test_a_large_picture_is_scaled_down_in_its_colours(tmp_path, mode, kind, col
     image = shown(tmp_path / "a")
     assert image.size == (1024, 102)
     assert image.getpixel((9, 9)) == pytest.approx(expected, abs=4)
+
+
+def grey_jpeg(width, height):
+    """A small one that claims that size. The rest is missing, so is decoded as grey."""
+    data = io.BytesIO()
+    Image.new("L", (8, 8), 128).save(data, "jpeg")
+    data = bytearray(data.getvalue())
+    struct.pack_into(">HH", data, data.index(b"\xff\xc0") + 5, height, width)
+    return bytes(data)
+
+
+@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
+@pytest.mark.parametrize("size", [(9248, 6936), (12_000, 9000), (16_320, 12_240)])
+def test_a_phones_largest_photos_are_shown(tmp_path, size):
+    (tmp_path / "a.jpg").write_bytes(grey_jpeg(*size))
+    assert shown(tmp_path / "a.jpg").size == (1024, 768)
+
+
+@pytest.mark.parametrize("end", [b"", b"\xff\xd9" + bytes(11_000_000)], ids=["none", "a video"])
+def test_a_photo_is_shown_whatever_follows_its_pixels(tmp_path, end):
+    (folder := tmp_path / "tiles").mkdir()
+    (folder / "tiles.ini").write_text("[dog]\npicture = a.jpg")
+    Image.new("RGB", (64, 64), RED).save(photo := folder / "a.jpg")
+    photo.write_bytes(photo.read_bytes()[:-2] + end)
+    image = shown(load_own_tiles(tmp_path)["dog"].picture)
+    assert image.getpixel((32, 32)) == pytest.approx(RED, abs=4)
+
+
+def press_profile(lab):
+    """A CMYK profile in which the three coloured inks print as that one colour, however mixed."""
+    ramp, identity = (
+        bytes(range(256)),
+        struct.pack(">9i", *(65_536 * (n % 4 == 0) for n in range(9))),
+    )
+    table = (
+        b"mft1"
+        + bytes([0, 0, 0, 0, 4, 3, 2, 0])
+        + identity
+        + ramp * 4
+        + bytes([*lab, 0, 128, 128]) * 8
+        + ramp * 3
+    )
+    head = struct.pack(">I4xI12s12x4s88x", 144 + len(table), 0x2100000, b"prtrCMYKLab ", b"acsp")
+    return head + struct.pack(">I4sII", 1, b"A2B0", 144, len(table)) + table
+
+
+def test_a_printers_colours_follow_their_profile(tmp_path):
+    photo = Image.new("CMYK", (8, 8), (0, 255, 255, 0))
+    photo.save(tmp_path / "a.jpg", icc_profile=press_profile((128, 128, 128)))
+    assert shown(tmp_path / "a.jpg").getpixel((4, 4)) == pytest.approx((119, 119, 119), abs=4)
 
 
 def test_a_picture_that_was_replaced_is_read_again(tmp_path):
@@ -135,9 +186,9 @@ def test_an_svgs_text_is_drawn(tmp_path, font):
 BAD = {
     "empty": (lambda path: path.write_bytes(b""), "is not a picture"),
     "a web page": (lambda path: path.write_text("<html></html>"), "is not a picture"),
-    "large": (lambda path: path.write_bytes(png_claiming(8_001)), "over 64 million pixels"),
-    "vast": (lambda path: path.write_bytes(png_claiming(99_999)), "over 64 million pixels"),
-    "large within": (lambda path: svg(path, embedded(png_claiming(9_999), "png")), "over 64"),
+    "large": (lambda path: path.write_bytes(png_claiming(15_900)), "over 250 million pixels"),
+    "vast": (lambda path: path.write_bytes(png_claiming(99_999)), "over 250 million pixels"),
+    "large within": (lambda path: svg(path, embedded(png_claiming(19_999), "png")), "over 250"),
 }
 
 
@@ -147,8 +198,9 @@ def test_a_bad_picture_is_refused_with_its_line(tmp_path, make, cause):
     (folder := tmp_path / "tiles").mkdir()
     (folder / "tiles.ini").write_text("[dog]\npicture = a.jpg")
     make(folder / "a.jpg")
-    with pytest.raises(GameError, match=rf"tiles\.ini, line 2: “a\.jpg” .*{cause}"):
-        load_own_tiles(tmp_path)
+    things = read_own_things(tmp_path)
+    assert things.playable["dog"].picture is None
+    assert re.search(rf"tiles\.ini, line 2: “a\.jpg” .*{cause}", *things.notices)
     with pytest.raises(GameError, match=rf"a\.jpg .*{cause}"):
         shareable_picture(folder / "a.jpg")
 

@@ -111,12 +111,12 @@ def test_an_evening_with_no_terminal(desktop, browser, home):
 
 def test_a_fault_opens_the_page_again_until_seen_and_strangers_see_nothing(desktop, browser, home):
     home.mkdir()
-    (home / "settings.ini").write_text("[game]\nvolume = very\n")
+    (home / "settings.ini").write_text("[game]\nplay_voice_back = no\n")
     address = urlsplit(address_behind(desktop.open_icon()))
     tab = browser.new_page()
     tab.goto(until(lambda: desktop.pages()[1:])[0])
     expect(tab.locator("#status")).to_have_text(WORDS["failed"])
-    expect(tab.locator(".fault")).to_contain_text("volume")
+    expect(tab.locator(".fault")).to_contain_text("play_voice_back")
 
     def status(method, path, **headers):
         connection = http.client.HTTPConnection(address.netloc)

@@ -54,7 +54,9 @@ def everything(table):
         "title": {"story": story, "title": "Mine"},
         "caption": {"story": story, "index": 0, "caption": "Mine"},
         "setting": {"key": "volume", "value": "0"},
-        "add/tile": {"names": {"en": "Mine"}},
+        "keep-draft": {"kind": "tile", "texts": {"name-en": "Mine"}},
+        "upload/draft/message/recorded/0": b"sound",
+        "notices": None,
         "remove-own": {"id": "dog"},
         "add-child": {"child": "Sam"},
         "delete": {"story": story, "index": None},
@@ -104,8 +106,9 @@ def test_it_listens_on_loopback_only_with_a_new_secret_each_time(table):
 def test_oversized_and_malformed_requests_are_refused(table, home):
     before = contents(home)
     assert send(table, "title", b"", Content_Length=str(LARGEST_BODY_BYTES + 1)).status == 413
-    assert send(table, "add/tile", b"", Content_Length=str(LARGEST_UPLOAD_BYTES + 1)).status == 413
-    assert send(table, "add/message", {"sender": "Tom", "sound": "?"}).status == 400
+    too_long = str(LARGEST_UPLOAD_BYTES + 1)
+    assert send(table, "upload/draft/tile/sound", b"", Content_Length=too_long).status == 413
+    assert send(table, "add-draft", {"kind": "message", "texts": {"sender": "Tom"}}).status == 400
     assert send(table, "title", b"", Transfer_Encoding="chunked").status == 411
     assert send(table, "picture/" + "a" * 3000).status == 414
     for body in (b"{", b'{"story": "\xff"}', b"[" * 20_000, {"story": table.story}):

@@ -17,8 +17,10 @@ from tests.page.browsing import (
     staged,
 )
 from voice_game.audio.files import encode, read_sound
+from voice_game.cli.household import household_for
 from voice_game.events import ViewShown
 from voice_game.family.own_tiles import load_own_tiles
+from voice_game.family.settings import change_setting, load_settings
 
 pytestmark = pytest.mark.full
 
@@ -86,12 +88,13 @@ def test_a_message_is_refused_in_the_familys_language_and_keeps_what_was_typed(
         for name, data, answer in (
             ("long.wav", encode(murmur(125), "wav"), "plus de 120 secondes"),
             ("empty.m4a", b"", "aucun son lisible"),
-            ("Mémo.m4a", memo("ipod", "aac"), "au prochain coucher"),
         ):
-            assert load_own_tiles(home) == {}
             choose(box, tmp_path / name, data)
-            add.click()
             expect(told).to_contain_text(answer)
+        assert load_own_tiles(home) == {}
+        choose(box, tmp_path / "Mémo.m4a", memo("ipod", "aac"))
+        add.click()
+        expect(told).to_contain_text("au prochain coucher")
         (added,) = load_own_tiles(home).values()
         assert (added.name, added.is_message) == ("Mamie", True)
 
@@ -111,3 +114,57 @@ def test_the_menu_waits_for_a_parent_and_leaving_the_screen_closes_the_microphon
         assert tab.evaluate("opened.active")
         button(tab, "Stories").click()
         eventually(tab, lambda: not tab.evaluate("opened.active"))
+
+
+def test_a_recording_outlasts_another_tab_and_the_end_of_the_game(visit, home):
+    with staged(game=False) as table:
+        tab, _, message = open_own_things(visit, table)
+        message.get_by_label("Who is it from?").fill("Granny")
+        button(message, "Record").click()
+        expect(message.locator(".take")).to_contain_text("Recording: 1 of")
+        button(tab, "Stories").click()
+        button(tab, "Our own things").click()
+        expect(message.locator(".take")).to_have_text("Kept, but not added yet")
+        button(message, "Record again").click()
+        expect(message.locator(".take")).to_contain_text(re.compile(r"Recording: ([4-9]|\d\d) of"))
+    expect(message.locator(".take")).to_have_text("The recording was cut short")
+    with staged(game=False) as table:
+        tab, _, message = open_own_things(visit, table)
+        expect(message.get_by_label("Who is it from?")).to_have_value("Granny")
+        with tab.expect_response("**/draft/message/sound") as answer:
+            button(message, "Listen").click()
+        assert answer.value.ok
+        button(message, "Add this message").click()
+        expect(tab.locator("#message")).to_contain_text("next tuck-in")
+    (added,) = load_own_tiles(home).values()
+    assert read_sound(added.sound).seconds > 2.5
+    assert not list((home / "tiles" / ".drafts").iterdir())
+
+
+def test_bad_files_are_shown_and_mended_and_the_real_box_is_promised_nothing(visit, home, tmp_path):
+    change_setting(home, "real_box", "yes")
+    with open(home / "settings.ini", "a") as file:
+        file.write("sped = 0.8\n")
+    (home / "tiles").mkdir()
+    (home / "tiles" / "tiles.ini").write_text("[Rex]\npicture = moved.jpg\nsound = gone.m4a\noops")
+    with staged(game=False) as table:
+        tab = visit(f"{table.url}shelf", "laptop")
+        pass_gate(tab, table.words)
+        expect(tab.locator(".notices li")).to_have_count(4)
+        assert axe_findings(tab) == []
+        button(tab, "Keep it that way").click()
+        expect(tab.locator(".notices li")).to_have_count(3)
+        button(tab, "Set those lines aside").click()
+        expect(tab.locator(".notices li")).to_have_count(2)
+        button(tab, "Choose it again").first.click()
+        choose(tab.get_by_label("The photo for “Rex”"), tmp_path / "photo.jpg", PHOTO)
+        expect(tab.locator(".mender")).to_have_count(1)
+        with Image.open(tmp_path / "photo.jpg") as photo:
+            expect(tab.locator(".own img")).to_have_js_property("naturalWidth", photo.width)
+        assert axe_findings(tab) == []
+        button(tab, "Do without it").click()
+        expect(tab.locator(".mender")).to_have_count(0)
+        tab.get_by_label("Name in English").fill("a tractor")
+        button(tab, "Add this tile").click()
+        expect(tab.locator("#message")).to_contain_text("only when a child draws it")
+    assert (household_for().notices, load_settings(home).speed) == ((), 0.8)

@@ -15,10 +15,12 @@ class HouseholdChanges:
 
     def are_waiting(self) -> bool:
         try:
-            self._latest = self._latest.refreshed()
+            before, self._latest = self._latest, self._latest.refreshed()
         except GameError as error:
             if (notice := f"{error} Until then the game goes on as before.") not in self.notices:
                 self.notices.append(notice)
+        else:
+            self.notices += [each for each in self._latest.notices if each not in before.notices]
         return self._latest is not self.in_use
 
     def apply(self, evening: Evening[Any]) -> Evening[Any]:

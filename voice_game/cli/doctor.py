@@ -15,11 +15,14 @@ from voice_game.audio.samples import decibels
 from voice_game.audio.sound_card import SoundCard
 from voice_game.cli.household import Household, household_for
 from voice_game.cli.native_output import native_messages_hidden
+from voice_game.cli.output import printable
 from voice_game.cli.wiring import host_parts
 from voice_game.conversation.profile import Profile
 from voice_game.conversation.steps import Ask, Effect, Pause, say
 from voice_game.errors import GameError
 from voice_game.events import Event, LevelMeasured, LineSpoken
+from voice_game.family.near_misses import near_misses
+from voice_game.family.own_tiles import read_own_things
 from voice_game.hearing.ears import Ears
 from voice_game.host.frame_clock import MicrophoneLost
 from voice_game.host.inputs import Inputs
@@ -50,7 +53,7 @@ class Finding:
 
 
 def doctor(arguments: Namespace) -> None:
-    household, faults = household_for(arguments), []
+    household, faults = household_for(arguments, plays_voices=False), []
     settings = household.settings
     with (
         native_messages_hidden(),
@@ -58,7 +61,7 @@ def doctor(arguments: Namespace) -> None:
     ):
         for finding in examine(household, card, card.problem):
             print(
-                f"{finding.mark:5}  {finding.part}: {finding.text}",
+                printable(f"{finding.mark:5}  {finding.part}: {finding.text}"),
                 flush=True,
             )
             faults += [finding.part] * finding.fault
@@ -69,7 +72,7 @@ def doctor(arguments: Namespace) -> None:
 def examine(household: Household, device: Device, problem: str = "") -> Iterator[Finding]:
     yield Finding("log", f"faults are noted in {folders.log_file()}")
     yield from _models(household)
-    yield from _own_sounds(household)
+    yield from _own_files(household)
     if Shelf(household.home / "stories").nearly_full():
         yield Finding("disk", f"nearly full; free some space in {household.home}.", True)
     with ExitStack() as stack:
@@ -108,11 +111,11 @@ def _models(household: Household) -> Iterator[Finding]:
             yield Finding(model.name, "installed.")
 
 
-def _own_sounds(household: Household) -> Iterator[Finding]:
-    effects = household.effects()
-    for tile in household.own_tiles:
-        effects.clip(tile)
-    yield from (Finding("your sounds", sentence, True) for sentence in effects.notices)
+def _own_files(household: Household) -> Iterator[Finding]:
+    decoded, unread = read_own_things(household.home, thorough=True), near_misses(household.home)
+    for sentence in dict.fromkeys((*household.notices, *decoded.notices)):
+        is_fault = sentence not in unread
+        yield Finding("your files" if is_fault else "degraded", sentence, is_fault)
 
 
 def _voice(narrator: Narrator) -> Finding:

@@ -149,6 +149,8 @@ def _host_evening(
             evening = replace(carried, players=players)
         for event in opening:
             emit(event)
+        if household.notices and not carried:  # As one, since the page shows only the latest.
+            emit(Notice("\n".join(household.notices)))
         if shelf.nearly_full():
             emit(Notice(f"The disk holding {home} is nearly full; free some space."))
         stories = EveningStories(retrying, progress, household.language, emit, ears)

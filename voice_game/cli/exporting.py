@@ -36,6 +36,8 @@ def export(arguments: Namespace) -> None:
     console = Console(stderr=True)
     # A zip needs no settings, so that a family can back up even when theirs are damaged.
     hidden = kind == "zip" or not console.is_terminal or household_for().settings.plain
+    if kind != "zip":
+        household_for().tell_notices()
     with open_shelf() as shelf, Progress(console=console, disable=hidden, transient=True) as bar:
         task = bar.add_task("Exporting", total=1)
         remarks = export_to(

@@ -30,7 +30,8 @@ def hear(arguments: Namespace) -> None:
         if not Path(name).is_file():
             raise GameError(f"There is no file {name}; check its name.")
     recordings = _recordings_in(arguments.examples, choices) if arguments.examples else {}
-    household = household_for(arguments)
+    household = household_for(arguments, plays_voices=False)
+    household.tell_notices()
     if not is_any_installed(folders.models()):  # scripts/play.py leaves set-up to the command.
         household.engines.fetch_missing_models()
     language = household.language

@@ -21,7 +21,7 @@ def launcher(arguments: Namespace) -> None:
             "The icon is removed; stories and settings stay." if remove() else "There is no icon."
         )
     else:
-        _install(household_for(arguments).language)
+        _install(household_for(arguments, plays_voices=False).language)
 
 
 def offer_launcher(language: Language) -> None:

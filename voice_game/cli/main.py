@@ -11,6 +11,7 @@ from voice_game.cli.arguments import build_parser, ignored_flags
 from voice_game.cli.launching import stop_with_launcher
 from voice_game.cli.output import tell_adult
 from voice_game.errors import GameError
+from voice_game.family.store_python import gather_earlier_homes
 from voice_game.log import described, start_log
 
 _INTERRUPTED = 130
@@ -20,8 +21,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # An old console must not end the game.
             stream.reconfigure(errors="replace")
-    start_log()
     try:
+        for sentence in gather_earlier_homes():  # Before the log, which lies in the home.
+            tell_adult(sentence)
+        start_log()
         stop_with_launcher()
         arguments = build_parser().parse_args(argv)
         for sentence in ignored_flags(arguments):

@@ -55,7 +55,8 @@ def open_page(household: Household, inputs: Inputs | None) -> Iterator[PageServe
 
 
 def shelf(arguments: Namespace) -> None:
-    household, started = household_for(arguments), time.monotonic()
+    household, started = household_for(arguments, plays_voices=False), time.monotonic()
+    household.tell_notices()
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.default_int_handler)

@@ -25,7 +25,8 @@ def say(arguments: Namespace) -> None:
     if out and (out.suffix.lower().lstrip(".") not in FORMATS or not out.parent.is_dir()):
         raise GameError(f"The speech cannot go to {out}; give a .wav in a folder that exists.")
     _words_of(text)  # Refused before any download.
-    household = household_for(arguments)
+    household = household_for(arguments, plays_voices=False)
+    household.tell_notices()
     household.engines.fetch_missing_models()
     if out:
         write_sound(out, spoken(household, text))

@@ -19,7 +19,8 @@ def setup(arguments: Namespace) -> None:
         raise GameError(f"There is no model {unknown[0]}; choose one of {', '.join(known)}.")
     if source and not source.is_dir():
         raise GameError(f"{source} is not a folder; give the one that holds the model files.")
-    household, models = household_for(arguments), folders.models()
+    household, models = household_for(arguments, plays_voices=False), folders.models()
+    household.tell_notices()
     asked = [known[name] for name in arguments.model]
     engines = household.engines
     if arguments.ahead == "all":

@@ -9,7 +9,7 @@ import difflib
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -29,6 +29,12 @@ _SECTION = re.compile(r"\[(.*?)\]\s*(?:[#;].*)?")
 _ENTRY = re.compile(r"([^=:]+)[=:](.*)")
 
 
+class LineError(GameError):
+    def __init__(self, path: Path, line: int, cause: str) -> None:
+        super().__init__(f"{path}, line {line}: {cause}.")
+        self.line = line
+
+
 @dataclass(frozen=True)
 class Entry:
     key: str
@@ -43,6 +49,16 @@ class Section:
     line: int
     entries: list[Entry] = field(default_factory=list)
 
+    @property
+    def lines(self) -> list[int]:
+        return [self.line, *(entry.line for entry in self.entries)]
+
+
+@dataclass(frozen=True)
+class Mistake:
+    sentence: str  # For the adult.
+    lines: tuple[int, ...] = ()  # Those that are left out because of it.
+
 
 @dataclass(frozen=True)
 class IniFile:
@@ -50,9 +66,18 @@ class IniFile:
     lines: list[str]
     newline: str
     sections: list[Section]
+    # A lenient file leaves out what is wrong and notes it, where any other raises an error.
+    lenient: bool = False
+    mistakes: list[Mistake] = field(default_factory=list)
 
     def error(self, line: int, cause: str) -> GameError:
-        return GameError(f"{self.path}, line {line}: {cause}.")
+        return LineError(self.path, line, cause)
+
+    def leave_out(self, lines: Sequence[int], cause: str) -> None:
+        error = self.error(lines[0], cause)
+        if not self.lenient:
+            raise error
+        self.mistakes.append(Mistake(str(error), tuple(lines)))
 
     def by_key(self, sections: Iterable[Section]) -> dict[str, Entry]:
         """The entries of sections that mean the same thing, which must not disagree."""
@@ -61,7 +86,7 @@ class IniFile:
             first = found.setdefault(entry.key, entry)
             if first.value != entry.value:
                 cause = f"{entry.key} is already set on line {first.line}; remove one of the two"
-                raise self.error(entry.line, cause)
+                self.leave_out([entry.line], cause)
         return found
 
 
@@ -122,11 +147,16 @@ def files_meant_as(folder: Path, name: str) -> list[Path]:
     return []
 
 
-def read_ini(folder: Path, name: str, comment_marks: str = "#;") -> IniFile | None:
+def read_ini(
+    folder: Path, name: str, comment_marks: str = "#;", *, lenient: bool = False
+) -> IniFile | None:
     """None if there is no such file. `comment_marks` start a comment after a value."""
     try:
-        if not (path := _file_to_read(folder, name)):
+        path, rivals = _file_to_read(folder, name)
+        if not path:
             return None
+        if rivals and not lenient:
+            raise GameError(rivals[0].sentence)
         with open(path, "rb") as file:
             data = file.read(LARGEST_BYTES + 1)
     except OSError as error:
@@ -137,18 +167,23 @@ def read_ini(folder: Path, name: str, comment_marks: str = "#;") -> IniFile | No
         raise GameError(f"{path} is over {LARGEST_BYTES // 1000} kB; remove what does not belong.")
     if data.startswith(_WORD_PROCESSOR_MARKS) or (text := text_from(data)) is None:
         raise _not_plain_text(path, name)
-    return parse(path, text, comment_marks)
+    ini = parse(path, text, comment_marks, lenient=lenient)
+    ini.mistakes.extend(rivals)
+    return ini
 
 
 @contextmanager
-def editing(folder: Path, name: str, blank: str, comment_marks: str = "#;") -> Iterator[IniFile]:
+def editing(
+    folder: Path, name: str, blank: str, comment_marks: str = "#;", *, lenient: bool = False
+) -> Iterator[IniFile]:
     """Saves the lines as they are left. The lock keeps two changes from undoing each other."""
     from filelock import FileLock
 
     try:
         make_private_folder(folder)
         with FileLock(folder / f".{Path(name).stem}.lock", timeout=5, mode=0o600):
-            ini = read_ini(folder, name, comment_marks) or parse(folder / name, blank)
+            ini = read_ini(folder, name, comment_marks, lenient=lenient)
+            ini = ini or parse(folder / name, blank, lenient=lenient)
             yield ini
             text = ini.newline.join([*ini.lines, ""])
             # Without a byte-order mark, older Windows editors would garble the accents.
@@ -163,44 +198,49 @@ def editing(folder: Path, name: str, blank: str, comment_marks: str = "#;") -> I
         ) from error
 
 
-def _file_to_read(folder: Path, name: str) -> Path | None:
+def _file_to_read(folder: Path, name: str) -> tuple[Path | None, list[Mistake]]:
     if not (found := files_meant_as(folder, name)):
-        return None
+        return None, []
     path, *others = found
     if path.suffix == ".icloud":
         raise GameError(f"{folder / name} is only in iCloud; choose Download Now in the Finder.")
     if path.suffix.lower() not in (".ini", ".txt"):
         raise _not_plain_text(path, name)
-    for other in others:
-        if other.stat().st_mtime > path.stat().st_mtime:  # Its changes would be ignored.
-            raise GameError(
-                f"{other} is newer than {path.name}, which is the one that is read; "
-                f"keep only one, as plain text called {name}."
-            )
-    return path
+    return path, [
+        Mistake(
+            f"{other} is newer than {path.name}, which is the one that is read; "
+            f"keep only one, as plain text called {name}."
+        )
+        for other in others
+        if other.stat().st_mtime > path.stat().st_mtime  # Its changes would be ignored.
+    ]
 
 
 def _not_plain_text(path: Path, name: str) -> GameError:
     return GameError(f"{path} is not plain text; save it as plain text (UTF-8), called {name}.")
 
 
-def parse(path: Path, text: str, comment_marks: str = "#;") -> IniFile:
+def parse(path: Path, text: str, comment_marks: str = "#;", *, lenient: bool = False) -> IniFile:
     lines = re.split(r"\r*\n|[\r\u2028\u2029]", text.rstrip("\r\n"))
-    ini = IniFile(path, lines, "\r\n" if "\r\n" in text else "\n", [Section("", 0)])
+    section, nameless = Section("", 0), []
+    ini = IniFile(path, lines, "\r\n" if "\r\n" in text else "\n", [section], lenient)
     for number, raw in enumerate(lines, 1):
         line = unicodedata.normalize("NFC", re.sub(r"\s", " ", raw.translate(_INVISIBLE))).strip()
         if not line or line.startswith(("#", ";", "//")):
             continue
-        if line.startswith("["):
-            if not ((heading := _SECTION.fullmatch(line)) and heading[1].strip()):
-                raise ini.error(number, "this heading is incomplete; write it as [name]")
-            ini.sections.append(Section(unquoted(" ".join(heading[1].split())), number))
-        elif entry := _ENTRY.fullmatch(line):
+        if (heading := _SECTION.fullmatch(line)) and heading[1].strip():
+            ini.sections.append(section := Section(unquoted(" ".join(heading[1].split())), number))
+        elif not line.startswith("[") and (entry := _ENTRY.fullmatch(line)):
             value, comment = _split_comment(entry[2].strip(), comment_marks)
-            ini.sections[-1].entries.append(Entry(as_key(entry[1]), value, number, comment))
+            section.entries.append(Entry(as_key(entry[1]), value, number, comment))
+        elif line.startswith("[") or line.endswith("]"):
+            # What follows it must not be taken for part of the section above.
+            nameless.append(section := Section("", number))
         else:
             cause = f"“{line[:40]}” has no = sign; write name = value, or start the line with #"
-            raise ini.error(number, cause)
+            ini.leave_out([number], cause)
+    for section in nameless:
+        ini.leave_out(section.lines, "this heading is incomplete; write it as [name]")
     return ini
 
 

@@ -3,15 +3,16 @@
 import hashlib
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from voice_game import assets, folders
-from voice_game.assets import MESSAGE, OWN_PICTURE, SONG
+from voice_game.assets import MESSAGE, OWN_PICTURE
 from voice_game.errors import GameError
 from voice_game.family.ini import (
     Entry,
     IniFile,
+    Mistake,
     Section,
     as_key,
     files_meant_as,
@@ -20,18 +21,17 @@ from voice_game.family.ini import (
     read_ini,
     suggestion,
 )
+from voice_game.family.tile_files import LARGEST_MEGABYTES, usable_file
 from voice_game.languages.loading import available
 
 FOLDER, FILE = "tiles", "tiles.ini"
 MOST_TILES = 100
 LONGEST_TEXT = {"name": 60, "opening": 200}
-LARGEST_MEGABYTES = {"sound": 20, "picture": 10}
-LONGEST_SOUND_SECONDS = 30
-LARGEST_SONG_MEGABYTES = 500  # It is read a little at a time.
 MOST_MESSAGES = 3  # All of them are played every night.
 # French puts a space before a semicolon, so only # starts a comment after a value.
 COMMENT_MARKS = "#"
 
+_MOST_MISTAKES_TOLD = 10
 _MESSAGE_HEADING = re.compile(r"(?:good[ -]?night from |bonne nuit (?:de |d['’]))(.+)", re.I)
 
 
@@ -43,6 +43,8 @@ class OwnTile:
     sound: Path | None = None
     picture: Path | None = None
     translations: Mapping[str, str] = field(default_factory=dict)  # By keys such as name_fr.
+    # For a "picture" or a "sound" that is left out, the sentence that tells the adult why.
+    unusable: Mapping[str, str] = field(default_factory=dict)
 
     def words_in(self, language: str) -> tuple[str, str]:
         """Its name and its opening."""
@@ -60,32 +62,76 @@ class OwnTile:
         return self.id.startswith(MESSAGE)
 
 
+@dataclass(frozen=True)
+class OwnThings:
+    tiles: dict[str, OwnTile]
+    mistakes: list[Mistake]  # In tiles.ini itself. A file that cannot be used is its tile's.
+
+    @property
+    def playable(self) -> dict[str, OwnTile]:
+        """A message that cannot be played must not be announced."""
+        return {key: tile for key, tile in self.tiles.items() if tile.sound or not tile.is_message}
+
+    @property
+    def notices(self) -> list[str]:
+        files = [sentence for tile in self.tiles.values() for sentence in tile.unusable.values()]
+        return [*files, *(mistake.sentence for mistake in self.mistakes)]
+
+
+def folder_in(home: Path) -> Path:
+    return find(home, FOLDER) or home / FOLDER
+
+
 def load_own_tiles(home: Path) -> dict[str, OwnTile]:
+    return read_own_things(home).playable
+
+
+def read_own_things(home: Path, *, thorough: bool = False) -> OwnThings:
+    """Leaves out whatever is wrong. `thorough` decodes every file, which a game cannot wait for."""
     try:
-        folder = find(home, FOLDER)
-        ini = read_ini(folder, FILE, COMMENT_MARKS) if folder else None
-        if not ini and (misplaced := files_meant_as(home, FILE)):
-            raise GameError(f"{misplaced[0]} is not read there; move it into {home / FOLDER}.")
-        return tiles_of(ini) if ini else {}
+        ini = read_ini(folder_in(home), FILE, COMMENT_MARKS, lenient=True)
+        if not ini:
+            refuse_if_misplaced(home)
+        return things_of(ini, thorough) if ini else OwnThings({}, [])
     except OSError as error:
-        raise GameError(
-            f"{error.filename} cannot be read ({error.strerror}); check that it is yours."
-        ) from error
+        trouble = f"{error.filename} cannot be read ({error.strerror}); check that it is yours."
+    except GameError as error:
+        trouble = str(error)
+    return OwnThings({}, [Mistake(f"{trouble} Until then the game plays without your tiles.")])
+
+
+def refuse_if_misplaced(home: Path) -> None:
+    if (misplaced := files_meant_as(home, FILE)) and not files_meant_as(folder_in(home), FILE):
+        raise GameError(f"{misplaced[0]} is not read there; move it into {home / FOLDER}.")
 
 
 def tiles_of(ini: IniFile) -> dict[str, OwnTile]:
+    """With the messages that lack their sound."""
+    return things_of(ini).tiles
+
+
+def things_of(ini: IniFile, thorough: bool = False) -> OwnThings:
+    ini = replace(ini, lenient=True, mistakes=list(ini.mistakes))
     top, *sections = ini.sections
     if top.entries:
-        raise ini.error(top.entries[0].line, "this belongs to no tile; put [its name] above it")
+        ini.leave_out(top.lines[1:], "this belongs to no tile; put [its name] above it")
     by_id: dict[str, list[Section]] = {}
     for section in sections:
-        by_id.setdefault(id_of(section.name), []).append(section)
-        if len(by_id) > MOST_TILES:
-            raise ini.error(section.line, f"there can be at most {MOST_TILES} tiles; remove some")
-        if sum(each.startswith(MESSAGE) for each in by_id) > MOST_MESSAGES:
+        tile_id, messages = id_of(section.name), sum(each.startswith(MESSAGE) for each in by_id)
+        if tile_id in by_id:
+            by_id[tile_id].append(section)
+        elif len(by_id) == MOST_TILES:
+            ini.leave_out(section.lines, f"there can be at most {MOST_TILES} tiles; remove some")
+        elif tile_id.startswith(MESSAGE) and messages == MOST_MESSAGES:
             cause = f"there can be at most {MOST_MESSAGES} good-night messages; remove one"
-            raise ini.error(section.line, cause)
-    return {tile_id: _tile(ini, tile_id, group) for tile_id, group in by_id.items()}
+            ini.leave_out(section.lines, cause)
+        else:
+            by_id[tile_id] = [section]
+    tiles = [_tile(ini, tile_id, group, thorough) for tile_id, group in by_id.items()]
+    mistakes = sorted(ini.mistakes, key=lambda mistake: mistake.lines)
+    if (more := len(mistakes) - _MOST_MISTAKES_TOLD) > 1:
+        mistakes[-more:] = [Mistake(f"{ini.path} has {more} more mistakes.")]
+    return OwnThings({tile.id: tile for tile in tiles if tile}, mistakes)
 
 
 def id_of(heading: str) -> str:
@@ -100,60 +146,44 @@ def id_of(heading: str) -> str:
     return kind + f"{slug[:30]}-{digest}".lstrip("-")
 
 
-def _tile(ini: IniFile, tile_id: str, sections: list[Section]) -> OwnTile:
-    texts, files = {}, {}
-    entries = ini.by_key(sections)
-    given, first = {key for key, entry in entries.items() if entry.value}, sections[0]
+def _tile(ini: IniFile, tile_id: str, sections: list[Section], thorough: bool) -> OwnTile | None:
+    entries, first = ini.by_key(sections), sections[0]
+    texts = _texts(ini, [entry for key, entry in entries.items() if key not in LARGEST_MEGABYTES])
     message = _MESSAGE_HEADING.fullmatch(first.name)
-    if message and "sound" not in given:
-        raise ini.error(first.line, "this message has no recording; add sound = FILE under it")
-    if tile_id not in assets.sounds() and "name" not in given:
-        entries["name"] = Entry("name", message[1] if message else first.name, first.line, "")
+    name, opening = texts.pop("name", ""), texts.pop("opening", "")
+    if not name and tile_id not in assets.sounds():
+        name = message[1] if message else first.name
+        if len(name) > LONGEST_TEXT["name"]:
+            lines = [line for section in sections for line in section.lines]
+            ini.leave_out(lines, f"the name is over {LONGEST_TEXT['name']} characters; shorten it")
+            return None
+    files, unusable = {}, {}
+    for key in LARGEST_MEGABYTES:
+        if (entry := entries.get(key)) and entry.value:
+            try:
+                files[key] = usable_file(ini.path.parent, entry.value, tile_id, key, thorough)
+            except GameError as error:
+                where = f"{ini.path}, line {entry.line}"
+                unusable[key] = f"{where}: {error} Until then the game plays without it."
+        elif message and key == "sound":
+            cause = "this message has no recording; add sound = FILE under it"
+            unusable[key] = str(ini.error(first.line, cause))
+    sound, picture = files.get("sound"), files.get("picture")
+    return OwnTile(tile_id, name, opening, sound, picture, texts, unusable)
+
+
+def _texts(ini: IniFile, entries: list[Entry]) -> dict[str, str]:
     endings = ("", *available(folders.own_languages()))
     longest = {
         as_key(f"{k} {code}".strip()): n for k, n in LONGEST_TEXT.items() for code in endings
     }
-    for key, entry in entries.items():
-        if key in longest:
-            if len(entry.value) > longest[key]:
-                cause = f"the {key} is over {longest[key]} characters; shorten it"
-                raise ini.error(entry.line, cause)
-            texts[key] = entry.value
-        elif key in LARGEST_MEGABYTES:
-            files[key] = _file(ini, entry, tile_id) if entry.value else None
-        else:
+    texts = {}
+    for entry in entries:
+        if (key := entry.key) not in longest:
             cure = suggestion(key, [*longest, *LARGEST_MEGABYTES])
-            raise ini.error(entry.line, f"a tile has no “{key[:40]}”; {cure}")
-    name, opening = texts.pop("name", ""), texts.pop("opening", "")
-    return OwnTile(tile_id, name, opening, files.get("sound"), files.get("picture"), texts)
-
-
-def _file(ini: IniFile, entry: Entry, tile_id: str) -> Path:
-    folder, shown = ini.path.parent, f"“{entry.value[:80]}”"
-    path = _located(folder, entry.value)
-    if not path or not path.is_file() or not path.resolve().is_relative_to(folder.resolve()):
-        cause = f"there is no file {shown} inside {folder}; copy it there and give its full name"
-        raise ini.error(entry.line, cause)
-    is_song = (tile_id, entry.key) == (SONG, "sound")
-    most = LARGEST_SONG_MEGABYTES if is_song else LARGEST_MEGABYTES[entry.key]
-    if path.stat().st_size > most * 1_000_000:
-        raise ini.error(entry.line, f"{shown} is over {most} MB; use a smaller {entry.key}")
-    if entry.key == "picture":
-        # Imported late, so that a family with no pictures does not wait for the libraries.
-        from voice_game.family.pictures import PictureError, check_picture
-
-        try:
-            check_picture(path)
-        except PictureError as error:
-            raise ini.error(entry.line, f"{shown} {error.cause}") from error
-    return path
-
-
-def _located(folder: Path, written: str) -> Path | None:
-    if Path(written).is_absolute():  # As "Copy as path" gives it.
-        return Path(written)
-    path: Path | None = folder
-    for part in re.split(r"[/\\]+", written):
-        if path and part != ".":
-            path = find(path, part)
-    return path
+            ini.leave_out([entry.line], f"a tile has no “{key[:40]}”; {cure}")
+        elif len(entry.value) > longest[key]:
+            ini.leave_out([entry.line], f"the {key} is over {longest[key]} characters; shorten it")
+        else:
+            texts[key] = entry.value
+    return texts

@@ -8,6 +8,7 @@ import base64
 import io
 import re
 import sys
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,25 +19,28 @@ from xml.etree import ElementTree
 
 import pillow_heif
 import resvg_py
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageCms, ImageFile, ImageOps, UnidentifiedImageError
 
 from voice_game import assets
 from voice_game.errors import GameError
 from voice_game.log import logged
 
-MOST_MEGAPIXELS = 64
+MOST_MEGAPIXELS = 250  # Phones go up to 200.
 LONGEST_SIDE = 1024
 
 # Pillow knows others, one of which (EPS) it hands to another program.
-_FORMATS = ("JPEG", "PNG", "HEIF", "WEBP", "GIF", "BMP", "TIFF")
+_FORMATS = ("JPEG", "PNG", "AVIF", "HEIF", "WEBP", "GIF", "BMP", "TIFF")
 _EMBEDDED = re.compile(r"data:image/(?:png|jpe?g|gif|webp);base64,(.*)", re.DOTALL)
 _FRAGMENT = re.compile(r"#[^/\\]*")
 # resvg leaves out text that it has no font for. Elsewhere its defaults come with the system.
 _FONT = "DejaVu Sans" if sys.platform == "linux" else None
 _UNUSABLE = "is damaged or is not a picture; save it again as JPEG, PNG, HEIC or SVG"
 _TOO_LARGE = f"has over {MOST_MEGAPIXELS} million pixels; use a smaller picture"
+_decoding = threading.Lock()  # A browser asks for six at once, and one can take a gigabyte.
 
 pillow_heif.register_heif_opener()
+Image.MAX_IMAGE_PIXELS = MOST_MEGAPIXELS * 10**6 // 2  # Pillow refuses what has over twice this.
+ImageFile.LOAD_TRUNCATED_IMAGES = True  # Some phones write a panorama with no end marker.
 warnings.filterwarnings("ignore", module=r"PIL\.")  # About size or metadata, both handled here.
 
 
@@ -63,10 +67,7 @@ def shareable_picture(path: Path) -> EncodedPicture:
 def check_picture(path: Path) -> None:
     """Decodes no pixels, so that a hundred photos do not delay the game."""
     with _explained(path):
-        try:
-            _opened(path).close()
-        except UnidentifiedImageError:
-            _self_contained_svg(path)
+        _svg_in(path)
 
 
 @lru_cache(1)
@@ -89,38 +90,50 @@ def _explained(path: Path) -> Iterator[None]:
 
 @lru_cache(128)
 def _reencoded(path: Path, version: tuple[int, int]) -> EncodedPicture:
-    try:
-        image = _opened(path)
-    except UnidentifiedImageError:
-        image = _opened(io.BytesIO(_rasterised(_self_contained_svg(path))))
-    with image:
-        image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
-        pixels = _small_srgb(ImageOps.exif_transpose(image))
+    svg = _svg_in(path)
+    with _decoding, _opened(path if svg is None else io.BytesIO(_rasterised(svg))) as image:
+        pixels = _in_srgb(ImageOps.exif_transpose(_scaled_down(image)))
     data, kind = io.BytesIO(), "png" if pixels.mode == "RGBA" else "jpeg"
     # A new image, because Pillow saves some of what it found in the old one.
     Image.frombytes(pixels.mode, pixels.size, pixels.tobytes()).save(data, kind, quality=88)
     return EncodedPicture(data.getvalue(), f"image/{kind}")
 
 
+def _svg_in(path: Path) -> ElementTree.Element | None:
+    """None for a picture that is made of pixels. Either kind is checked without being drawn."""
+    try:
+        with _opened(path) as image:
+            image.verify()
+    except UnidentifiedImageError:
+        return _self_contained_svg(path)
+    return None
+
+
 def _opened(source: Path | io.BytesIO) -> Image.Image:
-    image = Image.open(source, formats=_FORMATS)
-    if image.width * image.height > MOST_MEGAPIXELS * 10**6:
-        image.close()
-        raise Image.DecompressionBombError
-    return image
+    return Image.open(source, formats=_FORMATS)
 
 
-def _small_srgb(image: Image.Image) -> Image.Image:
-    profile = image.info.get("icc_profile") if image.mode in ("RGB", "RGBA") else None
+def _scaled_down(image: Image.Image) -> Image.Image:
+    """Before anything copies it. A JPEG is decoded at as little as an eighth of its size."""
+    image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
     if image.mode.startswith("I;16"):  # Converting would clip it to white.
-        image = image.convert("I").point(lambda level: level / 256)
-    image = image.convert("RGBA" if image.has_transparency_data else "RGB")
+        image = image.convert("I").point(lambda level: level / 256).convert("L")
+    if image.has_transparency_data and image.mode != "RGBA":
+        image = image.convert("RGBA")
+    elif image.mode not in ("RGB", "RGBA", "CMYK", "L"):
+        image = image.convert("RGB")
     image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-    if profile:  # A phone's colours would look dull once their profile is gone.
-        with logged("A picture's colour profile was ignored", ImageCms.PyCMSError):
-            srgb = ImageCms.createProfile("sRGB")
-            ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, inPlace=True)
     return image
+
+
+def _in_srgb(image: Image.Image) -> Image.Image:
+    """A phone's colours would look dull without their profile, and a printer's garish."""
+    mode = "RGBA" if image.mode == "RGBA" else "RGB"
+    if profile := image.info.get("icc_profile"):
+        with logged("A picture's colour profile was ignored", ImageCms.PyCMSError):
+            own, srgb = io.BytesIO(profile), ImageCms.createProfile("sRGB")
+            image = ImageCms.profileToProfile(image, own, srgb, outputMode=mode) or image
+    return image.convert(mode)
 
 
 def _self_contained_svg(path: Path) -> ElementTree.Element:

@@ -79,8 +79,11 @@ class Field:
 
 
 def load_settings(home: Path) -> Settings:
-    if not (ini := read_ini(home, FILE)):
-        return Settings()
+    """A mistake is an error here. See `safe_settings` for playing in spite of one."""
+    return settings_in(ini) if (ini := read_ini(home, FILE)) else Settings()
+
+
+def settings_in(ini: IniFile) -> Settings:
     owners = _owners(ini)
     family = _values(ini, owners.pop(_FAMILY), of_child=False)
     inherited = {key: family[key] for key in options.INHERITED if key in family}
@@ -156,6 +159,11 @@ def change_name(home: Path, name: str, new_name: str) -> tuple[str, str]:
             before, _, rest = ini.lines[section.line - 1].partition("[")
             ini.lines[section.line - 1] = f"{before}[child {new_name}]{rest.partition(']')[2]}"
     return name, new_name
+
+
+def set_in(ini: IniFile, key: str, value: str, child: str | None) -> None:
+    sections = _owners(ini)[_FAMILY] if child is None else _child(ini, child)[1]
+    _set_line(ini, sections, key, f"{key} = {as_written(value)}")
 
 
 def _child(ini: IniFile, name: str) -> tuple[str, list[Section]]:

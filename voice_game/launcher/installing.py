@@ -65,6 +65,8 @@ def remove() -> bool:
 
 def _folder() -> Path:
     """Not in the home, which a family may erase or share between computers."""
+    if folders.is_store_python():  # Explorer would not see it under AppData.
+        return Path.home() / ".voice-game-launcher"
     return platformdirs.user_data_path("voice-game-launcher", appauthor=False)
 
 

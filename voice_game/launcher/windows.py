@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PIL.Image import Image
 
+from voice_game import folders
 from voice_game.errors import GameError
 
 
@@ -23,8 +24,10 @@ def install(python: Path, script: Path, picture: Image, words: Mapping[str, str]
         link.SetArguments(f'-I "{script}"')
         link.SetDescription(words["about"])
         link.SetIconLocation(str(icon), 0)
-        programs = shell.SHGetFolderPath(0, shellcon.CSIDL_PROGRAMS, None, 0)
-        shortcut = Path(programs, f"{words['name']}.lnk")
+        # What the Store's Python writes in the Start menu is seen by that Python alone.
+        on_desktop = folders.is_store_python()
+        place = shellcon.CSIDL_DESKTOPDIRECTORY if on_desktop else shellcon.CSIDL_PROGRAMS
+        shortcut = Path(shell.SHGetFolderPath(0, place, None, 0), f"{words['name']}.lnk")
         link.QueryInterface(pythoncom.IID_IPersistFile).Save(str(shortcut), 0)
     except pythoncom.com_error as error:
         raise GameError(

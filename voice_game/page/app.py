@@ -10,6 +10,7 @@ from voice_game.family.adding import RefusalError
 from voice_game.page.export_routes import ExportRoutes
 from voice_game.page.file_routes import FileRoutes
 from voice_game.page.game_routes import GameRoutes
+from voice_game.page.notice_routes import notice_routes
 from voice_game.page.own_routes import OwnRoutes
 from voice_game.page.services import PageServices
 from voice_game.page.settings_routes import SettingsRoutes
@@ -26,6 +27,7 @@ def build_app(services: PageServices, live: PageState) -> Starlette:
         *ExportRoutes(services).routes(),
         *SettingsRoutes(services, live).routes(),
         *OwnRoutes(services, live).routes(),
+        *notice_routes(services),
     ]
     refused = (GameError, msgspec.DecodeError, UnicodeError)
     return Starlette(routes=routes, exception_handlers=dict.fromkeys(refused, _explain))

@@ -7,14 +7,13 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from voice_game.family.own_tiles import LARGEST_MEGABYTES
+from voice_game.family.uploads import LARGEST_UPLOAD_MEGABYTES
 from voice_game.page.browser import LAUNCHER_VARIABLE
 
 LARGEST_BODY_BYTES = 32_768
 LONGEST_ADDRESS_BYTES = 2_048
-UPLOADS = "/add/"
-# A photo and a sound in Base64, beside the names.
-LARGEST_UPLOAD_BYTES = sum(LARGEST_MEGABYTES.values()) * 4_000_000 // 3 + LARGEST_BODY_BYTES
+UPLOADS = "/upload/"
+LARGEST_UPLOAD_BYTES = LARGEST_UPLOAD_MEGABYTES * 1_000_000
 RESTORE = "/restore"
 LARGEST_RESTORE_BYTES = 200 * 10**9  # Its route must write it to the disk as it comes.
 

@@ -15,11 +15,12 @@ from voice_game.family.ini import folded
 from voice_game.family.options import option_for
 from voice_game.family.own_words import OwnWords
 from voice_game.family.renaming import rename_child
+from voice_game.family.safe_settings import usable_settings
 from voice_game.family.settings import (
     Field,
+    Settings,
     change_setting,
     describe,
-    load_settings,
     remove_child,
 )
 from voice_game.family.values import Number
@@ -61,12 +62,15 @@ class SettingsRoutes:
             post("/erase-own-words", _Child, lambda named: OwnWords(self._home).erase(named.child)),
         ]
 
+    def _settings(self) -> Settings:
+        return usable_settings(self._home).settings
+
     def _fields(self, request: Request) -> Response:
-        return JSONResponse([_with_range(field) for field in describe(load_settings(self._home))])
+        return JSONResponse([_with_range(field) for field in describe(self._settings())])
 
     def _name_sound(self, request: Request) -> Response:
         refuse_if_overheard(self._live)
-        children, place = load_settings(self._home).children, request.path_params["child"]
+        children, place = self._settings().children, request.path_params["child"]
         if place >= len(children):
             raise HTTPException(404)
         with self._speaking:
@@ -75,7 +79,7 @@ class SettingsRoutes:
 
     def _add_child(self, new: _Child) -> None:
         """A name that differs only in its accents or capitals is the same child's, corrected."""
-        names = {folded(child.name): child.name for child in load_settings(self._home).children}
+        names = {folded(child.name): child.name for child in self._settings().children}
         if (known := names.get(folded(new.child))) is None:
             change_setting(self._home, "animal", "", new.child)
         elif known == new.child.strip():

@@ -9,6 +9,7 @@ import { showEditor } from "./editor.js";
 import { shelfExports } from "./exports.js";
 import { field, form, present } from "./forms.js";
 import { attempt } from "./messages.js";
+import { showNotices } from "./notices.js";
 import { showOwnThings } from "./own.js";
 import { showSettings } from "./settings.js";
 
@@ -24,8 +25,9 @@ export async function showDesk(room, place, go) {
     if (tab === place.tab) button.ariaCurrent = "page";
     return button;
   });
-  fill(room, element("div", { class: "desk" }, element("div", { class: "row" }, tabs), sheet));
-  await TABS[place.tab](sheet, place, go);
+  const notices = element("div", { class: "notices", hidden: true });
+  fill(room, element("div", { class: "desk" }, element("div", { class: "row" }, tabs), notices, sheet));
+  await Promise.all([showNotices(notices, place, go), TABS[place.tab](sheet, place, go)]);
 }
 
 async function showStories(sheet, { story, ...list }, go) {

@@ -1,7 +1,7 @@
 // A game that is listening would take the page's sounds for answers, or record them.
 
 import { element, pictureButton } from "../dom.js";
-import { post, refusal, request } from "../server.js";
+import { post, request } from "../server.js";
 import { words } from "../words.js";
 import { dialog, plainButton } from "./dialogs.js";
 import { attempt } from "./messages.js";
@@ -44,7 +44,7 @@ export function askGameToWait() {
   return post("answer", { kind: "option", value: "wait", question: 0 });
 }
 
-/** Plays `source()`, an address or a file, and stops it at a second press or once it is gone. */
+/** Plays the address `source()`, and stops it at a second press or once it is gone. */
 export function listenButton(source, idle = "listen", label = "") {
   const button = plainButton("", () => (stop ? stop() : attempt(play)));
   let stop = null;
@@ -67,9 +67,7 @@ export function listenButton(source, idle = "listen", label = "") {
     stop = end;
     offer("stop");
     try {
-      const given = source();
-      const data = await (given instanceof Blob ? given : await request(given)).arrayBuffer();
-      const buffer = await sound.decodeAudioData(data).catch(() => Promise.reject(refusal("preview")));
+      const buffer = await sound.decodeAudioData(await (await request(source())).arrayBuffer());
       if (stop !== end) return;
       const playing = new AudioBufferSourceNode(sound, { buffer });
       playing.onended = end;

@@ -1,20 +1,22 @@
 // A family's own tiles and good-night messages.
 
 import { element, fill, picture } from "../dom.js";
-import { get, post, refusal } from "../server.js";
+import { get, post } from "../server.js";
 import { loadWords, words } from "../words.js";
-import { photoChooser, soundChooser } from "./choosers.js";
+import { fileInput, photoChooser, soundChooser } from "./choosers.js";
 import { confirmDeletion, plainButton } from "./dialogs.js";
+import { draftOf, settled, uploadFile } from "./drafts.js";
 import { field, form, present } from "./forms.js";
 import { listenButton } from "./listening.js";
 import { attempt, tell } from "./messages.js";
 
 export async function showOwnThings(sheet) {
-  const { things, languages, limits } = await get("own");
+  await settled();
+  const { things, drafts, languages, limits } = await get("own");
   const [tiles, messages] = [0, 1].map(() => element("ul", { class: "list" }));
 
   function list(all) {
-    const rows = (wanted) => all.filter(({ kind }) => (kind === "message") === wanted).map((thing) => row(thing, listAgain));
+    const rows = (wanted) => all.filter(({ kind }) => (kind === "message") === wanted).map((thing) => row(thing, limits, listAgain));
     fill(tiles, rows(false));
     fill(messages, rows(true));
   }
@@ -26,56 +28,76 @@ export async function showOwnThings(sheet) {
 
   const nameBox = (name, more) => element("input", { name, maxlength: limits.name, spellcheck: "false", ...more });
 
-  function newTile() {
-    const boxes = languages.map((code) => [code, nameBox(`name-${code}`)]);
-    const photo = photoChooser(limits.megabytes.picture);
-    const sound = soundChooser("sound", limits.tileSeconds, limits.megabytes.sound);
-    const names = boxes.map(([code, box]) => field(words.say("tile_name", { language: languageName(code) }), box));
+  function newTile(draft, kept) {
+    const boxes = languages.map((code) => nameBox(`name-${code}`));
+    const photo = photoChooser(draft, kept.picture, limits.megabytes.picture);
+    const sound = soundChooser(draft, kept.sound, "sound", limits.tileSeconds, limits.megabytes.sound);
+    const names = languages.map((code, place) => field(words.say("tile_name", { language: languageName(code) }), boxes[place]));
     const content = [element("div", { class: "names" }, names), element("small", {}, words.say("tile_name_hint")), photo.node, sound.node];
-    const body = async () => ({
-      names: Object.fromEntries(boxes.map(([code, box]) => [code, box.value])),
-      picture: await inBase64(photo.chosen()),
-      sound: await inBase64(await sound.chosen()),
-    });
-    return { content, body };
+    return { content, boxes, choosers: [photo, sound] };
   }
 
-  function newMessage() {
+  function newMessage(draft, kept) {
     const sender = nameBox("sender", { required: true });
-    const sound = soundChooser("voice_memo", limits.messageSeconds, limits.megabytes.sound);
-    async function body() {
-      const chosen = await sound.chosen();
-      if (!chosen) throw refusal("no_sound");
-      return { sender: sender.value, sound: await inBase64(chosen) };
-    }
-    return { content: [field(words.say("sender"), sender, element("small", {}, words.say("sender_hint"))), sound.node], body };
+    const sound = soundChooser(draft, kept.sound, "voice_memo", limits.messageSeconds, limits.megabytes.sound);
+    return { content: [field(words.say("sender"), sender, element("small", {}, words.say("sender_hint"))), sound.node], boxes: [sender], choosers: [sound] };
   }
 
-  /** A refused form keeps what was given, and an accepted one is replaced by a blank. */
-  function adder(kind, blank) {
-    const { content, body } = blank();
-    let sending = null;
-    async function add() {
-      tell("adding");
-      await post(`add/${kind}`, await body());
-      await listAgain();
-      const next = adder(kind, blank);
+  /** It starts from what the game has `kept`. Once added or discarded, it is replaced by a blank. */
+  function adder(kind, build, kept = { texts: {} }) {
+    const draft = draftOf(kind);
+    const { content, boxes, choosers } = build(draft, kept);
+    const texts = () => Object.fromEntries(boxes.map((box) => [box.name, box.value]));
+    const finish = () => Promise.all(choosers.map((chooser) => chooser.finish()));
+    for (const box of boxes) {
+      box.value = kept.texts[box.name] ?? "";
+      box.oninput = () => attempt(() => draft.keepTexts(texts()));
+    }
+    function blank() {
+      const next = adder(kind, build);
       node.replaceWith(next);
       next.firstChild.focus();
     }
+    async function add() {
+      tell("adding");
+      await finish();
+      const when = await draft.add(texts());
+      await listAgain();
+      blank();
+      tell(when);
+    }
+    async function discard() {
+      if (await confirmDeletion(words.say("confirm_draft"))) await attempt(() => finish().then(draft.discard).then(blank), "deleted");
+    }
+    let sending = null;
     const addOnce = () => (sending ??= add().finally(() => (sending = null)));
     const heading = element("h4", { tabindex: -1 }, words.say(`new_${kind}`));
-    const node = element("div", { class: "adder", "data-kind": kind }, heading, form(content, `add_${kind}`, addOnce, `${kind}_added`));
+    const whole = form(content, `add_${kind}`, addOnce, "", plainButton(words.say("discard_draft"), discard));
+    const node = element("div", { class: "adder", "data-kind": kind }, heading, whole);
     return node;
   }
 
   const part = (title, ...children) =>
     element("section", { class: "list" }, element("h3", {}, words.say(title)), element("p", {}, words.say(`${title}_about`, { most: limits.messages })), ...children);
   list(things);
-  present(sheet, words.say("own_things"), part("own_tiles", tiles, adder("tile", newTile)), part("messages", messages, adder("message", newMessage)));
+  present(
+    sheet,
+    words.say("own_things"),
+    part("own_tiles", tiles, adder("tile", newTile, drafts.tile)),
+    part("messages", messages, adder("message", newMessage, drafts.message)),
+  );
 }
 
-function row({ id, name, kind, sound }, listAgain) {
+/** Offers another file, or none, in place of one that the game cannot use. */
+function mender({ id, name, kind }, [key, sentence], limits, listAgain) {
+  const input = fileInput(key, limits.megabytes[key], (file) => uploadFile(`own/${encodeURIComponent(id)}/${key}`, file).then(listAgain), "saved");
+  const doWithout = () => attempt(() => post("remove-own-file", { id, key }).then(listAgain), "saved");
+  const chooser = field(words.say(`unusable_${key}`, { name }), input, element("small", { lang: "en" }, sentence));
+  return element("div", { class: "mender" }, chooser, kind !== "message" && plainButton(words.say("do_without"), doWithout));
+}
+
+function row(thing, limits, listAgain) {
+  const { id, name, kind, sound, unusable } = thing;
   async function remove() {
     if (await confirmDeletion(words.say(`confirm_${kind}`, { name }))) await attempt(() => post("remove-own", { id }).then(listAgain), "deleted");
   }
@@ -88,19 +110,10 @@ function row({ id, name, kind, sound }, listAgain) {
     element("div", { class: "tile" }, picture(kind === "message" ? "moon" : id)),
     element("span", {}, element("strong", {}, name), kind === "change" && element("small", {}, words.say("changes_built_in"))),
     element("div", { class: "row" }, listen, removal),
+    Object.entries(unusable).map((fault) => mender(thing, fault, limits, listAgain)),
   );
 }
 
 function languageName(code) {
   return words.has(`language_${code}`) ? words.say(`language_${code}`) : code;
-}
-
-function inBase64(file) {
-  if (!file?.size) return file && "";
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result.slice(reader.result.lastIndexOf(",") + 1));
-    reader.onerror = () => reject(refusal("unreadable"));
-    reader.readAsDataURL(file);
-  });
 }
