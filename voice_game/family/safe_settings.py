@@ -174,8 +174,8 @@ class _Mender:
 def _setting_in(line: str) -> tuple[str, str]:
     """The key that the line seems to mean, if any, and its value."""
     line = re.sub(r"(^|\s)([#;](?!\d)|//).*", "", line).strip()
-    parts = re.fullmatch(r"([^=:]*)[=:](.*)", line) or re.fullmatch(r"(.*)\s(\S+)", line)
-    typed, value = parts.groups() if parts else (line, "")
+    forms = (re.fullmatch(form, line) for form in (r"(.*?)=([^=]*)", "(.*?):(.*)", r"(.*)\s(\S+)"))
+    typed, value = next((form.groups() for form in forms if form), (line, ""))
     known = {*options.GAME, *options.CHILD}
     close = difflib.get_close_matches(as_key(typed), known, 1, _LIKENESS)
     return "".join(close), unquoted(value.strip())

@@ -104,10 +104,12 @@ function row(thing, limits, listAgain) {
   const removal = plainButton(words.say("remove"), remove, "danger");
   removal.ariaLabel = words.say("remove_thing", { name });
   const listen = sound && listenButton(() => `own/${encodeURIComponent(id)}/sound`, "listen", words.say("listen_to", { name }));
+  const shown = picture(kind === "message" ? "moon" : id);
+  shown.firstChild.src += `?${Date.now()}`; // Or the browser shows the photo that it had before.
   return element(
     "li",
     { class: "own" },
-    element("div", { class: "tile" }, picture(kind === "message" ? "moon" : id)),
+    element("div", { class: "tile" }, shown),
     element("span", {}, element("strong", {}, name), kind === "change" && element("small", {}, words.say("changes_built_in"))),
     element("div", { class: "row" }, listen, removal),
     Object.entries(unusable).map((fault) => mender(thing, fault, limits, listAgain)),
