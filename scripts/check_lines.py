@@ -37,7 +37,8 @@ from voice_game.hearing.whisper_convert import convert
 from voice_game.languages.language import Language
 from voice_game.languages.wording import Wording, Words
 from voice_game.speaking.director import Director
-from voice_game.speaking.respelling import Respelling, any_of
+from voice_game.speaking.normalising import Normaliser
+from voice_game.speaking.respelling import any_of
 
 WINDOW_SECONDS, FILLED_SECONDS, GAP_SECONDS = 30, 23, 0.7
 # Accents of one language do not keep these apart, so spellings that differ by them are homophones.
@@ -207,10 +208,7 @@ def main() -> None:
     arguments = parser.parse_args()
     deadline, code = time.monotonic() + 60 * arguments.minutes, arguments.language
     household = household_for(Namespace(language=code, voice=arguments.voice))
-    sentences, respell = (
-        all_sentences(household.language),
-        Respelling(household.language.table("respell")),
-    )
+    sentences, respell = all_sentences(household.language), Normaliser(household.language)
     arguments.folder.mkdir(parents=True, exist_ok=True)
     log = arguments.folder / f"{code}-{arguments.voice}.jsonl"
     log.touch()

@@ -36,7 +36,7 @@ def words(language, key, **values):
 @pytest.mark.parametrize("other", OTHERS, ids=lambda language: language.code)
 def test_every_language_has_the_same_keys_and_placeholders(other):
     assert other.tables.keys() == ENGLISH.tables.keys()
-    for name in ENGLISH.tables.keys() - {"kinds", "respell"}:
+    for name in ENGLISH.tables.keys() - {"kinds", "normalising", "respell"}:
         assert other.table(name).keys() == ENGLISH.table(name).keys(), name
     for name in ("lines", "terminal"):
         for key, entry in ENGLISH.table(name).items():

@@ -73,7 +73,7 @@ def test_respelling_takes_whole_words_and_the_longest_first():
     assert respell("Oups ! 4 de plus, de plus près, soupsir") == (
         "oupse ! 4 de plusse, de plus près, soupsir"
     )
-    assert "shh" not in LANGUAGES["fr"].table("respell")
+    assert "use your" not in LANGUAGES["fr"].table("respell")
 
 
 def test_a_parents_spelling_of_a_name_reaches_the_voice(home):
@@ -101,8 +101,8 @@ def test_names_stay_at_home_and_titles_are_kept_nowhere(tmp_path, voice, at_home
 
 
 def test_a_name_with_a_full_stop_stays_at_home_too(tmp_path):
-    director = Director(narrator_of(SlowVoice(), folder=tmp_path, names=["J. Bo"]))
-    director.render(Words("Hello, J. Bo!", True, own=("J. Bo",)))
+    director = Director(narrator_of(SlowVoice(), folder=tmp_path, names=["Jo. Bo"]))
+    director.render(Words("Hello, Jo. Bo!", True, own=("Jo. Bo",)))
     assert len(list(tmp_path.glob("home/*/*"))) == 2
     assert not list(tmp_path.glob("stock/*"))
 

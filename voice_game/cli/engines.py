@@ -26,7 +26,7 @@ from voice_game.provision.installed import can_run, model_folders, models_of, wa
 from voice_game.provision.installing import is_set_up, is_settled, mark_set_up, provide
 from voice_game.speaking.cache import FamilySpeech, SpeechCache
 from voice_game.speaking.narrator import Narrator, NarratorVoice
-from voice_game.speaking.respelling import Respelling
+from voice_game.speaking.normalising import Normaliser
 from voice_game.speaking.voice import Voice
 from voice_game.worker.engine import (
     E,
@@ -119,10 +119,9 @@ class Engines:
             content = "".join(map(fingerprint, setup.folders))
             identity = content + "".join(setup.language_tags[:1]) + kind.manner(setup)
             voices.append(NarratorVoice(engine, identity if content else None))
-        names = {child.name: child.said_as for child in self.settings.children if child.said_as}
-        respelling = Respelling(self.language.table("respell") | names)
+        normalise = Normaliser(self.language, self.settings.children)
         narrator = Narrator(
-            voices, SpeechCache(folders.speech_cache()), self.family_speech(), respelling
+            voices, SpeechCache(folders.speech_cache()), self.family_speech(), normalise
         )
         narrator.notices += notices
         return narrator

@@ -10,9 +10,8 @@ from typing import Any
 
 from voice_game.conversation.steps import Say, Text, Value
 from voice_game.languages.language import Language
+from voice_game.languages.sentences import sentences_of, with_capitals
 
-_SENTENCE_START = re.compile(r"(^|[.!?]\s+)(\w)")
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+(?=\w)")
 _BETWEEN_OPTIONS = "\x1f"  # Stands for the space before each option but the first.
 
 
@@ -26,14 +25,14 @@ class Words:
 
     @property
     def sentences(self) -> list[str]:
-        return _sentences_of(self.text)
+        return sentences_of(self.text)
 
     @property
     def options_apart(self) -> list[list[str]]:
         """Each sentence in pieces, such as "Bear?", "Fox?" and "or Mouse?"."""
         breaks, sentences = self.option_breaks, []
         marked = (_BETWEEN_OPTIONS if n in breaks else each for n, each in enumerate(self.text))
-        for sentence in _sentences_of("".join(marked)):
+        for sentence in sentences_of("".join(marked)):
             *first, last = sentence.split(_BETWEEN_OPTIONS)
             ending = "?" if last.endswith("?") else ","
             sentences.append([*(piece.rstrip(",") + ending for piece in first), last])
@@ -84,7 +83,7 @@ class Wording:
 
     def _filled(self, template: str, line: Say) -> Words:
         text = _Filler(self._language).vformat(template, (), line.values)
-        text = _SENTENCE_START.sub(lambda match: match[1] + match[2].upper(), text)
+        text = with_capitals(text)
         either = re.escape(self._language.setting("or"))
         gaps = re.finditer(rf"{_BETWEEN_OPTIONS}|(?<=,) (?={either} [^.!]*\?)", text)
         own = tuple(words for value in line.values.values() for words in _own_words(value))
@@ -115,10 +114,6 @@ class _Filler(string.Formatter):
         if isinstance(item, Text):
             return item.words
         return str(item) if isinstance(item, int) else self._language.form(item, form)
-
-
-def _sentences_of(text: str) -> list[str]:
-    return [part for part in _SENTENCE_BREAK.split(text) if any(map(str.isalnum, part))]
 
 
 def _own_words(value: Value) -> list[str]:

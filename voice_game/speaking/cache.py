@@ -60,7 +60,7 @@ class FamilySpeech(SpeechCache):
 
     def __init__(self, root: Path, words: Collection[str], source: object) -> None:
         """`source` is all that the words come from."""
-        # Speech is cached by the sentence, and "Mr. Bo" is two.
+        # Speech is cached by the sentence, and "Jo. Bo" is two.
         pieces = (piece for each in words for piece in Words(each).sentences)
         self.words = any_of((*words, *pieces))
         digest = hashlib.sha256(repr(source).encode(errors="replace")).hexdigest()

@@ -25,20 +25,27 @@ _LONE_WORD, _SHORT_TO_LONG = 11, (20, 44)  # Phonemes.
 _AUDIBLE = 0.003
 _SECONDS_BEFORE, _SECONDS_AFTER = 0.03, 0.1
 
-# The model learnt one letter for each diphthong and affricate, where espeak-ng writes two.
-_AFFRICATES = {"dʒ": "ʤ", "tʃ": "ʧ"}
-_ENGLISH = {"aɪ": "I", "aʊ": "W", "eɪ": "A", "ɔɪ": "Y", "ʔn̩": "tᵊn", "r": "ɹ", **_AFFRICATES}
-_AMERICAN = {
-    "oʊ": "O",
-    "ɜːɹ": "ɜɹ",
-    "ɜː": "ɜɹ",
-    "ɚɹ": "əɹ",
-    "ɚ": "əɹ",
-    "oː": "ɔ",
-    "ː": "",
-    "ɾ": "T",
+# From patterns in espeak-ng's phonemes to those of misaki, which the model was trained on.
+# It has one letter for each diphthong and affricate. French borrows these in English words.
+_SHARED = {"dʒ": "ʤ", "tʃ": "ʧ", "aɪ": "I", "aʊ": "W", "eɪ": "A", "ɔɪ": "Y", "oʊ": "O"}
+_ENGLISH = {
+    **_SHARED,
+    "ʔˌ?n̩": "tᵊn",
+    "ʔ": "t",
+    r"(\S)\N{COMBINING VERTICAL LINE BELOW}": r"ᵊ\1",
+    "əl(?![ˈˌaæɐɑɒeəɚɛɜiɪᵻoɔuʊʌAIOWY])": "ᵊl",
+    "ʲ(?=[oOə])": "j",
+    r"ʲ|\N{COMBINING TILDE}": "",
+    "r": "ɹ",
+    "[xç]": "k",
+    "ɬ": "l",
+    "ɐ": "ə",
+    "e(?!ə)": "A",
+    "o": "ɔ",
 }
-_BRITISH = {"əʊ": "Q", "eə": "ɛː", "iə": "ɪə", "æ": "a", "ɐ": "ə"}
+_AMERICAN = {"ɜːɹ?": "ɜɹ", "ɚɹ?": "əɹ", "ɪə": "iə", "ː": "", "ɾ": "T"}
+_BRITISH = {"əʊ": "Q", "eə": "ɛː", "iə": "ɪə", "æ": "a"}
+_FRENCH = {**_SHARED, "əʊ": "Q", "ʲ": ""}
 
 
 @dataclass(frozen=True)
@@ -55,7 +62,7 @@ class _Speaker:
 _SPEAKERS = {
     "en-us": _Speaker("af_heart.bin", "en-us", _ENGLISH | _AMERICAN),
     "en-gb": _Speaker("bf_emma.bin", "en", _ENGLISH | _BRITISH, haste=1.2),
-    "fr-fr": _Speaker("ff_siwis.bin", "fr", _AFFRICATES, haste=1.3, needs_framing=True),
+    "fr-fr": _Speaker("ff_siwis.bin", "fr", _FRENCH, haste=1.3, needs_framing=True),
 }
 
 
@@ -93,7 +100,7 @@ class KokoroVoice(Voice):
         speaker = _speaker_for(setup)
         # These words are part of the cache's key: a change to either way needs a new word.
         ways = {"reframed": speaker.needs_framing, "with haste": speaker.haste != 1}
-        return ", ".join(way for way, is_used in ways.items() if is_used)
+        return repr(([way for way, is_used in ways.items() if is_used], speaker.letters))
 
     def render(self, text: str, speed: float) -> Clip:
         runs = runs_of(self.phonemes(text))
@@ -114,7 +121,7 @@ class KokoroVoice(Voice):
             clauses.append(" ".join("".join(sentence).strip() for sentence in sentences))
         written = "… ".join(clauses).replace(unicodedata.normalize("NFD", "ç"), "ç")
         for espeaks, kokoros in self._speaker.letters.items():
-            written = written.replace(espeaks, kokoros)
+            written = re.sub(espeaks, kokoros, written)
         return "".join(letter for letter in written if letter in self._ids).strip()
 
     def _sound_of(self, phonemes: str, speed: float) -> Samples:

@@ -62,7 +62,7 @@ class Narrator:
         voices: Sequence[NarratorVoice],
         cache: SpeechCache | None,
         family: FamilySpeech | None = None,
-        respell: Callable[[str], str] = str,
+        normalise: Callable[[str], str] = str,
     ) -> None:
         """`voices` are best first."""
         self.notices: list[str] = []
@@ -70,7 +70,7 @@ class Narrator:
         self._cache = cache
         self._jobs: OrderedDict[Utterance, _Job] = OrderedDict()
         self._family = family
-        self._respell = respell
+        self._normalise = normalise
         self._refusals: Counter[Utterance] = Counter()  # How many voices had no sound for it.
         self._lock = threading.RLock()
 
@@ -160,7 +160,9 @@ class Narrator:
             cache.trim()
 
     def _start(self, utterance: Utterance, need: Need) -> _Job:
-        if len(self._voices) <= self._refusals[utterance]:
+        if not (has_words := bool(self._normalise(utterance.text))):
+            self._notify("No voice can read a text's script; spell it in this language's letters.")
+        if not has_words or len(self._voices) <= self._refusals[utterance]:
             seconds = _READING_SECONDS_PER_WORD * len(utterance.text.split())
             quiet = Clip(silence(seconds, _SILENT_RATE), _SILENT_RATE)
             return _Job(_finished(quiet), Need.NOW, None)
@@ -185,7 +187,7 @@ class Narrator:
 
     def _key(self, voice: NarratorVoice, utterance: Utterance) -> tuple[str, object, float, str]:
         # Rendered at the speed that it is cached under, or it would depend on who asked first.
-        text, speed = self._respell(utterance.text), round(utterance.speed, 2)
+        text, speed = self._normalise(utterance.text), round(utterance.speed, 2)
         return voice.engine.name, voice.identity, speed, text
 
     def _cache_for(self, utterance: Utterance) -> SpeechCache | None:
@@ -206,10 +208,12 @@ class Narrator:
 
     def _note_refusal(self, voice: NarratorVoice, utterance: Utterance) -> None:
         self._refusals[utterance] += 1
-        notice = (
+        self._notify(
             f"The {voice.engine.kind.title} has no sounds for a text, so any other voice was "
             "tried; spell it in this language's letters."
         )
+
+    def _notify(self, notice: str) -> None:
         if notice not in self.notices:
             self.notices.append(notice)
 

@@ -1,0 +1,41 @@
+"""Where one sentence ends and the next begins."""
+
+import tomllib
+from functools import cache
+
+import regex
+
+from voice_game import assets
+
+_GAP = r"""
+    (?<=[.!?])
+    (?<! \b (?: \L<titles> | (?<!['’]) (?!I)\p{Lu} ) \. )  # Not in "Dr. Owl" or "T. rex",
+    (?! (?<= \b \L<abbreviations> \. ) \s+ [\p{Ll}\d] )  # nor in "etc. and",
+    (?! (?<= \w \s [Nn]o \. ) \s+ \d )  # nor in "house no. 5".
+    \s+ (?=\w)
+"""
+
+
+def sentences_of(text: str) -> list[str]:
+    """Those with a word in them."""
+    return [part for part in _gap().split(text) if any(map(str.isalnum, part))]
+
+
+def with_capitals(text: str) -> str:
+    """At the start of each sentence."""
+    starts = {0, *(gap.end() for gap in _gap().finditer(text))}
+    return "".join(each.upper() if at in starts else each for at, each in enumerate(text))
+
+
+@cache
+def _gap() -> regex.Pattern[str]:
+    """It knows every language's short forms, since Mr. Bean turns up in French stories too."""
+    paths = assets.LANGUAGES.glob("*/normalising.toml")
+    tables = [tomllib.loads(path.read_text(encoding="utf-8"))["normalising"] for path in paths]
+    titles = [title for table in tables for title in (*table["titles"], *table["never_last"])]
+    return regex.compile(
+        _GAP,
+        regex.VERBOSE,
+        titles=[*titles, *map(str.upper, titles), *(t.lower() for t in titles if len(t) > 1)],
+        abbreviations=[each for table in tables for each in table["abbreviations"]],
+    )
