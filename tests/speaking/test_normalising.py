@@ -32,7 +32,9 @@ ENGLISH = {
     "Henry VIII and King Olaf V": "Henry the eighth and King Olaf the fifth",
     "World War II, and then Mary I think": "World War two, and then Mary I think",
     "7:05, 9:00, 6 p.m. today": "seven oh 5, nine o'clock, 6pm today",
-    "£1, $2.50, 5 kg, 1/2 in 1999": "1 pound, 2 dollars 50, 5 kilos, a half in nineteen ninety-nine",
+    "£1, $2.50, 5 kg": "1 pound, 2 dollars 50, 5 kilos",
+    "1/2 in 1999 w/ Mum at 7h": "a half in nineteen ninety-nine with Mum at seven o'clock",
+    "Whrrr… and then…": "whirr… and then…",
     "美美, Nguyễn, Саша and Zoe\u0301": "MeiMei, Nguyen, Sasha and Zoé",
 }
 FRENCH = {
@@ -42,6 +44,7 @@ FRENCH = {
     "Louis XIV, François Ier, le XXe": "Louis quatorze, François premier, le vingtième",
     "21 h 05, 8:00, 2,50 €, n°5": "vingt-et-une heures 5, 8 heures, 2 euros 50, numéro 5",
     "IL A VU UN GROS TGV 🚄": "Il A Vu Un Gros TGV",
+    "la 2nde, le 2nd": "la seconde, le second",
     "Le Ce De Vie": "Le Ce De Vie",
 }
 
@@ -63,6 +66,7 @@ def test_any_text_leaves_only_what_a_voice_can_read(code, text):
     [
         ["Mr. Bear and Mrs. Fox saw Dr. Owl.", "So did I.", "No.", "3 left!"],
         ["M. Lapin a vu Mme. Souris, etc. et un T. rex.", "Des chats, etc.", "Fin."],
+        ["Once upon a time… a cat… Who was it?", "It was 5 mm.", "C’est mon prof.", "And then…"],
     ],
 )
 def test_a_short_form_does_not_end_a_sentence(sentences):
@@ -90,6 +94,7 @@ def test_french_names_are_said_in_french():
     phonemiser = pytest.importorskip("piper.phonemize_espeak").EspeakPhonemizer()
     names = {"Nathan": "natɑ̃", "Ethan": "etan", "NOAH": "noa", "Eden": "edɛn", "Agathe": "aɡat"}
     names |= {"Romy": "ʁomi", "Judith": "ʒydit", "Maëlys": "maelis", "Thomas": "toma"}
+    names |= {"Matthew": "matju", "Oliver": "olivœʁ", "Chloe": "kloe", "Ryan": "ʁajan"}
     said = {name: phonemiser.phonemize("fr", normaliser("fr")(name))[0] for name in names}
     assert {name: re.sub("[ˈˌ]", "", "".join(each)) for name, each in said.items()} == names
 

@@ -1,4 +1,8 @@
-"""Where one sentence ends and the next begins."""
+"""Where one sentence ends and the next begins.
+
+Speech is cached by the sentence, so a change here has lines rendered again. "…" is a pause inside a
+sentence, and never ends one.
+"""
 
 import tomllib
 from functools import cache
@@ -36,6 +40,7 @@ def _gap() -> regex.Pattern[str]:
     return regex.compile(
         _GAP,
         regex.VERBOSE,
-        titles=[*titles, *map(str.upper, titles), *(t.lower() for t in titles if len(t) > 1)],
+        # In small letters, most are words or measures: "prof", "mm".
+        titles=[*titles, *map(str.upper, titles), "mr", "mrs", "dr"],
         abbreviations=[each for table in tables for each in table["abbreviations"]],
     )
