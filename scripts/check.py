@@ -13,7 +13,7 @@ if sys.version_info < (3, 11):  # noqa: UP036 (this file is what an older Python
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from scripts import environment, platforms, system_packages
+from scripts.setup import environment, platforms, system_packages
 
 _GIVING_WAY = 9  # Leaves room for a voice's worker to give way further.
 
@@ -33,7 +33,7 @@ def main() -> int:
         system_packages.ensure(system_packages.TO_CHECK_IN_FULL, environment.REFUSALS)
     environment.ensure(for_checks=True)
     elsewhere = [
-        ["scripts.lock", "--check"],
+        ["scripts.setup.lock", "--check"],
         # A cache for each, or they would throw out one another's.
         *(
             ["mypy", "--platform", system, "--cache-dir", f".mypy_cache/{system}"]
@@ -44,7 +44,7 @@ def main() -> int:
         ["ruff", "check"],
         ["ruff", "format", "--check"],
         *([["mypy"], *elsewhere] if full else []),
-        ["tests.models"],
+        ["tests.harness.models"],
     ):
         if code := _start(step).wait():
             return code

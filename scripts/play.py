@@ -10,7 +10,7 @@ if sys.version_info < (3, 11):  # noqa: UP036 (this file is what an older Python
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from scripts import environment, platforms, system_packages
+from scripts.setup import environment, platforms, system_packages
 
 
 def main() -> int:

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from tests import paper
+from tests.harness import paper
 from voice_game.conversation import steps
 from voice_game.conversation.profile import Profile
 

@@ -4,7 +4,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests import models
+from tests.harness import models
 from voice_game.provision.installed import model_folders
 
 settings.register_profile(

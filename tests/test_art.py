@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from tests.worlds import PICTURES, WORLDS
+from tests.harness.worlds import PICTURES, WORLDS
 from voice_game import assets
 from voice_game.games.dodo.tiles import SHAPES, SPECIALS, THINGS
 from voice_game.storytelling.tiles import UNKNOWN

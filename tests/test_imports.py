@@ -10,6 +10,7 @@ import pytest
 import voice_game
 
 PACKAGE = Path(voice_game.__file__).parent
+ROOT = Path(__file__).parents[1]
 # Each may import only those before it.
 LAYERS = (
     "errors", "text", "assets", "folders", "log", "durable", "worker", "conversation",
@@ -72,3 +73,27 @@ def test_only_the_list_of_games_imports_a_game():
     outside = (path for path in MODULES if layer_of(path) != "games")
     named = {name[2] for path in outside for name in imports_of(path) if name[1:2] == ["games"]}
     assert named == {"catalogue"}
+
+
+def test_the_game_then_the_harness_then_scripts_then_tests_import_one_way():
+    order = ("voice_game.", "tests.harness.", "scripts.", "tests.")
+
+    def rank(parts):
+        return next((at for at, top in enumerate(order) if ".".join(parts).startswith(top)), 0)
+
+    paths = [*MODULES, *ROOT.glob("tests/harness/*.py"), *ROOT.glob("scripts/**/*.py")]
+    backwards = [
+        (path.name, name)
+        for path in paths
+        for name in imports_of(path)
+        if rank(name) > rank(path.relative_to(ROOT).parts)
+    ]
+    assert not backwards
+
+
+def test_only_the_entry_points_lie_at_the_top_of_scripts_or_edit_the_import_path():
+    entry_points = {ROOT / "scripts" / f"{name}.py" for name in ("play", "check", "package")}
+    assert {path.stem for path in {*ROOT.glob("scripts/*.py")} - entry_points} <= {"ten_evenings"}
+    others = {*ROOT.glob("scripts/**/*.py"), *ROOT.glob("tests/harness/*.py")} - entry_points
+    assert not [path for path in others if "sys.path" in path.read_text(encoding="utf-8")]
+    assert [path.name for path in ROOT.glob("tests/[!t]*.py")] == ["conftest.py"]

@@ -7,8 +7,8 @@ import zipfile
 
 import pytest
 
-from tests import installing, models
-from tests.running import NO_DEVICE, PROGRAM, read_trace
+from tests.harness import installing, models
+from tests.harness.running import NO_DEVICE, PROGRAM, read_trace
 
 pytestmark = [
     pytest.mark.usefixtures("whisper_models"),

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.released import GUESSED_TITLE, HALF_STORY, OWN_TILE, SAMPLE, WHOLE_STORY, move_in
-from tests.simulating import Simulation
+from tests.harness.released import GUESSED_TITLE, HALF_STORY, OWN_TILE, SAMPLE, WHOLE_STORY, move_in
+from tests.harness.simulating import Simulation
 from tests.stories.making import contents
 from voice_game.cli.household import household_for
 from voice_game.cli.main import main

@@ -15,8 +15,8 @@ from pathlib import Path
 
 import pytest
 
-from scripts import environment, lock, platforms, system_packages
-from scripts.set_up_lock import one_at_a_time
+from scripts.setup import environment, lock, platforms, system_packages
+from scripts.setup.set_up_lock import one_at_a_time
 
 
 @pytest.fixture
@@ -62,7 +62,7 @@ def test_a_folder_that_cannot_be_written_is_named(creations, tmp_path):
 def test_a_killed_set_up_blocks_nobody(tmp_path):
     path = tmp_path / "lock"
     holding = (
-        "import pathlib, sys; from scripts.set_up_lock import one_at_a_time\n"
+        "import pathlib, sys; from scripts.setup.set_up_lock import one_at_a_time\n"
         "with one_at_a_time(pathlib.Path(sys.argv[1])): print(flush=True); input()"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
@@ -213,7 +213,8 @@ def test_an_accent_in_the_path_survives_a_locale_that_is_not_utf8(accented_check
 def test_the_game_starts_when_python_skips_the_link(accented_checkout):
     accented_checkout.unlink()
     starting = (
-        "import pathlib, sys; from scripts import environment as e, play, system_packages as s\n"
+        "import pathlib, sys; from scripts import play\n"
+        "from scripts.setup import environment as e, system_packages as s\n"
         "e.ROOT, e.PYTHON = map(pathlib.Path, sys.argv[1:])\n"
         "e.ensure = s.ensure = lambda *a, **k: 0; sys.exit(play.main())"
     )

@@ -10,8 +10,8 @@ import soundfile
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import ndimage
 
-from scripts.render_sounds import RECIPES, folder_of, rendered
-from tests.worlds import PICTURES, WORLDS
+from scripts.sounds.render import RECIPES, folder_of, rendered
+from tests.harness.worlds import PICTURES, WORLDS
 from voice_game import assets
 from voice_game.audio.samples import BEDTIME_DB, PEAK, decibels
 from voice_game.games.dodo.tiles import CRIES, SHAPES, SPECIALS, THINGS
@@ -234,11 +234,11 @@ def test_the_cries_differ_as_real_ones_do():
 @pytest.mark.full
 def test_the_script_renders_by_name_and_refuses_what_it_cannot_do(tmp_path):
     def run(*arguments):
-        command = [sys.executable, ROOT / "scripts" / "render_sounds.py", *arguments]
-        return subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
+        command = [sys.executable, "-m", "scripts.sounds.render", *arguments]
+        return subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
 
-    assert run("point", "--into", "out").returncode == 0
+    assert run("point", "--into", tmp_path / "out").returncode == 0
     written = soundfile.read(tmp_path / "out" / "point.flac")[0]
     np.testing.assert_allclose(written, shipped("point"), atol=2e-4)
-    assert "no sound is called moo" in run("moo", "--into", "out").stderr
-    assert "cannot write in" in run("point", "--into", "out/point.flac").stderr
+    assert "no sound is called moo" in run("moo", "--into", tmp_path / "out").stderr
+    assert "cannot write in" in run("point", "--into", tmp_path / "out/point.flac").stderr

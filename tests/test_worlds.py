@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.worlds import FOLDERS, PICTURES, WORLDS, read
+from tests.harness.worlds import FOLDERS, PICTURES, WORLDS, read
 from voice_game.assets import PACKAGE
 from voice_game.games.dodo.tiles import SPECIALS
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.audio.echo_room import (
+from tests.harness.echo_room import (
     PROMPTS,
     RATE,
     Acoustics,

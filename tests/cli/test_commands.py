@@ -8,9 +8,9 @@ import zipfile
 import pytest
 import soundfile
 
-from tests import models, voices
-from tests.quick_engines import SparingRecogniser, plain_listening, quickened
-from tests.running import NO_DEVICE, PROGRAM, listed_stories, read_trace, run, typed_game
+from tests.harness import models, voices
+from tests.harness.quick_engines import SparingRecogniser, plain_listening, quickened
+from tests.harness.running import NO_DEVICE, PROGRAM, listed_stories, read_trace, run, typed_game
 from voice_game import folders
 from voice_game.audio.files import read_sound, write_sound
 from voice_game.audio.samples import Clip, silence

@@ -1,8 +1,8 @@
 import pytest
 
-from tests import voices
-from tests.quick_engines import SparingRecogniser
-from tests.scripted_engines import scripted
+from tests.harness import voices
+from tests.harness.quick_engines import SparingRecogniser
+from tests.harness.scripted_engines import scripted
 from voice_game.audio.simulated import SimulatedRoom
 from voice_game.cli.doctor import examine
 from voice_game.cli.household import household_for

@@ -11,7 +11,7 @@ from datetime import datetime
 import pytest
 from filelock import FileLock
 
-from tests.running import (
+from tests.harness.running import (
     NO_DEVICE,
     PROGRAM,
     TYPED_SENTENCE,

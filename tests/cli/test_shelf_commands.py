@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.quick_engines import quickened
+from tests.harness.quick_engines import quickened
 from tests.stories.making import chirp, same, tell
 from voice_game.cli import exporting, main
 from voice_game.cli.household import household_for

@@ -7,7 +7,7 @@ import msgspec
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from tests.paper import WORLDS, play, silent, willing
+from tests.harness.paper import WORLDS, play, silent, willing
 from voice_game.conversation.chance import Chance
 from voice_game.conversation.context import EveningSetup
 from voice_game.conversation.driver import Conversation

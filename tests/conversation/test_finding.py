@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.paper import play, scripted
+from tests.harness.paper import play, scripted
 from voice_game.conversation.steps import ANY_SOUND, Answer, Play, Slot, Text
 
 

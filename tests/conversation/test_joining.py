@@ -1,6 +1,6 @@
 """No child of the family is left out, or forgotten."""
 
-from tests.paper import play, scripted
+from tests.harness.paper import play, scripted
 from voice_game.conversation.profile import Profile
 
 FAMILY = tuple(map(Profile, ("Maya", "Oscar", "Lena")))

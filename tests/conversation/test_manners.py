@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from tests.paper import play, scripted, silent, willing
+from tests.harness.paper import play, scripted, silent, willing
 from voice_game.conversation.profile import Profile
 from voice_game.conversation.steps import ANY_SOUND, Answer, Ask, Record, Told, WindDown
 

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.paper import play, scripted, silent
-from tests.transcribing import assert_transcript
+from tests.harness.paper import play, scripted, silent
+from tests.harness.transcribing import assert_transcript
 from voice_game.conversation.profile import Profile
 from voice_game.conversation.steps import ANY_SOUND, Answer, Told
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.paper import play
+from tests.harness.paper import play
 from tests.stories.making import contents
 from voice_game.audio.files import encode, read_sound
 from voice_game.audio.samples import BEDTIME_DB, Clip, decibels

@@ -2,7 +2,7 @@ from argparse import Namespace
 
 import pytest
 
-from tests.paper import LANGUAGES
+from tests.harness.paper import LANGUAGES
 from voice_game.cli.household import household_for
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.paper import play
+from tests.harness.paper import play
 from tests.stories.making import chirp, same
 from voice_game.audio.files import write_sound
 from voice_game.family.progress import ProgressStore

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.paper import play, scripted
+from tests.harness.paper import play, scripted
 from voice_game.cli.settings import settings
 from voice_game.errors import GameError
 from voice_game.family.own_words import OwnWords

@@ -9,7 +9,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from tests.running import NO_DEVICE, PROGRAM, listed_stories
+from tests.harness.running import NO_DEVICE, PROGRAM, listed_stories
 from voice_game import assets
 
 

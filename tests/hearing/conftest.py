@@ -1,6 +1,6 @@
 import pytest
 
-from tests.hearing.speech import ears_of
+from tests.harness.speech import ears_of
 
 
 def _opened(whisper, vosk):

@@ -10,8 +10,8 @@ from functools import partial
 
 import pytest
 
-from tests.hearing.exam import our_answer, outcomes, sit
-from tests.hearing.speech import RECORDINGS, needs_recordings, read_table
+from tests.harness.exam import our_answer, outcomes, sit
+from tests.harness.speech import RECORDINGS, needs_recordings, read_table
 
 pytestmark = needs_recordings
 if not RECORDINGS.is_dir():

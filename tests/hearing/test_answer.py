@@ -4,8 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests import voices
-from tests.hearing.speech import (
+from tests.harness import voices
+from tests.harness.speech import (
     RECORDINGS,
     load,
     needs_recordings,

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from tests import voices
-from tests.hearing.speech import (
+from tests.harness import voices
+from tests.harness.speech import (
     RECORDINGS,
     load,
     needs_recordings,

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from scripts import bedrooms
-from tests.hearing.speech import say, scene
+from tests.harness import bedrooms
+from tests.harness.speech import say, scene
 from voice_game.audio.samples import decibels
 from voice_game.hearing.clearing import cleared
 

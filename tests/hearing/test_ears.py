@@ -7,8 +7,8 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from tests.hearing.speech import ears_of, offer, play_to, say, scene
-from tests.scripted_engines import ScriptedRecogniser
+from tests.harness.scripted_engines import ScriptedRecogniser
+from tests.harness.speech import ears_of, offer, play_to, say, scene
 from voice_game.conversation.vocabulary import Verdict, Vocabulary
 from voice_game.errors import GameError
 from voice_game.hearing.answer import AnswerListener, hear_clip, until_done

@@ -1,7 +1,7 @@
 import pytest
 
-from tests import voices
-from tests.hearing.speech import offer, scene
+from tests.harness import voices
+from tests.harness.speech import offer, scene
 from voice_game.audio.samples import HEARING_RATE
 from voice_game.hearing.naming import surely_named
 from voice_game.hearing.recogniser import Caption

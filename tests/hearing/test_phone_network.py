@@ -4,8 +4,8 @@ import math
 import numpy as np
 import pytest
 
-from scripts import bedrooms
-from tests.hearing.speech import offer, say, scene
+from tests.harness import bedrooms
+from tests.harness.speech import offer, say, scene
 from voice_game.conversation.vocabulary import Verdict, Vocabulary
 from voice_game.hearing.decision import decide
 from voice_game.hearing.phones.likeness import Fit, Likeness

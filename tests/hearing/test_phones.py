@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.hearing.speech import offer, say, scene, wording
+from tests.harness.speech import offer, say, scene, wording
 from voice_game.cli.household import household_for
 from voice_game.conversation.vocabulary import Verdict, Vocabulary
 from voice_game.errors import GameError

@@ -3,8 +3,8 @@ from concurrent.futures import Future
 import numpy as np
 import pytest
 
-from scripts import bedrooms
-from tests.hearing.speech import offer, say, scene, seconds
+from tests.harness import bedrooms
+from tests.harness.speech import offer, say, scene, seconds
 from voice_game.audio.samples import HEARING_RATE
 from voice_game.conversation.vocabulary import Verdict
 from voice_game.hearing.answer import AnswerListener, until_done

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.hearing.speech import (
+from tests.harness.speech import (
     RECORDINGS,
     load,
     play_to,

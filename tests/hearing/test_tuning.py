@@ -3,8 +3,8 @@ import tempfile
 import numpy as np
 import pytest
 
-from scripts import bedrooms
-from tests.hearing.speech import say, scene
+from tests.harness import bedrooms
+from tests.harness.speech import say, scene
 from voice_game.hearing.clearing import cleared
 from voice_game.hearing.whisper import Whisper
 from voice_game.provision.checksums import is_damaged

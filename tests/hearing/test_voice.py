@@ -4,8 +4,8 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 
-from scripts import bedrooms
-from tests.hearing.speech import say, scene, seconds, vacuum_cleaner
+from tests.harness import bedrooms
+from tests.harness.speech import say, scene, seconds, vacuum_cleaner
 from voice_game.hearing import voice
 from voice_game.hearing.voice import FRAME_SECONDS, EnergyDetector, VoiceDetector, split_frames
 from voice_game.hearing.voicing import Voicing, find_voice

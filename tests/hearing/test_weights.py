@@ -1,4 +1,4 @@
-from scripts.fit_hearing import as_toml
+from scripts.training.fit_hearing import as_toml
 from voice_game.hearing.decision import LOOK_PLANS
 from voice_game.hearing.phones.likeness import Fit, Likeness
 from voice_game.hearing.pitch import Pitch

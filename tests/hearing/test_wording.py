@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.hearing.speech import offer, wording
+from tests.harness.speech import offer, wording
 from voice_game.hearing.wording import answers_in, begins_longer_word, sounds_unfinished, words_of
 
 ENGLISH = offer("bear", "fox", "blue", "blue bird", "last night's")

@@ -3,9 +3,9 @@ import itertools
 import numpy as np
 import pytest
 
-from tests import voices
-from tests.paper import WORLDS
-from tests.simulating import Simulation, listening, saying
+from tests.harness import voices
+from tests.harness.paper import WORLDS
+from tests.harness.simulating import Simulation, listening, saying
 from voice_game.audio.samples import Clip
 from voice_game.audio.simulated import RATE, SimulatedRoom
 from voice_game.conversation.profile import Profile

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.paper import LANGUAGES
-from tests.running import typed_game
-from tests.simulating import Simulation, listening
+from tests.harness.paper import LANGUAGES
+from tests.harness.running import typed_game
+from tests.harness.simulating import Simulation, listening
 from voice_game.family.box_pictures import remember_picture
 from voice_game.family.own_tiles import load_own_tiles
 

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from tests.family.test_adding import WOOF
-from tests.simulating import Simulation, listening
+from tests.harness.simulating import Simulation, listening
 from voice_game.family.adding import add_message, add_tile
 from voice_game.family.progress import ProgressStore
 from voice_game.family.renaming import rename_child

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests import voices
+from tests.harness import voices
 from voice_game.audio.samples import decibels
 from voice_game.audio.simulated import RATE, SimulatedRoom
 from voice_game.hearing.voicing import Voicing

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests import voices
-from tests.quick_engines import shared_whisper
-from tests.running import run
-from tests.simulating import Simulation, listening
+from tests.harness import voices
+from tests.harness.quick_engines import shared_whisper
+from tests.harness.running import run
+from tests.harness.simulating import Simulation, listening
 from voice_game.audio.files import write_sound
 from voice_game.audio.samples import HEARING_RATE, Clip
 from voice_game.conversation.profile import Profile

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.signal import fftconvolve
 
-from tests import voices
-from tests.simulating import Simulation, listening
+from tests.harness import voices
+from tests.harness.simulating import Simulation, listening
 from voice_game import folders
 from voice_game.audio import files
 from voice_game.audio.loudness import evened

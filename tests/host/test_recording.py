@@ -3,8 +3,8 @@ from concurrent.futures import Future, wait
 import numpy as np
 import pytest
 
-from tests import voices
-from tests.simulating import Simulation, listening
+from tests.harness import voices
+from tests.harness.simulating import Simulation, listening
 from voice_game.audio.samples import Clip
 from voice_game.conversation.profile import Profile
 from voice_game.hearing.ears import Ears

@@ -3,10 +3,9 @@
 import numpy as np
 import pytest
 
-from scripts import bedrooms
-from tests import voices
-from tests.scripted_engines import babbled
-from tests.simulating import Simulation, listening
+from tests.harness import bedrooms, voices
+from tests.harness.scripted_engines import babbled
+from tests.harness.simulating import Simulation, listening
 from voice_game.audio.samples import HEARING_RATE, Clip
 
 CHATTER = "yesterday we went to the swimming pool with grandma"

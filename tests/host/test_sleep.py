@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 import soundfile
 
-from tests import voices
-from tests.simulating import Simulation
+from tests.harness import voices
+from tests.harness.simulating import Simulation
 from tests.stories.making import chirp, tell
 from voice_game.audio.effects import Effects
 from voice_game.audio.samples import Clip, decibels

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests import voices
+from tests.harness import voices
+from tests.harness.simulating import Simulation, listening
 from tests.host.test_reading import shelve
-from tests.simulating import Simulation, listening
 from voice_game import folders
 from voice_game.stories.shelf import Shelf
 

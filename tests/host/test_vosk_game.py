@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from tests import voices
-from tests.simulating import Simulation, listening
+from tests.harness import voices
+from tests.harness.simulating import Simulation, listening
 
 
 @pytest.mark.full

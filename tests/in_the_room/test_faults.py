@@ -6,9 +6,9 @@ import time
 
 import pytest
 
-from tests import voices
-from tests.room import Room
-from tests.running import game_in, listed_stories, needs_room
+from tests.harness import voices
+from tests.harness.room import Room
+from tests.harness.running import game_in, listed_stories, needs_room
 from voice_game.audio.samples import Clip
 from voice_game.stories.shelf import Shelf
 

@@ -1,9 +1,9 @@
 import pytest
 
-from tests import installing
-from tests.room import Room
-from tests.running import game_in, needs_room
-from tests.voices import assert_heard_in_order
+from tests.harness import installing
+from tests.harness.room import Room
+from tests.harness.running import game_in, needs_room
+from tests.harness.voices import assert_heard_in_order
 
 pytestmark = [pytest.mark.realtime, pytest.mark.full, needs_room]
 

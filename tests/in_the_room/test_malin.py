@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.room import Room
-from tests.running import game_in, needs_room
+from tests.harness.room import Room
+from tests.harness.running import game_in, needs_room
 from voice_game.family.settings import change_setting
 
 pytestmark = [

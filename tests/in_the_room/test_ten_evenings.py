@@ -5,9 +5,9 @@ import os
 
 import pytest
 
-from tests import voices
-from tests.room import Room
-from tests.running import game_in, listed_stories, needs_room
+from tests.harness import voices
+from tests.harness.room import Room
+from tests.harness.running import game_in, listed_stories, needs_room
 from voice_game.family.settings import change_setting
 
 pytestmark = [

@@ -4,10 +4,10 @@ import time
 
 import pytest
 
-from tests.room import Room
-from tests.running import game_in, listed_stories, needs_room
+from tests.harness.room import Room
+from tests.harness.running import game_in, listed_stories, needs_room
+from tests.harness.voices import assert_heard_in_order
 from tests.stories.making import chirp
-from tests.voices import assert_heard_in_order
 from voice_game.audio.files import write_sound
 from voice_game.family.settings import change_setting
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.paper import LANGUAGES, play, scripted, willing
+from tests.harness.paper import LANGUAGES, play, scripted, willing
 from voice_game.conversation.steps import Answer, Record, Told
 from voice_game.languages.language import BY_TOUCH
 from voice_game.languages.loading import load_language

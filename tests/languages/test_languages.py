@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import voice_game
-from tests.paper import LANGUAGES
-from tests.worlds import PICTURES
+from tests.harness.paper import LANGUAGES
+from tests.harness.worlds import PICTURES
 from voice_game import assets
 from voice_game.cli.household import household_for
 from voice_game.conversation.steps import Text, say

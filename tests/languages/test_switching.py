@@ -1,4 +1,4 @@
-from tests.running import read_trace, run
+from tests.harness.running import read_trace, run
 
 
 def test_the_menu_changes_language_and_back_within_one_trace(tmp_path, whisper_models):

@@ -11,7 +11,7 @@ from unittest.mock import MagicMock
 import pytest
 from PIL import Image
 
-from tests.paper import LANGUAGES
+from tests.harness.paper import LANGUAGES
 from voice_game import assets
 from voice_game.cli import launching
 from voice_game.errors import GameError

@@ -15,8 +15,8 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from tests.harness.paper import LANGUAGES
 from tests.page.browsing import axe_findings, pass_gate, shelve
-from tests.paper import LANGUAGES
 from voice_game.launcher import installing, supervisor
 
 pytestmark = [pytest.mark.full, pytest.mark.skipif(not shutil.which("gio"), reason="needs GLib")]
@@ -61,7 +61,9 @@ class Desktop:
 def desktop(tmp_path, monkeypatch, whisper_models, browser):
     desktop = Desktop(tmp_path)
     monkeypatch.setenv("BROWSER", str(desktop.browser))
-    monkeypatch.setenv("ALSA_CONFIG_PATH", str(Path(__file__).parents[1] / "no-devices.conf"))
+    monkeypatch.setenv(
+        "ALSA_CONFIG_PATH", str(Path(__file__).parents[1] / "harness/no-devices.conf")
+    )
     expect.set_options(timeout=60_000)
     yield desktop
     for process in desktop.processes():

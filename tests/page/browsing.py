@@ -8,8 +8,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.harness.worlds import PICTURES
 from tests.stories.making import chirp
-from tests.worlds import PICTURES
 from voice_game.cli.household import household_for
 from voice_game.cli.page import open_page
 from voice_game.conversation.question import COMMANDS

@@ -6,8 +6,8 @@ from unittest.mock import patch
 
 import pytest
 
+from tests.harness.room import Room
 from tests.page.browsing import SIZES
-from tests.room import Room
 
 # Both browsers get a made-up microphone that beeps, and neither may reach the network.
 CHROMIUM = [

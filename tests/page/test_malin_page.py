@@ -5,10 +5,10 @@ from playwright.sync_api import expect
 
 from tests.games.malin.spoken import at_levels, one_turn
 from tests.games.malin.tables import position
+from tests.harness.paper import play, scripted
 from tests.page.browsing import SIZES, axe_findings, staged
 from tests.page.test_table import MISFITS
 from tests.page.test_whole_game import playing, questions
-from tests.paper import play, scripted
 from voice_game.cli.household import household_for
 from voice_game.conversation.steps import Ask, Show
 from voice_game.events import ViewShown

@@ -12,7 +12,7 @@ from urllib.request import ProxyHandler, build_opener, url2pathname
 
 import pytest
 
-from tests.running import PROGRAM, read_trace
+from tests.harness.running import PROGRAM, read_trace
 from voice_game.page import browser
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="uses a shell script and signals")

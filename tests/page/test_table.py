@@ -4,8 +4,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.harness.worlds import PICTURES
 from tests.page.browsing import HOSTILE, SIZES, axe_findings, dodo_view, staged
-from tests.worlds import PICTURES
 from voice_game.events import (
     AnswerHeard,
     EffectPlayed,

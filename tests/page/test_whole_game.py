@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.paper import LANGUAGES, WORLDS
+from tests.harness.paper import LANGUAGES, WORLDS
 from voice_game.audio.device import Block, Playback
 from voice_game.cli.evening import Plan, run_evening
 from voice_game.cli.household import household_for

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.sync_api import expect
 
+from tests.harness.simulating import Simulation
 from tests.page.browsing import eventually
-from tests.simulating import Simulation
 from voice_game.cli.page import open_page
 
 

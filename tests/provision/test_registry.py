@@ -10,9 +10,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests import models
-from tests.hearing.speech import offer, scene
-from tests.scripted_engines import ScriptedRecogniser, babbled, scripted
+from tests.harness import models
+from tests.harness.scripted_engines import ScriptedRecogniser, babbled, scripted
+from tests.harness.speech import offer, scene
 from voice_game import assets
 from voice_game.audio.files import write_sound
 from voice_game.cli import engines as engines_module
@@ -66,8 +66,10 @@ def install(folder, *names):
 
 def test_a_new_recogniser_and_voice_need_only_their_catalogue_lines(folder, tmp_path, monkeypatch):
     text = assets.CATALOGUE.read_text(encoding="utf-8") + TOY_MODEL
-    text = text.replace("[voices]\n", '[voices]\nhum = "tests.scripted_engines:ScriptedVoice"\n')
-    text = text.replace("\n[voices]", 'toy = "tests.scripted_engines:ScriptedRecogniser"\n[voices]')
+    text = text.replace(
+        "[voices]\n", '[voices]\nhum = "tests.harness.scripted_engines:ScriptedVoice"\n'
+    )
+    text = text.replace("\n[voices]", f'toy = "{module}:ScriptedRecogniser"\n[voices]')
     monkeypatch.setattr(assets, "CATALOGUE", tmp_path / "catalogue.toml")
     assets.CATALOGUE.write_text(text, encoding="utf-8")
     assert setting_values("ears") == ("both", "whisper", "vosk", "toy")

@@ -5,8 +5,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from tests.paper import LANGUAGES
-from tests.scripted_engines import ScriptedVoice
+from tests.harness.paper import LANGUAGES
+from tests.harness.scripted_engines import ScriptedVoice
 from voice_game.audio.samples import Clip
 from voice_game.cli.household import household_for
 from voice_game.conversation.steps import Text, say

@@ -6,9 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from tests import models
-from tests.room import RATE, Room
-from tests.running import PROGRAM, needs_room, run
+from tests.harness import models
+from tests.harness.room import RATE, Room
+from tests.harness.running import PROGRAM, needs_room, run
 from voice_game.audio.files import read_sound
 from voice_game.audio.samples import BEDTIME_DB, HEARING_RATE, decibels
 from voice_game.cli.household import household_for

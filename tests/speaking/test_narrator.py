@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests import models
-from tests.scripted_engines import ScriptedVoice
+from tests.harness import models
+from tests.harness.scripted_engines import ScriptedVoice
 from voice_game.audio.effects import Effects
 from voice_game.audio.samples import BEDTIME_DB, Clip, decibels
 from voice_game.speaking.cache import SpeechCache

@@ -6,9 +6,9 @@ from itertools import islice
 
 import pytest
 
-from tests import paper
-from tests.scripted_engines import ScriptedVoice
-from tests.simulating import Simulation
+from tests.harness import paper
+from tests.harness.scripted_engines import ScriptedVoice
+from tests.harness.simulating import Simulation
 from voice_game import folders
 from voice_game.cli import ahead, engines
 from voice_game.cli.evening import later_evenings

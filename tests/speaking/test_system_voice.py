@@ -8,7 +8,7 @@ import pytest
 import pyttsx3
 import soundfile
 
-from tests.scripted_engines import babbled
+from tests.harness.scripted_engines import babbled
 from voice_game.speaking.system_voice import InstalledVoice, SystemVoice, best_voice
 
 TOKENS = "HKEY_LOCAL_MACHINE\\SOFTWARE\\Microsoft\\Speech\\Voices\\Tokens\\"

@@ -5,7 +5,7 @@ import json
 import av
 import pytest
 
-from tests.released import GUESSED_TITLE, WHOLE_STORY, move_in
+from tests.harness.released import GUESSED_TITLE, WHOLE_STORY, move_in
 from tests.stories.making import keepsake
 from voice_game.cli.main import main
 from voice_game.stories.film import export_film

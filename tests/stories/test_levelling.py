@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from tests import voices
+from tests.harness import voices
 from tests.stories.making import chirp, keepsake, tell
 from tests.stories.measuring import loudness_and_true_peak
 from voice_game.audio.files import joined, read_sound

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.released import WHOLE_STORY, move_in
+from tests.harness.released import WHOLE_STORY, move_in
 from tests.stories.making import chirp, sentence
 from voice_game.audio.samples import Clip
 from voice_game.family.settings import change_setting

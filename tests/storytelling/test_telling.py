@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from tests.paper import LANGUAGES, WORLDS, play, scripted, willing
+from tests.harness.paper import LANGUAGES, WORLDS, play, scripted, willing
 from voice_game.conversation.profile import Profile
 from voice_game.conversation.steps import (
     ANY_SOUND,

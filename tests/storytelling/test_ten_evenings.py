@@ -1,7 +1,7 @@
 import pytest
 
 from scripts.ten_evenings import evenings
-from tests.transcribing import assert_transcript
+from tests.harness.transcribing import assert_transcript
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])

@@ -1,7 +1,6 @@
 """Takes a room's reverberation and noise out of an answer, before the recognisers read it.
 
-A small convolutional network sets a gain for each band of each 16 ms. scripts/fit_clearing.py
-trains it.
+A small convolutional network sets a gain for each band of each 16 ms.
 """
 
 from collections.abc import Mapping

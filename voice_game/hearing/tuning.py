@@ -1,6 +1,6 @@
 """Our changes to Whisper base's encoder, which suit it to short sounds from across a room.
 
-They are small, and added to the installed model as it loads. scripts/fit_tuning.py trains them.
+They are small, and added to the installed model as it loads.
 """
 
 import io

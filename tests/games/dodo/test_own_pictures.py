@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.paper import LANGUAGES, play
+from tests.harness.paper import LANGUAGES, play
 from voice_game.conversation.steps import Show
 
 OWN = tuple(f"own-{number}" for number in range(8))

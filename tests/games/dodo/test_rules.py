@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.worlds import PICTURES, WORLDS
+from tests.harness.worlds import PICTURES, WORLDS
 from voice_game.conversation.chance import Chance
 from voice_game.games.dodo import bag, rules
 from voice_game.games.dodo.tiles import CRIES, SHAPES, THINGS, Tile

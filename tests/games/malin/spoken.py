@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tests.paper import Paper, willing
+from tests.harness.paper import Paper, willing
 from voice_game.conversation.chance import Chance
 from voice_game.conversation.context import EveningSetup
 from voice_game.conversation.driver import Conversation

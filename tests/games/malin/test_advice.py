@@ -1,5 +1,5 @@
-from tests.games.malin.players import child, greedy, positions
 from tests.games.malin.tables import SQUARE, position, tiles
+from tests.harness.malin_players import child, greedy, positions
 from voice_game.games.malin.advice import hint, suggest
 from voice_game.games.malin.moves import is_legal
 from voice_game.games.malin.state import Move

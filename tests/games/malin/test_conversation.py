@@ -5,12 +5,12 @@ from functools import partial
 
 import pytest
 
-from tests.games.malin.players import child as one_tile
-from tests.games.malin.players import positions
 from tests.games.malin.spoken import HOUSE, at_levels, evening_at, one_turn
 from tests.games.malin.tables import SQUARE, position
-from tests.paper import LANGUAGES, play, scripted, silent, willing
-from tests.transcribing import assert_transcript
+from tests.harness.malin_players import child as one_tile
+from tests.harness.malin_players import positions
+from tests.harness.paper import LANGUAGES, play, scripted, silent, willing
+from tests.harness.transcribing import assert_transcript
 from voice_game.conversation.driver import Conversation
 from voice_game.conversation.profile import Profile
 from voice_game.conversation.steps import ANY_SOUND, Answer, Ask, Effect, Say, Show, WindDown

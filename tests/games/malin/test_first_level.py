@@ -5,11 +5,11 @@ from itertools import pairwise
 
 import pytest
 
-from scripts.bench_malin_talk import evenings, talk_in
+from scripts.benchmarks.malin_talk import evenings, talk_in
 from tests.games.malin import obvious
 from tests.games.malin.spoken import at_levels, one_turn
 from tests.games.malin.tables import position
-from tests.paper import LANGUAGES, play, scripted, silent, willing
+from tests.harness.paper import LANGUAGES, play, scripted, silent, willing
 from voice_game.conversation.chance import Chance
 from voice_game.conversation.context import EveningSetup
 from voice_game.conversation.driver import Conversation

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.games.malin.players import child, greedy, match, positions
 from tests.games.malin.tables import position
+from tests.harness.malin_players import child, greedy, match, positions
 from voice_game.games.malin.opponents import clever, gentle
 from voice_game.games.malin.rules import FULL_GAME, SHORT_GAME, play
 

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from tests.games.malin.effort import examples
 from tests.games.malin.listing import legal_moves
-from tests.games.malin.players import child, positions
 from tests.games.malin.spoken import HOUSE, evening_at, outcome
 from tests.games.malin.tables import SQUARE, position
+from tests.harness.malin_players import child, positions
 from voice_game.conversation.driver import Conversation
 from voice_game.conversation.steps import Answer, Checkpoint
 from voice_game.games.malin import rules

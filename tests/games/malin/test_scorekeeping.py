@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.paper import LANGUAGES, play, scripted, willing
+from tests.harness.paper import LANGUAGES, play, scripted, willing
 from voice_game.conversation.profile import Profile
 from voice_game.conversation.steps import ANY_SOUND, Answer
 from voice_game.host.inputs import Press

@@ -1,7 +1,7 @@
 import msgspec
 
-from tests.games.malin.players import greedy, positions
 from tests.games.malin.tables import SQUARE, position, tiles
+from tests.harness.malin_players import greedy, positions
 from voice_game.games.malin import turn
 from voice_game.games.malin.landmarks import SIDES, Landmark
 from voice_game.games.malin.state import Move

@@ -1,4 +1,4 @@
-"""A small network that reads phones from the tuned encoder's rows. scripts/fit_phones.py trains it.
+"""A small network that reads phones from the tuned encoder's rows.
 
 It sees under a third of a second at a time, and was taught eight languages, so that it learns
 sounds and not words.
