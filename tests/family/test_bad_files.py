@@ -5,7 +5,7 @@ import tempfile
 import pytest
 
 from tests.family.test_adding import PHOTO, WOOF, memo
-from tests.simulating import Simulation, listening
+from tests.harness.simulating import Simulation, listening
 from voice_game.cli.household import household_for
 from voice_game.family.adding import add_tile, replace_file
 from voice_game.family.drafts import Draft

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.scripted_engines import ScriptedVoice
+from tests.harness.scripted_engines import ScriptedVoice
 from voice_game.conversation.profile import Profile
 from voice_game.languages.loading import load_language
 from voice_game.languages.sentences import sentences_of, with_capitals
