@@ -66,9 +66,8 @@ def install(folder, *names):
 
 def test_a_new_recogniser_and_voice_need_only_their_catalogue_lines(folder, tmp_path, monkeypatch):
     text = assets.CATALOGUE.read_text(encoding="utf-8") + TOY_MODEL
-    text = text.replace(
-        "[voices]\n", '[voices]\nhum = "tests.harness.scripted_engines:ScriptedVoice"\n'
-    )
+    module = "tests.harness.scripted_engines"
+    text = text.replace("[voices]\n", f'[voices]\nhum = "{module}:ScriptedVoice"\n')
     text = text.replace("\n[voices]", f'toy = "{module}:ScriptedRecogniser"\n[voices]')
     monkeypatch.setattr(assets, "CATALOGUE", tmp_path / "catalogue.toml")
     assets.CATALOGUE.write_text(text, encoding="utf-8")

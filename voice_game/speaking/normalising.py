@@ -4,6 +4,7 @@ import string
 import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache, partial
+from typing import Any
 
 import regex
 from roman_numerals import RomanNumeral
@@ -101,7 +102,7 @@ class _Reader(string.Formatter):
 
 def _rules_in(language: Language) -> list[Callable[[str], str]]:
     table, reader, code = language.table("normalising"), _Reader(language), language.code
-    lists = {name: list(words) for name, words in table.items() if name != "rules"}
+    lists: dict[str, Any] = {name: list(words) for name, words in table.items() if name != "rules"}
     try:
         return [
             partial(
