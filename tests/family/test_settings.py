@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 from voice_game.conversation.profile import Profile
 from voice_game.errors import GameError
 from voice_game.family import options
+from voice_game.family.children import remove_child
 from voice_game.family.settings import (
     Settings,
     change_setting,
     describe,
     load_settings,
-    remove_child,
 )
 from voice_game.games.catalogue import GAME_OPTIONS
 

@@ -7,8 +7,8 @@ import pytest
 from tests.family.test_adding import WOOF
 from tests.harness.simulating import Simulation, listening
 from voice_game.family.adding import add_message, add_tile
+from voice_game.family.children import remove_child, rename_child
 from voice_game.family.progress import ProgressStore
-from voice_game.family.renaming import rename_child
 from voice_game.family.settings import change_setting
 
 
@@ -79,3 +79,14 @@ def test_a_mistake_in_the_settings_is_reported_and_the_game_goes_on(home):
     game.run(players=None)
     (notice,) = game.events("notice")
     assert "line 1: volume cannot be “loud”" in notice["text"]
+
+
+def test_a_child_who_is_removed_during_a_game_is_not_saved_again(home):
+    game = Simulation()
+    game.answer = lambda _: game.press()
+    game.on(listening("draw"), lambda _: (remove_child(home, "Zoe"), game.press()))
+    game.stop_at(lambda _: len(game.events("listen", topic="draw")) > 2)
+    assert game.run("dodo") == "interrupted"
+    saved = {path.name: path.read_text("utf-8") for path in home.glob("*.json")}
+    assert "saved-game.json" in saved
+    assert not [name for name, text in saved.items() if "Zoe" in text]

@@ -14,8 +14,9 @@ from voice_game.audio.files import write_sound
 from voice_game.audio.samples import HEARING_RATE, Clip
 from voice_game.conversation.profile import Profile
 from voice_game.conversation.vocabulary import Verdict
+from voice_game.family.children import remove_child
 from voice_game.family.own_words import OwnWords
-from voice_game.family.settings import change_setting, remove_child
+from voice_game.family.settings import change_setting
 from voice_game.hearing.examples import likeness
 from voice_game.hearing.recogniser import Opinion
 

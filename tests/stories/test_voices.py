@@ -7,6 +7,7 @@ import pytest
 from tests.harness.released import WHOLE_STORY, move_in
 from tests.stories.making import chirp, sentence
 from voice_game.audio.samples import Clip
+from voice_game.family.children import remove_child, rename_child
 from voice_game.family.settings import change_setting
 from voice_game.stories.readback import positions, script
 from voice_game.stories.shelf import Shelf
@@ -47,4 +48,15 @@ def test_a_title_follows_the_child_who_said_it(home, shelf):
 
 def test_a_child_is_known_by_their_animal_under_a_name_that_was_changed_by_hand(home, shelf):
     (home / "settings.ini").write_text("[child Lou]\nanimal = rabbit\nplay_voice_back = no\n")
+    assert heard(shelf) == {"Tom"}
+
+
+@pytest.mark.parametrize("removed", [False, True])
+def test_a_no_outlasts_a_new_name_and_a_removal(home, shelf, removed):
+    rename_child(home, "Léa", "Lou")
+    for key, value in (("animal", "fox"), ("play_voice_back", "no")):
+        change_setting(home, key, value, "Lou")
+    (home / "memory.json").unlink()
+    if removed:
+        remove_child(home, "Lou")
     assert heard(shelf) == {"Tom"}

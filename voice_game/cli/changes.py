@@ -1,11 +1,14 @@
 """What a parent changes in the settings or the tiles while an evening runs."""
 
+import shutil
 from typing import Any
 
+from voice_game import folders
 from voice_game.cli.household import Household
 from voice_game.conversation.evening import Evening
 from voice_game.errors import GameError
-from voice_game.family.renaming import new_names, rename_in_progress, renamed
+from voice_game.family.children import new_names, rename_in_progress, renamed
+from voice_game.log import logged
 
 
 class HouseholdChanges:
@@ -29,9 +32,11 @@ class HouseholdChanges:
         return evening
 
     def rename_in_saved_files(self) -> None:
-        """The game has gone on saving a renamed child under the name that it knew."""
+        """The game has gone on saving a renamed or removed child under the name that it knew."""
         if self.are_waiting() and (names := self._new_names()):
-            rename_in_progress(self.in_use.home, names)
+            with logged("A changed name was not saved", GameError):
+                rename_in_progress(self.in_use.home, names)
+                shutil.rmtree(folders.family_speech(self.in_use.home), ignore_errors=True)
 
     def _new_names(self) -> dict[str, str]:
         return new_names(self.in_use.settings.children, self._latest.settings.children)

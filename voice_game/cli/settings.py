@@ -1,51 +1,89 @@
 """`settings`: show them, or change one."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from voice_game import folders
-from voice_game.cli.output import printable
+from voice_game.cli.output import printable, tell_adult
 from voice_game.errors import GameError
 from voice_game.family.ini import as_key, folded, unquoted
+from voice_game.family.safe_settings import usable_settings
 from voice_game.family.settings import (
     FILE,
     Field,
     change_setting,
     describe,
     load_settings,
-    remove_child,
 )
+from voice_game.speaking.names import needs_said_as
 
 
 def settings(arguments: Namespace) -> None:
     home, key, value, child = folders.home(), arguments.key, arguments.value, arguments.child
     if arguments.remove:
-        if child is None:
-            raise GameError("Say whom to remove: --child NAME --remove.")
-        remove_child(home, child)
-        print(printable(f"{child} was removed."))
+        _remove(home, child)
     elif key is None:
         print(f"Settings are in {home / FILE}\n")
         _print(describe(load_settings(home)))
     elif value is None:
         raise GameError(f'Give a value for {key}, or "" to go back to the default.')
     elif as_key(key) == "name":
-        _rename(home, child, value)
+        _ask_how_to_say(home, _rename(home, child, value))
     else:
-        change_setting(home, key, value, child)
-        changed = as_key(key), folded(unquoted((child or "").strip()))
-        _print(
-            f for f in describe(load_settings(home)) if (f.key, folded(f.child or "")) == changed
-        )
+        _change(home, key, value, child)
 
 
-def _rename(home: Path, child: str | None, new_name: str) -> None:
-    from voice_game.family.renaming import rename_child  # It loads the sound libraries.
+def _change(home: Path, key: str, value: str, child: str | None) -> None:
+    known = []
+    with suppress(GameError):  # This very change may be what mends the file.
+        known = [each.name for each in load_settings(home).children]
+    change_setting(home, key, value, child)
+    changed = as_key(key), folded(unquoted((child or "").strip()))
+    fields = [f for f in describe(load_settings(home)) if (f.key, folded(f.child or "")) == changed]
+    _print(fields)
+    for name in {field.child for field in fields if field.child and field.child not in known}:
+        _ask_how_to_say(home, name)
+
+
+def _remove(home: Path, child: str | None) -> None:
+    from voice_game.family.children import remove_child  # It loads the sound libraries.
+
+    if child is None:
+        raise GameError("Say whom to remove: --child NAME --remove.")
+    remove_child(home, child)
+    print(printable(f"{child} was removed."))
+
+
+def _rename(home: Path, child: str | None, new_name: str) -> str:
+    from voice_game.family.children import known_child, rename_child
 
     if child is None:
         raise GameError("Say whom to rename: settings name NEW --child OLD.")
-    print(printable(f"{child} is now called {rename_child(home, child, new_name)}."))
+    new_name = rename_child(home, child, new_name)
+    print(printable(f"{child} is now called {new_name}."))
+    if (renamed := known_child(home, new_name)) and renamed.said_as:
+        tell_adult(f"The narrator still says “{renamed.said_as}”; `said_as` changes that.")
+    return new_name
+
+
+def _ask_how_to_say(home: Path, name: str) -> None:
+    """Only a person at a terminal is waited for."""
+    children = usable_settings(home).settings.children
+    if not needs_said_as(name) or any(each.said_as for each in children if each.name == name):
+        return
+    trouble = f"The narrator cannot read “{name}” well."
+    if sys.stdin and sys.stdin.isatty():
+        tell_adult(f"{trouble} Spell it as it sounds, or press Enter to leave it for now:")
+        if said := sys.stdin.readline().strip():
+            change_setting(home, "said_as", said, name)
+            return
+    tell_adult(
+        f"{trouble} To spell it as it sounds, run `voice-game settings said_as SPELLING --child "
+        "NAME`. Until then it is said in Latin letters, or else their animal is."
+    )
 
 
 def _print(fields: Iterable[Field]) -> None:

@@ -1,15 +1,14 @@
 """Each child's own way of saying words. A child has a file only once a parent has agreed."""
 
-import hashlib
 import shutil
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
-from voice_game.durable import make_private_folder, write_durably
+from voice_game.durable import PARTIAL, make_private_folder, write_durably
 from voice_game.errors import GameError
-from voice_game.family.ini import folded
+from voice_game.family.former_names import name_digest
 from voice_game.log import logged
 
 _VERSION = 1
@@ -55,10 +54,26 @@ class OwnWords:
 
     def rename(self, child: str, new_name: str) -> None:
         try:
-            if self.has(child):
+            if self.has(child) and not self.has(new_name):
                 self._path(child).replace(self._path(new_name))
+            elif self.has(child) and self._path(child) != self._path(new_name):
+                self.take_in(new_name, self, child)
+                self.erase(child)
         except OSError as error:
             raise GameError(self._unwritable(error)) from error
+
+    def take_in(self, child: str, source: "OwnWords", known_there_as: str) -> None:
+        """Adds the words that `child` has not taught here."""
+        if not (theirs := source._read(known_there_as)):
+            return
+        self.agree(child)
+        if ours := self._read(child):
+            for language, words in theirs.languages.items():
+                ours.languages[language] = words | ours.languages.get(language, {})
+            try:
+                write_durably(self._path(child), msgspec.json.encode(ours))
+            except OSError as error:
+                raise GameError(self._unwritable(error)) from error
 
     def erase(self, child: str | None) -> None:
         """Everyone's, with no child named. The parent's agreement goes too."""
@@ -66,10 +81,11 @@ class OwnWords:
             if child is None:
                 shutil.rmtree(self._folder)
             else:
-                self._path(child).unlink()
+                for path in (*self._folder.glob(f".*{PARTIAL}"), self._path(child)):
+                    path.unlink()
 
     def _path(self, child: str) -> Path:
-        return self._folder / f"{hashlib.sha256(folded(child).encode()).hexdigest()[:16]}.json"
+        return self._folder / f"{name_digest(child)}.json"
 
     def _read(self, child: str) -> _Taught | None:
         with logged("Own words cannot be read", OSError, msgspec.DecodeError):

@@ -17,7 +17,7 @@ from voice_game.audio.samples import Clip
 from voice_game.conversation.chance import Chance
 from voice_game.conversation.evening import VERSION, Evening, Memory
 from voice_game.conversation.game import Game
-from voice_game.durable import write_durably
+from voice_game.durable import PARTIAL, write_durably
 from voice_game.errors import GameError
 from voice_game.log import logged
 
@@ -36,6 +36,7 @@ class ProgressStore:
 
     def __init__(self, home: Path) -> None:
         self.notices: list[str] = []
+        self.failure = ""  # The notice about something that could not be saved.
         self.home = home
         self._writer = ThreadPoolExecutor(1)
         self._written: dict[str, bytes] = {}
@@ -81,6 +82,17 @@ class ProgressStore:
         for name in (_LATEST, *map(_earlier, games)):
             if evening := self._saved_game(name, games):
                 self._write(name, change(evening))
+
+    def evenings(self, games: Mapping[str, Game]) -> list[Evening[Any]]:
+        """The memory, as an evening that has not begun, and each saved game."""
+        return [Evening(Chance(0), self.memory()), *self.saved_games(games)]
+
+    def erase_leftovers(self) -> None:
+        """A damaged or half-written file cannot be amended, and is of no use."""
+        for pattern in ("memory.damaged", "saved-game*.damaged", f".*{PARTIAL}"):
+            for path in self.home.glob(pattern):
+                with logged("A leftover was not erased", OSError):
+                    path.unlink()
 
     def wording_uses(self) -> dict[str, int]:
         """How often each line has been said, so that tonight's wordings follow last night's."""
@@ -185,10 +197,11 @@ class ProgressStore:
         try:
             write_durably(self.home / name, data)
         except OSError as error:
-            self._notice(
+            self.failure = (
                 f"The game cannot be saved in {self.home} ({error.strerror}); "
                 "free some space or make it writable."
             )
+            self._notice(self.failure)
 
     def _notice(self, sentence: str) -> None:
         if sentence not in self.notices:

@@ -1,14 +1,13 @@
 """A parent's settings, in settings.ini. See docs/settings.md."""
 
 import re
-import shutil
 import unicodedata
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from voice_game import folders
 from voice_game.conversation.profile import Answering, Patience, Profile
 from voice_game.errors import GameError
 from voice_game.family import options
@@ -23,7 +22,6 @@ from voice_game.family.ini import (
     unquoted,
 )
 from voice_game.family.options import SettingError
-from voice_game.family.own_words import OwnWords
 from voice_game.family.values import Choice
 from voice_game.games.catalogue import GAME_OPTIONS
 from voice_game.provision.registry import ALL_RECOGNISERS, BEST_VOICE
@@ -34,6 +32,10 @@ LONGEST_NAME = 40
 
 _CHILD_HEADING = re.compile(r"(?:child|enfant)[\s:]+(.+)", re.IGNORECASE)
 _FAMILY = ""  # Stands where a child's name would.
+
+
+class NoSuchChildError(GameError):
+    """settings.ini has no section for them."""
 
 
 @dataclass(frozen=True)
@@ -137,28 +139,31 @@ def change_setting(home: Path, key: str, value: str, child: str | None = None) -
             _set_line(ini, sections, key, line)
 
 
-def remove_child(home: Path, name: str) -> None:
+@contextmanager
+def removing_child(home: Path, name: str) -> Iterator[str]:
+    """From this file alone, once the block has ended: see `children`."""
     with _editing(home) as ini:
-        for section in reversed(_child(ini, name)[1]):
+        name, sections = _child(ini, name)
+        yield name
+        for section in reversed(sections):
             start = section.line - 1
             if start and not ini.lines[start - 1].strip():
                 start -= 1
             del ini.lines[start : _last_line(section)]
-    shutil.rmtree(folders.family_speech(home), ignore_errors=True)  # It says their name.
-    OwnWords(home).erase(name)
 
 
-def change_name(home: Path, name: str, new_name: str) -> tuple[str, str]:
-    """In this file alone: see `renaming`. Returns both names as the file spells them."""
+@contextmanager
+def changing_name(home: Path, name: str, new_name: str) -> Iterator[tuple[str, str]]:
+    """Likewise. Gives both names as the file spells them."""
     new_name = _checked_name(new_name)
     with _editing(home) as ini:
         name, sections = _child(ini, name)
         if (other := _known_as(new_name, owners := _owners(ini))) in owners and other != name:
             raise GameError(f"There is already a child called “{other}”; choose another name.")
+        yield name, new_name
         for section in sections:
             before, _, rest = ini.lines[section.line - 1].partition("[")
             ini.lines[section.line - 1] = f"{before}[child {new_name}]{rest.partition(']')[2]}"
-    return name, new_name
 
 
 def set_in(ini: IniFile, key: str, value: str, child: str | None) -> None:
@@ -171,7 +176,7 @@ def _child(ini: IniFile, name: str) -> tuple[str, list[Section]]:
     del children[_FAMILY]
     if (known := _known_as(name, children)) not in children:
         cure = f"choose one of {', '.join(children)}" if children else "it names no children"
-        raise GameError(f"There is no child called “{name}” in {ini.path}; {cure}.")
+        raise NoSuchChildError(f"There is no child called “{name}” in {ini.path}; {cure}.")
     return known, children[known]
 
 

@@ -11,23 +11,23 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from voice_game.family.adding import RefusalError
-from voice_game.family.ini import folded
+from voice_game.family.children import known_child, remove_child, rename_child
+from voice_game.family.ini import unquoted
 from voice_game.family.options import option_for
 from voice_game.family.own_words import OwnWords
-from voice_game.family.renaming import rename_child
 from voice_game.family.safe_settings import usable_settings
 from voice_game.family.settings import (
     Field,
     Settings,
     change_setting,
     describe,
-    remove_child,
 )
 from voice_game.family.values import Number
 from voice_game.page.listening import at_the_familys_volume, refuse_if_overheard
 from voice_game.page.posting import post
 from voice_game.page.services import PageServices
 from voice_game.page.state import PageState
+from voice_game.speaking.names import needs_said_as
 
 
 class _Change(Struct):
@@ -66,7 +66,7 @@ class SettingsRoutes:
         return usable_settings(self._home).settings
 
     def _fields(self, request: Request) -> Response:
-        return JSONResponse([_with_range(field) for field in describe(self._settings())])
+        return JSONResponse([_shown(field) for field in describe(self._settings())])
 
     def _name_sound(self, request: Request) -> Response:
         refuse_if_overheard(self._live)
@@ -78,14 +78,10 @@ class SettingsRoutes:
         return at_the_familys_volume(self._services, clip)
 
     def _add_child(self, new: _Child) -> None:
-        """A name that differs only in its accents or capitals is the same child's, corrected."""
-        names = {folded(child.name): child.name for child in self._settings().children}
-        if (known := names.get(folded(new.child))) is None:
-            change_setting(self._home, "animal", "", new.child)
-        elif known == new.child.strip():
-            raise RefusalError("child_known", name=known)
-        else:
-            rename_child(self._home, known, new.child)
+        if known := known_child(self._home, unquoted(new.child.strip())):
+            reason = "child_known" if known.name == new.child.strip() else "child_alike"
+            raise RefusalError(reason, name=known.name)
+        change_setting(self._home, "animal", "", new.child)
 
     def _rename(self, renaming: _Renaming) -> str:
         return rename_child(self._home, renaming.child, renaming.name)
@@ -94,6 +90,8 @@ class SettingsRoutes:
         change_setting(self._home, change.key, change.value, change.child)
 
 
-def _with_range(field: Field) -> dict[str, Any]:
+def _shown(field: Field) -> dict[str, Any]:
     kind = option_for(field.key, of_child=field.child is not None).kind
-    return {**asdict(field), "range": (kind.least, kind.most) if isinstance(kind, Number) else None}
+    limits = (kind.least, kind.most) if isinstance(kind, Number) else None
+    wanted = field.key == "said_as" and not field.value and needs_said_as(field.child or "")
+    return {**asdict(field), "range": limits, "wanted": wanted}

@@ -27,6 +27,7 @@ export async function showSettings(sheet, place, go) {
     const inherits = Boolean(owner.name && find(null));
     const [least, most] = range?.map(inFigures) ?? [];
     const control = choices.length ? element("select", { name: key }) : element("input", { name: key, spellcheck: "false" });
+    const request = element("small", { class: "wanted", role: "status" });
     const shown = (value) => (choices.length ? nameOf(value) : range ? inFigures(value) : value);
     saveOnLeaving(control, async (value) => {
       await save("setting", () => ({ key, child: owner.name, value })).catch((error) => {
@@ -37,6 +38,8 @@ export async function showSettings(sheet, place, go) {
     function show() {
       const now = find(owner.name);
       if (!now || control.dataset.unsaved) return;
+      request.textContent = now.wanted ? words.say(`wanted_${key}`, owner) : "";
+      request.hidden = !now.wanted;
       const familys = inherits && words.say("as_family", { value: shown(find(null).value) });
       if (choices.length) {
         const option = (value, text) => element("option", { value }, text);
@@ -47,7 +50,7 @@ export async function showSettings(sheet, place, go) {
     updates.push(show);
     show();
     const label = words.say(`setting_${key}`);
-    return field(range ? words.say("ranged", { label, least, most }) : label, control);
+    return field(range ? words.say("ranged", { label, least, most }) : label, control, request);
   }
 
   const fieldsOf = (owner) => settings.filter(({ child }) => child === owner.name).map((each) => settingField(owner, each));
@@ -77,6 +80,14 @@ export async function showSettings(sheet, place, go) {
     return element("fieldset", {}, legend, field(words.say("name"), name), fieldsOf(child), buttons);
   }
 
+  /** Takes the adult to the box for saying the new name, if the narrator can only guess at it. */
+  async function addChild() {
+    await post("add-child", { child: newName.value });
+    await showAgain();
+    const added = [...document.querySelectorAll("fieldset")].at(-1);
+    added.querySelector(".wanted:not([hidden]) ~ input")?.focus();
+  }
+
   const [family, ...children] = owners;
   const newName = element("input", { required: true, spellcheck: "false" });
   present(
@@ -85,7 +96,7 @@ export async function showSettings(sheet, place, go) {
     element("p", {}, words.say("settings_when")),
     element("fieldset", {}, element("legend", {}, words.say("family")), fieldsOf(family)),
     children.map(childGroup),
-    form(field(words.say("child_name"), newName), "add_child", () => post("add-child", { child: newName.value }).then(showAgain), "saved"),
+    form(field(words.say("child_name"), newName), "add_child", addChild, "saved"),
   );
 }
 
