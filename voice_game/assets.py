@@ -22,7 +22,8 @@ SONG = "lullaby"  # The one sound that a family may replace with a long recordin
 # How the ids start of a family's added pictures, and of their good-night messages.
 OWN_PICTURE, MESSAGE = "own-", "message-"
 LONGEST_MESSAGE_SECONDS = 120
-CATALOGUE = _find("models") / "catalogue.toml"
+OWN_MODELS = _find("models")  # Downloaded models are elsewhere, in `folders.models()`.
+CATALOGUE = OWN_MODELS / "catalogue.toml"
 
 
 def files(pattern: str) -> list[Path]:

@@ -23,8 +23,8 @@ from tests.harness.exam import our_answer, sit
 from tests.harness.speech import ears_of, load, read_table, wording
 from voice_game import folders
 from voice_game.audio.samples import HEARING_RATE, Samples
-from voice_game.hearing.vosk_recogniser import pcm
-from voice_game.hearing.whisper import Whisper
+from voice_game.hearing.scorers.vosk import pcm
+from voice_game.hearing.scorers.whisper.model import Whisper
 from voice_game.hearing.wording import spellings, words_of
 
 Listener = Callable[[Samples, list[str], str], str]

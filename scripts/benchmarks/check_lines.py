@@ -30,8 +30,8 @@ from voice_game.audio.samples import HEARING_RATE, Samples, silence
 from voice_game.cli.household import household_for
 from voice_game.conversation.profile import Profile
 from voice_game.conversation.steps import Answer, Ask, Say, Value
-from voice_game.hearing.mel import COLUMNS_PER_SECOND, log_mel
-from voice_game.hearing.whisper_convert import convert
+from voice_game.hearing.features.mel import COLUMNS_PER_SECOND, log_mel
+from voice_game.hearing.scorers.whisper.convert import convert
 from voice_game.languages.language import Language
 from voice_game.languages.wording import Wording, Words
 from voice_game.speaking.director import Director

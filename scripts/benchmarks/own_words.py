@@ -10,13 +10,13 @@ from collections import Counter, defaultdict
 from contextlib import closing
 from pathlib import Path
 
-from voice_game.cli.hearing import learnt, read_for_hearing
+from voice_game.cli.hearing import examples_from, read_for_hearing
 from voice_game.cli.household import household_for
 from voice_game.conversation.profile import ANIMALS
 from voice_game.conversation.question import COMMANDS
-from voice_game.hearing.answer import hear_clip
+from voice_game.hearing.clips import hear_clip
 from voice_game.hearing.ears import Ears
-from voice_game.hearing.examples import Examples
+from voice_game.hearing.scorers.own_words import Examples
 from voice_game.languages.language import Language
 
 _TAUGHT = 4
@@ -60,7 +60,7 @@ def main() -> None:
             for case, names in (("as animals", list(ANIMALS[:_TAUGHT])), ("as themselves", words)):
                 name_of = dict(zip(words, names, strict=True))
                 examples = {
-                    name_of[word]: learnt(ears, language, name_of[word], [path])
+                    name_of[word]: examples_from(ears, language, name_of[word], [path])
                     for word, path in shown.items()
                 }
                 asked = {

@@ -1,4 +1,4 @@
-"""Make a folder of transcribed speech for fit_phones, from Debian's packages and two synthesisers.
+"""Make a folder of transcribed speech for train_phone_network, from Debian and two synthesisers.
 
 python -m scripts.training.gather_speech MANIFEST.tsv UNPACKED FOLDER
 

@@ -1,4 +1,4 @@
-"""An installed Whisper in PyTorch, with gradients for the changes of hearing/tuning.py."""
+"""An installed Whisper in PyTorch, with gradients for our LoRA."""
 
 import io
 from pathlib import Path
@@ -7,31 +7,31 @@ from typing import Any
 import torch
 from torch.nn import functional
 
-from voice_game.hearing.tuning import matrix, variables_in
+from voice_game.hearing.scorers.whisper.lora import matrix, variables_in
 
 _RANK, _LAYERS, _HEADS = 32, 6, 8
 
 
 class TrainableWhisper:
     def __init__(self, folder: Path, start: dict[str, Any]) -> None:
-        """`start` is an earlier tuning, of the same rank or a lower one."""
+        """`start` is an earlier LoRA, of the same rank or a lower one."""
         stored = variables_in(io.BytesIO((folder / "model.bin").read_bytes()))
         self._fixed = {
             name: torch.tensor(matrix(stored, name) if f"{name}_scale" in stored else values)
             for name, values in stored.items()
         }
-        self.tuning: dict[str, Any] = {}
+        self.lora: dict[str, Any] = {}
         torch.manual_seed(len(start))
         for name, values in self._fixed.items():
             if name.startswith("encoder") and name.endswith("weight"):
                 outputs, inputs = values.shape
-                self.tuning[f"{name}:up"] = torch.zeros(outputs, _RANK)
-                self.tuning[f"{name}:down"] = torch.randn(_RANK, inputs) / inputs**0.5
+                self.lora[f"{name}:up"] = torch.zeros(outputs, _RANK)
+                self.lora[f"{name}:down"] = torch.randn(_RANK, inputs) / inputs**0.5
             elif name.startswith("encoder") and name.endswith(("bias", "gamma", "beta")):
-                self.tuning[f"{name}:more"] = torch.zeros_like(values)
+                self.lora[f"{name}:more"] = torch.zeros_like(values)
         for name, values in start.items():
-            self.tuning[name][tuple(map(slice, values.shape))] = torch.tensor(values)
-        for values in self.tuning.values():
+            self.lora[name][tuple(map(slice, values.shape))] = torch.tensor(values)
+        for values in self.lora.values():
             values.requires_grad_()
         # Quicker than float32, on a processor that has it, with the same losses.
         self._fixed |= {k: v.bfloat16() for k, v in self._fixed.items() if k.endswith("weight")}
@@ -71,13 +71,13 @@ class TrainableWhisper:
 
     def _linear(self, name: str, rows: Any) -> Any:
         found = functional.linear(rows, self._fixed[f"{name}/weight"], self._vector(f"{name}/bias"))
-        if f"{name}/weight:up" not in self.tuning:
+        if f"{name}/weight:up" not in self.lora:
             return found
-        narrow = rows @ self.tuning[f"{name}/weight:down"].T
-        return found + narrow @ self.tuning[f"{name}/weight:up"].T
+        narrow = rows @ self.lora[f"{name}/weight:down"].T
+        return found + narrow @ self.lora[f"{name}/weight:up"].T
 
     def _vector(self, name: str) -> Any:
-        return self._fixed[name] + self.tuning.get(f"{name}:more", 0)
+        return self._fixed[name] + self.lora.get(f"{name}:more", 0)
 
 
 def _attended(parts: Any, causal: bool) -> Any:

@@ -13,7 +13,7 @@ from voice_game.audio.echo import EchoGuard
 from voice_game.audio.echo_delay import FRAME
 from voice_game.audio.samples import BEDTIME_DB, Clip, decibels, silence
 from voice_game.audio.samples import HEARING_RATE as RATE
-from voice_game.hearing.voice import VoiceDetector
+from voice_game.hearing.endpointing.vad import VoiceDetector
 
 PROMPTS = (
     "Who would you like to be? The bear, the rabbit, the cat or the mouse?",

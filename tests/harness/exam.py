@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from tests.harness.speech import load, offer
-from voice_game.hearing.answer import hear_clip
+from voice_game.hearing.clips import hear_clip
 
 
 def our_answer(ears, samples, choices, language):

@@ -9,9 +9,10 @@ from tests.harness import models
 from tests.harness.scripted_engines import ScriptedRecogniser, ScriptedVoice, babbled
 from voice_game.audio.echo import Cleaned
 from voice_game.audio.samples import Clip, decibels, faded
-from voice_game.hearing.recogniser import Caption, Opinion
-from voice_game.hearing.voice import VoiceDetector
-from voice_game.hearing.whisper_recogniser import WhisperRecogniser
+from voice_game.hearing.endpointing.vad import VoiceDetector
+from voice_game.hearing.recogniser import Caption
+from voice_game.hearing.scorers.scores import Odds
+from voice_game.hearing.scorers.whisper.recogniser import WhisperRecogniser
 from voice_game.host import microphone
 from voice_game.provision.installed import model_folders
 
@@ -33,15 +34,15 @@ class SparingRecogniser(ScriptedRecogniser):
         self._captions = captions
         self.deaf = False  # For a long evening in which no word is meant to be understood.
 
-    def consider(self, answer, progress):
+    def score(self, utterance, *, thorough):
         if self.deaf:
-            return Opinion()
+            return Odds({})
         if self._text is None:
-            return shared_whisper().consider(answer, progress)
-        return super().consider(answer, progress)
+            return shared_whisper().score(utterance, thorough=thorough)
+        return super().score(utterance, thorough=thorough)
 
-    def outline(self, speech):
-        return shared_whisper().outline(speech)
+    def example(self, speech):
+        return shared_whisper().example(speech)
 
     def caption(self, speech, *more):
         return shared_whisper().caption(speech, *more) if self._captions else Caption()

@@ -10,13 +10,14 @@ from dataclasses import replace
 import numpy as np
 
 from voice_game.audio.samples import HEARING_RATE, Clip
-from voice_game.conversation.vocabulary import Verdict
-from voice_game.hearing.babble import bare_syllables
-from voice_game.hearing.recogniser import Caption, Opinion, Recogniser
+from voice_game.hearing.recogniser import Caption, Recogniser
+from voice_game.hearing.scorers.scores import Matches
+from voice_game.hearing.scorers.whisper.babble import bare_syllables
 from voice_game.hearing.wording import answers_in, words_of
 from voice_game.speaking.voice import Voice, polished
 
 LETTERS_PER_SECOND = 14
+_CONFIDENCES = {"sure": 1.0, "likely": 0.6, "none": 0.1}
 _SYLLABLES = bare_syllables(24)
 
 
@@ -59,12 +60,9 @@ class ScriptedRecogniser(Recogniser):
     def will_hear(self, text, certainty="sure"):
         self._text, self._certainty = text, certainty
 
-    def consider(self, answer, progress):
-        found = answers_in(words_of(self._text), answer.vocabulary, answer.whole)
-        if not found:
-            return Opinion()
-        verdict = Verdict(found[-1], self._certainty)
-        return Opinion(verdict, clear=self._certainty == "sure", favourite=found[-1])
+    def score(self, utterance, *, thorough):
+        found = answers_in(words_of(self._text), utterance.vocabulary, utterance.whole)
+        return Matches((), tuple(found[-1:]), _CONFIDENCES[self._certainty])
 
     def caption(self, speech, language):
         return Caption(self._text, bool(self._text) and self._certainty == "sure")

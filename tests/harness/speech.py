@@ -16,7 +16,8 @@ from voice_game.assets import LANGUAGES
 from voice_game.audio.samples import HEARING_RATE, Clip, silence
 from voice_game.conversation.vocabulary import Vocabulary
 from voice_game.hearing.ears import Ears
-from voice_game.hearing.voice import FRAME_SECONDS, VoiceDetector, split_frames
+from voice_game.hearing.endpointing.frames import FRAME_SECONDS, split_frames
+from voice_game.hearing.endpointing.vad import VoiceDetector
 from voice_game.provision.registry import recognisers
 from voice_game.worker.engine import EngineSetup, in_a_child
 

@@ -19,7 +19,8 @@ from tests.harness.speech import (
 )
 from voice_game.audio.samples import HEARING_RATE
 from voice_game.conversation.vocabulary import Verdict
-from voice_game.hearing.answer import AnswerListener, hear_clip, until_done
+from voice_game.hearing.clips import hear_clip, until_done
+from voice_game.hearing.listener import AnswerListener
 
 ANIMALS = offer("rabbit", "bear", "fox", "mouse")
 THINGS = (
@@ -170,7 +171,7 @@ def test_an_answer_is_heard_over_a_vacuum_cleaner(ears):
 
 def test_a_recogniser_that_never_answers_neither_blocks_nor_traps(ears, monkeypatch):
     scoring = Future()
-    monkeypatch.setattr(ears, "consider", lambda *_, **__: scoring)
+    monkeypatch.setattr(ears, "gather", lambda *_, **__: scoring)
     verdict, _ = play_to(AnswerListener(ears, ANIMALS), scene(0.5, say("bear"), 30))
     assert verdict == Verdict()
     assert scoring.cancelled()

@@ -12,8 +12,8 @@ from tests.harness.speech import (
 )
 from voice_game.audio.samples import HEARING_RATE
 from voice_game.errors import GameError
-from voice_game.hearing.captions import join_captions
 from voice_game.hearing.recogniser import Caption
+from voice_game.hearing.sentences.captions import join_captions
 from voice_game.hearing.wording import words_of
 
 HINTS = wording("en")["hearing"]
@@ -22,7 +22,7 @@ SENTENCE = "My little dog went to the park"
 
 @pytest.fixture(scope="module")
 def sentence():
-    """In Piper's voice: the tuned model writes espeak-ng's down poorly."""
+    """In Piper's voice: the adapted model writes espeak-ng's down poorly."""
     return scene(0.5, voices.spoken(SENTENCE).at(HEARING_RATE), 0.5)
 
 

@@ -11,10 +11,10 @@ from tests.harness.scripted_engines import ScriptedRecogniser
 from tests.harness.speech import ears_of, offer, play_to, say, scene
 from voice_game.conversation.vocabulary import Verdict, Vocabulary
 from voice_game.errors import GameError
-from voice_game.hearing.answer import AnswerListener, hear_clip, until_done
+from voice_game.hearing.clips import hear_clip, until_done
 from voice_game.hearing.ears import Ears
-from voice_game.hearing.recogniser import Opinion
-from voice_game.hearing.whisper_convert import convert
+from voice_game.hearing.listener import AnswerListener
+from voice_game.hearing.scorers.whisper.convert import convert
 from voice_game.worker.engine import in_this_process
 
 KOREAN = Vocabulary(
@@ -87,14 +87,6 @@ def test_the_first_recogniser_decides_and_the_second_only_seconds(first, certain
     deciding.will_hear(first, certainty)
     ears = Ears([in_this_process(deciding), in_this_process(ScriptedRecogniser("fox"))])
     assert hear_clip(ears, offer("bear", "fox"), scene(0.3, say("fox"))) == expected
-
-
-def test_vosk_only_ever_seconds_an_unsure_whisper():
-    vosk = Opinion(Verdict("bear", "sure"))
-    assert Opinion(favourite="bear").seconded_by(vosk).verdict == Verdict("bear", "likely")
-    assert Opinion(favourite="fox").seconded_by(vosk).verdict == Verdict()
-    certain = Opinion(Verdict("fox", "sure"), favourite="fox")
-    assert certain.seconded_by(vosk) == certain
 
 
 @pytest.mark.parametrize(

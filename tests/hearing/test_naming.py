@@ -3,8 +3,8 @@ import pytest
 from tests.harness import voices
 from tests.harness.speech import offer, scene
 from voice_game.audio.samples import HEARING_RATE
-from voice_game.hearing.naming import surely_named
 from voice_game.hearing.recogniser import Caption
+from voice_game.hearing.sentences.naming import surely_named
 
 THINGS = offer("cake", "boat", "ice cream")
 

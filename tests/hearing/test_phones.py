@@ -10,14 +10,15 @@ from tests.harness.speech import offer, say, scene, wording
 from voice_game.cli.household import household_for
 from voice_game.conversation.vocabulary import Verdict, Vocabulary
 from voice_game.errors import GameError
-from voice_game.hearing.answer import hear_clip
+from voice_game.hearing.clips import hear_clip
 from voice_game.hearing.ears import Ears
-from voice_game.hearing.phones.acoustic_model import AcousticModel, UnknownLayout
-from voice_game.hearing.phones.likeness import installed_phone_ear
-from voice_game.hearing.phones.pronouncing import Dictionary, by_rules, read_rules
-from voice_game.hearing.pitch import pitch_of
-from voice_game.hearing.recogniser import SpokenAnswer
-from voice_game.hearing.whisper_recogniser import WhisperRecogniser
+from voice_game.hearing.features.pitch import pitch_of
+from voice_game.hearing.recogniser import ChildUtterance
+from voice_game.hearing.scorers.phones.acoustic_model import AcousticModel, UnknownLayout
+from voice_game.hearing.scorers.phones.alignment import Aligner
+from voice_game.hearing.scorers.phones.pronouncing import Dictionary, by_rules, read_rules
+from voice_game.hearing.scorers.phones.scorer import PhoneScorer
+from voice_game.hearing.scorers.whisper.recogniser import WhisperRecogniser
 from voice_game.languages.loading import load_language
 from voice_game.worker.engine import in_this_process
 
@@ -26,11 +27,12 @@ WORDS = {"en": ("rabbit", "fox", "mouse", "teddy"), "fr": ("lapin", "souris", "c
 
 @pytest.fixture(scope="module")
 def phones():
-    return installed_phone_ear() or pytest.skip("pocketsphinx has no build here")
+    found = PhoneScorer()
+    return pytest.skip("pocketsphinx has no build here") if found.degraded() else found
 
 
 def fits(phones, samples, vocabulary, heard=()):
-    return phones.likeness(phones.sound_out(samples), vocabulary, heard).fits
+    return phones.score(samples, vocabulary, heard).alignment.by_answer
 
 
 @pytest.mark.parametrize("language", WORDS)
@@ -64,10 +66,10 @@ def assert_whisper_answers_alone(recogniser, cause):
     ears, vocabulary = Ears([in_this_process(recogniser)]), offer(*WORDS["en"])
     for word, verdict in [("rabbit", Verdict("rabbit", "sure")), ("window", Verdict())]:
         assert hear_clip(ears, vocabulary, scene(0.3, say(word))) == verdict
-    (look,) = recogniser.consider(SpokenAnswer(0, say("fox"), vocabulary), None).progress
-    assert look.likeness is None
+    (quick,) = recogniser.passes(ChildUtterance(0, say("fox"), vocabulary), thorough=False)
+    assert quick.phones.alignment is None
     (notice,) = ears.notices
-    assert "Phone matching is off" in notice
+    assert "phone matchers is off" in notice
     assert cause in notice
 
 
@@ -79,9 +81,9 @@ def test_whisper_answers_where_pocketsphinx_is_missing(whisper_models, monkeypat
     assert_whisper_answers_alone(WhisperRecogniser(whisper_models[:1]), "not installed")
 
 
-@pytest.mark.parametrize("step", [pytest.param("__init__", marks=pytest.mark.full), "likeness"])
+@pytest.mark.parametrize("step", [pytest.param("__init__", marks=pytest.mark.full), "align"])
 def test_a_fault_in_phone_matching_only_turns_it_off(phones, whisper_models, monkeypatch, step):
-    monkeypatch.setattr(type(phones), step, lambda *_: [][0])
+    monkeypatch.setattr(Aligner, step, lambda *_: [][0])
     assert_whisper_answers_alone(WhisperRecogniser(whisper_models[:1]), "pocketsphinx's model")
 
 

@@ -7,18 +7,19 @@ from tests.harness import bedrooms
 from tests.harness.speech import offer, say, scene, seconds
 from voice_game.audio.samples import HEARING_RATE
 from voice_game.conversation.vocabulary import Verdict
-from voice_game.hearing.answer import AnswerListener, until_done
-from voice_game.hearing.recogniser import Opinion
-from voice_game.hearing.voice import FRAME, FRAME_SECONDS, frames_in, split_frames
+from voice_game.hearing.clips import until_done
+from voice_game.hearing.decision import Evidence
+from voice_game.hearing.endpointing.frames import FRAME, FRAME_SECONDS, frames_in, split_frames
+from voice_game.hearing.listener import AnswerListener
+from voice_game.hearing.scorers.scores import Odds
 
 THINGS = offer("castle", "butterfly", "star")
-UNSURE = Opinion(Verdict("star", "likely"), may_be_cut=True)
-SURE = Opinion(Verdict("castle", "sure"))
+UNSURE, SURE = Odds({"star": -1.0}, distance=0.5), Odds({"castle": 2.0}, distance=0.5)
 
 
-def finished(opinion):
+def finished(result):
     future = Future()
-    future.set_result(opinion)
+    future.set_result(result)
     return future
 
 
@@ -29,14 +30,14 @@ class ScriptedEars:
     def new_turn(self, vocabulary):
         return 1
 
-    def follow(self, *_):
+    def stream(self, *_):
         return None
 
-    def consider(self, *_, **__):
-        return finished(self.first)
+    def gather(self, *_, **__):
+        return finished(Evidence(THINGS, self.first))
 
-    def reconsider(self, answer):
-        self.reheard.append(answer)
+    def hear_again(self, utterance):
+        self.reheard.append(utterance)
         return self.second
 
 
@@ -52,15 +53,15 @@ def hear(ears, *spans, **settings):
 @pytest.mark.parametrize("before", [0, 0.2, 30])
 def test_an_unsure_far_word_is_heard_once_more_with_wider_margins(before):
     ears = ScriptedEars(UNSURE, finished(SURE))
-    assert hear(ears, before, 0.4, 2) == (SURE.verdict, pytest.approx(0.38, abs=0.02))
+    assert hear(ears, before, 0.4, 2) == (Verdict("castle", "sure"), pytest.approx(0.38, abs=0.02))
     (answer,) = ears.reheard
     assert len(answer.speech) / HEARING_RATE == pytest.approx(min(before, 0.5) + 0.78, abs=0.04)
     assert answer.added_seconds == pytest.approx(0.5 if before > 0.5 else 0.28, abs=0.03)
 
 
 def test_a_second_hearing_that_is_not_sure_changes_nothing():
-    ears = ScriptedEars(UNSURE, finished(Opinion(Verdict("castle", "likely"))))
-    assert hear(ears, 1, 0.4, 2) == (UNSURE.verdict, pytest.approx(0.7, abs=0.02))
+    ears = ScriptedEars(UNSURE, finished(Odds({"castle": 0.5}, distance=0.5)))
+    assert hear(ears, 1, 0.4, 2) == (Verdict("star", "likely"), pytest.approx(0.7, abs=0.02))
     assert len(ears.reheard) == 1
 
 
@@ -68,7 +69,7 @@ def test_a_second_hearing_that_is_not_sure_changes_nothing():
     ("first", "voice", "settings"),
     [
         (SURE, 0.4, {}),
-        (Opinion(UNSURE.verdict), 0.4, {}),
+        (Odds(UNSURE.log_odds), 0.4, {}),
         (UNSURE, 3, {}),
         (UNSURE, 0.4, {"any_voice": True}),
     ],
@@ -101,5 +102,5 @@ def test_a_far_word_whose_end_the_detector_lost_is_understood(ears, monkeypatch)
         return next(filter(None, found))
 
     assert verdict() == Verdict("butterfly", "sure")
-    monkeypatch.setattr(ears, "reconsider", lambda _: finished(Opinion()))
+    monkeypatch.setattr(ears, "hear_again", lambda _: finished(None))
     assert verdict().certainty != "sure"

@@ -12,8 +12,8 @@ from tests.harness.speech import (
     vacuum_cleaner,
 )
 from voice_game.audio.samples import decibels
-from voice_game.hearing.sentence import SentenceListener
-from voice_game.hearing.voice import FRAME, split_frames
+from voice_game.hearing.endpointing.frames import FRAME, split_frames
+from voice_game.hearing.endpointing.sentence import SentenceListener
 
 
 def trimmed(samples):

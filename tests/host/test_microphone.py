@@ -5,7 +5,7 @@ import pytest
 from tests.harness import voices
 from voice_game.audio.samples import decibels
 from voice_game.audio.simulated import RATE, SimulatedRoom
-from voice_game.hearing.voicing import Voicing
+from voice_game.hearing.endpointing.voicing import Voicing
 from voice_game.host.microphone import Microphone
 
 

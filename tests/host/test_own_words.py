@@ -13,12 +13,10 @@ from tests.harness.simulating import Simulation, listening
 from voice_game.audio.files import write_sound
 from voice_game.audio.samples import HEARING_RATE, Clip
 from voice_game.conversation.profile import Profile
-from voice_game.conversation.vocabulary import Verdict
 from voice_game.family.children import remove_child
 from voice_game.family.own_words import OwnWords
 from voice_game.family.settings import change_setting
-from voice_game.hearing.examples import likeness
-from voice_game.hearing.recogniser import Opinion
+from voice_game.hearing.scorers.own_words import similarity
 
 SAMPLE = Path(__file__).parents[1] / "family" / "samples" / "own-words-v1"
 ZOE = Profile("Zoé")
@@ -30,8 +28,8 @@ def faster(text):
     return Clip(clip.samples, round(clip.rate * 1.04))
 
 
-def outline(clip):
-    return shared_whisper().outline(np.pad(clip.at(HEARING_RATE), (4800, 1600)))
+def example(clip):
+    return shared_whisper().example(np.pad(clip.at(HEARING_RATE), (4800, 1600)))
 
 
 def teach(home):
@@ -73,7 +71,7 @@ def test_an_answer_confirmed_in_play_is_learnt_if_a_parent_agreed(home, agreed, 
 
     def mumble(_):
         evening.say("shimmy")
-        evening.recogniser.consider = lambda *_: Opinion(Verdict("fox", "likely"))
+        evening.recogniser.will_hear("fox", "likely")
 
     evening.on(listening("animal"), mumble)
     evening.on(listening("confirm"), lambda _: evening.press("line", reply))
@@ -81,7 +79,7 @@ def test_an_answer_confirmed_in_play_is_learnt_if_a_parent_agreed(home, agreed, 
     evening.run(players=1)
     examples = OwnWords(home).examples(ZOE.name, "en")
     assert list(examples) == learnt
-    assert all(likeness(each[0], outline(faster("shimmy"))) > 0.6 for each in examples.values())
+    assert all(similarity(each[0], example(faster("shimmy"))) > 0.6 for each in examples.values())
 
 
 def test_a_word_keeps_its_first_and_latest_examples(home):

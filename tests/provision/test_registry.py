@@ -19,7 +19,7 @@ from voice_game.cli import engines as engines_module
 from voice_game.cli.hearing import hear
 from voice_game.cli.household import household_for
 from voice_game.conversation.vocabulary import Verdict
-from voice_game.hearing.answer import hear_clip
+from voice_game.hearing.clips import hear_clip
 from voice_game.provision.installing import mark_set_up, provide
 from voice_game.provision.registry import setting_values
 from voice_game.speaking.narrator import Utterance

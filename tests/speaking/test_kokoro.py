@@ -12,7 +12,7 @@ from tests.harness.running import PROGRAM, needs_room, run
 from voice_game.audio.files import read_sound
 from voice_game.audio.samples import BEDTIME_DB, HEARING_RATE, decibels
 from voice_game.cli.household import household_for
-from voice_game.hearing.whisper import Whisper
+from voice_game.hearing.scorers.whisper.model import Whisper
 from voice_game.languages.loading import load_language
 from voice_game.provision.checksums import record_checksums
 from voice_game.speaking.kokoro_voice import KokoroVoice, framed, runs_of

@@ -13,9 +13,9 @@ from voice_game.errors import GameError
 from voice_game.family.own_tiles import OwnTile
 from voice_game.family.settings import Settings
 from voice_game.hearing.ears import Ears
-from voice_game.hearing.phones.pronouncing import read_rules
+from voice_game.hearing.endpointing.vad import VoiceDetector
 from voice_game.hearing.recogniser import Recogniser
-from voice_game.hearing.voice import VoiceDetector
+from voice_game.hearing.scorers.phones.pronouncing import read_rules
 from voice_game.languages.language import Language
 from voice_game.languages.wording import Wording
 from voice_game.log import logged

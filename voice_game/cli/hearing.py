@@ -14,14 +14,14 @@ from voice_game.conversation.question import COMMANDS
 from voice_game.conversation.vocabulary import Phrases
 from voice_game.errors import GameError
 from voice_game.family.ini import folded
-from voice_game.hearing.answer import hear_clip, turns_in
+from voice_game.hearing.clips import hear_clip, turns_in
 from voice_game.hearing.ears import Ears
-from voice_game.hearing.examples import Outline
-from voice_game.hearing.sentence import LONGEST_SECONDS
+from voice_game.hearing.endpointing.parameters import ENDPOINTING
+from voice_game.hearing.scorers.own_words import Example
 from voice_game.languages.language import Language
 from voice_game.provision.installed import is_any_installed
 
-_MOST_CHOICES, _LONGEST_CHOICE, _MOST_EXAMPLES = 50, 60, 20
+_MOST_CHOICES, _LONGEST_CHOICE, _MOST_RECORDINGS = 50, 60, 20
 
 
 def hear(arguments: Namespace) -> None:
@@ -38,7 +38,9 @@ def hear(arguments: Namespace) -> None:
     vocabulary = language.vocabulary_of(choices or {}, COMMANDS)
     with closing(household.engines.ears()) as ears:
         ears.warm_up().result()
-        examples = {word: learnt(ears, language, word, paths) for word, paths in recordings.items()}
+        examples = {
+            word: examples_from(ears, language, word, paths) for word, paths in recordings.items()
+        }
         for name in arguments.files:
             samples = read_for_hearing(Path(name))
             if choices is None:
@@ -51,7 +53,7 @@ def hear(arguments: Namespace) -> None:
 
 
 def read_for_hearing(path: Path) -> Samples:
-    return read_sound(path, longest=LONGEST_SECONDS).at(HEARING_RATE)
+    return read_sound(path, longest=ENDPOINTING.longest_sentence_seconds).at(HEARING_RATE)
 
 
 def _recordings_in(folder: Path, choices: Phrases | None) -> dict[str, list[Path]]:
@@ -65,21 +67,21 @@ def _recordings_in(folder: Path, choices: Phrases | None) -> dict[str, list[Path
         for word in choices
         if folded(word) in by_word
     }
-    if any(len(paths) > _MOST_EXAMPLES for paths in recordings.values()):
-        raise GameError(f"A word in {folder} has over {_MOST_EXAMPLES} examples; take some out.")
+    if any(len(paths) > _MOST_RECORDINGS for paths in recordings.values()):
+        raise GameError(f"A word in {folder} has over {_MOST_RECORDINGS} examples; take some out.")
     return recordings
 
 
-def learnt(ears: Ears, language: Language, word: str, paths: list[Path]) -> list[Outline]:
+def examples_from(ears: Ears, language: Language, word: str, paths: list[Path]) -> list[Example]:
     """As in a lesson, what is understood already is not kept."""
-    one_word, outlines = language.vocabulary_of(_choices(word), ()), []
+    one_word, examples = language.vocabulary_of(_choices(word), ()), []
     for path in paths:
         turns = list(turns_in(ears, one_word, read_for_hearing(path)))
         if not turns:
             tell_adult(printable_line(f"No voice was found in {path}, so it is left out."))
         elif all(verdict.certainty != "sure" for verdict, _ in turns):
-            outlines.append(ears.outline(max((speech for _, speech in turns), key=len)).result())
-    return outlines
+            examples.append(ears.example(max((speech for _, speech in turns), key=len)).result())
+    return examples
 
 
 def _choices(text: str) -> dict[str, tuple[str, ...]]:

@@ -17,7 +17,7 @@ _FIRST_KEPT, _LATEST_KEPT = 2, 3  # The first were taught, so a slip in play nev
 
 class _Taught(msgspec.Struct):
     version: int
-    languages: dict[str, dict[str, list[bytes]]]  # Outlines, by language and word.
+    languages: dict[str, dict[str, list[bytes]]]  # A word of a language has its examples.
 
 
 class OwnWords:
@@ -42,10 +42,10 @@ class OwnWords:
         taught = self._read(child)
         return taught.languages.get(language, {}) if taught else {}
 
-    def add(self, child: str, language: str, word: str, outline: bytes) -> None:
-        if outline and (taught := self._read(child)):
+    def add(self, child: str, language: str, word: str, example: bytes) -> None:
+        if example and (taught := self._read(child)):
             examples = taught.languages.setdefault(language, {}).setdefault(word, [])
-            examples.append(outline)
+            examples.append(example)
             del examples[_FIRST_KEPT:-_LATEST_KEPT]
             try:
                 write_durably(self._path(child), msgspec.json.encode(taught))

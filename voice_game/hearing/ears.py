@@ -3,34 +3,36 @@
 import itertools
 from collections.abc import Sequence
 from concurrent.futures import Future
-from typing import Any
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from voice_game.audio.samples import HEARING_RATE, Samples
 from voice_game.conversation.vocabulary import Phrases, Verdict, Vocabulary
 from voice_game.errors import GameError
-from voice_game.hearing.captions import join_captions
-from voice_game.hearing.examples import Examples, Outline, applying, by_example
-from voice_game.hearing.recogniser import Caption, Opinion, Recogniser, SpokenAnswer, damaged
-from voice_game.hearing.sentence import LONGEST_SECONDS
+from voice_game.hearing.decision import Evidence, Strength, decide
+from voice_game.hearing.endpointing.parameters import ENDPOINTING
+from voice_game.hearing.recogniser import Caption, ChildUtterance, Recogniser, damaged
+from voice_game.hearing.scorers.own_words import Example, Examples, offered_examples, similarities
+from voice_game.hearing.scorers.scores import Odds, Scores
+from voice_game.hearing.sentences.captions import join_captions
 from voice_game.log import logged
 from voice_game.worker.calls import CALL_SECONDS, CallLost, LoadError, Worker
 from voice_game.worker.chain import Steps, chain
 from voice_game.worker.engine import RunningEngine
 
-__all__ = ["Caption", "Ears"]
+_T = TypeVar("_T")
 
-_ANSWER, _CAPTION = 0, 1  # Priorities.
-_CAPTION_SECONDS = 120.0
-_LONGEST_JUDGED = 8 * HEARING_RATE
+_ANSWER_PRIORITY, _CAPTION_PRIORITY = 0, 1
+_CAPTION_TIMEOUT_SECONDS = 120.0
 
 
 class Ears:
-    """The first recogniser decides and writes captions. The others can only second it."""
+    """The first recogniser scores answers and writes captions. The others can only second it."""
 
     def __init__(self, recognisers: Sequence[RunningEngine[Recogniser]]) -> None:
         if not recognisers:
             raise GameError("No speech model is installed; run `voice-game setup` to fetch one.")
-        self.notices: list[str] = []  # For the adult: what hearing is doing without.
+        self.notices: list[str] = []  # These tell the adult what hearing is doing without.
         self._started = tuple(recognisers)
         self._working = self._started
         self._turns = itertools.count()
@@ -40,48 +42,49 @@ class Ears:
         return chain(self._warm_up())
 
     def caption(self, samples: Samples, language: str, hints: Phrases) -> Future[Caption]:
-        """Empty for silence, noise, guesswork or a rude word, and if the recogniser fails."""
+        """It is empty for silence, noise, guesswork or a rude word, and if the recogniser fails."""
         return chain(self._caption(samples, language, hints))
 
     def judge(self, samples: Samples, vocabulary: Vocabulary) -> Future[Verdict]:
         """The answer that is the whole of this recording, if there is one."""
         return chain(self._judge(samples, vocabulary))
 
-    def outline(self, speech: Samples) -> Future[Outline]:
-        return chain(self._outline(speech))
+    def example(self, speech: Samples) -> Future[Example]:
+        """The speech as an example of a child's own word. It is empty if it cannot be one."""
+        return chain(self._example(speech))
 
     def close(self) -> None:
         for recogniser in self._started:
             recogniser.worker.close()
 
     def new_turn(self, vocabulary: Vocabulary) -> int:
-        """A number for `follow` and `consider`. Recognisers get ready while the child thinks."""
+        """Gives the turn its number, and lets the recognisers get ready while the child thinks."""
         for recogniser in self._working:
             recogniser.worker.call(Recogniser.prepare, vocabulary)
             chain(self._ask_for_notices(recogniser.worker))
         return next(self._turns)
 
-    def follow(self, turn: int, samples: Samples, vocabulary: Vocabulary) -> Future[bool] | None:
+    def stream(self, turn: int, samples: Samples, vocabulary: Vocabulary) -> Future[bool] | None:
         """Pass on more of an answer in progress. The result is whether one has been heard yet."""
         calls = [
-            recogniser.worker.call(Recogniser.follow, turn, samples, vocabulary)
+            recogniser.worker.call(Recogniser.stream, turn, samples, vocabulary)
             for recogniser in self._working
-            if recogniser.kind.follows
+            if recogniser.kind.streams
         ]
         return calls[0] if calls else None
 
-    def consider(
-        self, turn: int, speech: Samples, vocabulary: Vocabulary, *, hasty: bool, examples: Examples
-    ) -> Future[Opinion]:
-        """The opinion of a turn's `speech` so far, all of which `follow` has been given.
+    def gather(
+        self, utterance: ChildUtterance, examples: Examples, *, hasty: bool
+    ) -> Future[Evidence]:
+        """Every score that could change the verdict on an utterance, which has been streamed.
 
-        When `hasty`, a first look that finds nothing at all is the last.
+        When `hasty`, a quick pass that finds nothing at all is not followed by a thorough one.
         """
-        return chain(self._consider(SpokenAnswer(turn, speech, vocabulary), examples, hasty=hasty))
+        return chain(self._gather(utterance, examples, hasty=hasty))
 
-    def reconsider(self, answer: SpokenAnswer) -> Future[Opinion]:
-        """The opinion of an answer that was considered already, now with wider margins."""
-        return chain(self._looks(answer, hasty=False))
+    def hear_again(self, utterance: ChildUtterance) -> Future[Scores | None]:
+        """The first recogniser's scores for a second hearing, or None if it failed."""
+        return chain(self._score(utterance, hasty=False))
 
     def _warm_up(self) -> Steps[None]:
         loading = [(each, each.worker.call(Recogniser.degraded)) for each in self._working]
@@ -105,50 +108,62 @@ class Ears:
     def _note(self, sentences: Sequence[str]) -> None:
         self.notices += [sentence for sentence in sentences if sentence not in self.notices]
 
-    def _consider(self, answer: SpokenAnswer, examples: Examples, *, hasty: bool) -> Steps[Opinion]:
-        others = [recogniser.worker for recogniser in self._working[1:]]
-        seconding = [(other, other.call(Recogniser.consider, answer, None)) for other in others]
-        opinion = yield from self._looks(answer, hasty=hasty)
-        if examples := applying(examples, answer.vocabulary):
-            outline = yield from self._outline(answer.speech)
-            taught = by_example(outline, examples, answer.vocabulary, opinion)
-            if taught and opinion.verdict != Verdict(taught, "sure"):
-                return Opinion(Verdict(taught, "sure"))
-        for other, call in seconding:
-            if opinion.verdict.certainty == "none":
-                opinion = opinion.seconded_by((yield from _survive(other, call)) or Opinion())
-        return opinion
+    def _gather(
+        self, utterance: ChildUtterance, examples: Examples, *, hasty: bool
+    ) -> Steps[Evidence]:
+        others = [
+            (other.worker, other.worker.call(Recogniser.score, utterance, thorough=False))
+            for other in self._working[1:]
+        ]
+        evidence = Evidence(utterance.vocabulary, (yield from self._score(utterance, hasty=hasty)))
+        if examples := offered_examples(examples, utterance.vocabulary):
+            said = yield from self._example(utterance.speech)
+            evidence = replace(evidence, own_word_similarities=similarities(said, examples))
+        for worker, scoring in others:
+            needed = decide(evidence).strength < Strength.LIKELY
+            if needed and (scores := (yield from _survive(worker, scoring))):
+                evidence = replace(evidence, seconding=(*evidence.seconding, scores))
+        return evidence
 
-    def _looks(self, answer: SpokenAnswer, *, hasty: bool) -> Steps[Opinion]:
-        worker, opinion = self._working[0].worker, Opinion()
-        while True:  # A call for each look, so that the next is dropped if the child goes on.
-            looking = worker.call(Recogniser.consider, answer, opinion.progress)
-            opinion = (yield from _survive(worker, looking)) or Opinion()
-            if opinion.progress is None or opinion.clear or (hasty and opinion.favourite is None):
-                return opinion
-
-    def _outline(self, speech: Samples) -> Steps[Outline]:
+    def _score(self, utterance: ChildUtterance, *, hasty: bool) -> Steps[Scores | None]:
+        """Each pass is its own call, so that the thorough one is dropped if the child goes on."""
         worker = self._working[0].worker
-        return (yield from _survive(worker, worker.call(Recogniser.outline, speech))) or b""
+        scoring = worker.call(Recogniser.score, utterance, thorough=False)
+        scores = yield from _survive(worker, scoring)
+        if not (isinstance(scores, Odds) and scores.provisional):
+            return scores
+        strength = decide(Evidence(utterance.vocabulary, scores)).strength
+        if strength is Strength.CLEAR or (hasty and strength is Strength.HOPELESS):
+            return scores
+        scoring = worker.call(Recogniser.score, utterance, thorough=True)
+        return (yield from _survive(worker, scoring))
+
+    def _example(self, speech: Samples) -> Steps[Example]:
+        worker = self._working[0].worker
+        return (yield from _survive(worker, worker.call(Recogniser.example, speech))) or b""
 
     def _judge(self, samples: Samples, vocabulary: Vocabulary) -> Steps[Verdict]:
-        parts = yield from self._speech(samples, _ANSWER)
-        if len(parts) != 1 or len(parts[0]) > _LONGEST_JUDGED:
-            return Verdict()
-        turn = self.new_turn(vocabulary)
-        self.follow(turn, parts[0], vocabulary)
-        answer = SpokenAnswer(turn, parts[0], vocabulary, whole=True)
-        return (yield from self._consider(answer, {}, hasty=False)).verdict
+        segments = yield from self._speech(samples, _ANSWER_PRIORITY)
+        evidence, longest = Evidence(vocabulary), ENDPOINTING.longest_speech_seconds * HEARING_RATE
+        if len(segments) == 1 and len(segments[0]) <= longest:
+            turn = self.new_turn(vocabulary)
+            self.stream(turn, segments[0], vocabulary)
+            utterance = ChildUtterance(turn, segments[0], vocabulary, whole=True)
+            evidence = yield from self._gather(utterance, {}, hasty=False)
+        return decide(evidence).verdict
 
     def _caption(self, samples: Samples, language: str, hints: Phrases) -> Steps[Caption]:
-        if len(samples) > (LONGEST_SECONDS + 5) * HEARING_RATE:
+        longest = ENDPOINTING.longest_sentence_seconds
+        if len(samples) > (longest + 5) * HEARING_RATE:
             raise GameError(
-                f"A caption takes at most {LONGEST_SECONDS:.0f} seconds of sound; "
+                f"A caption takes at most {longest:.0f} seconds of sound; "
                 "cut the recording into shorter ones."
             )
         worker, captions = self._working[0].worker, []
-        for part in (yield from self._speech(samples, _CAPTION)):
-            call = worker.schedule(_CAPTION, _CAPTION_SECONDS, Recogniser.caption, part, language)
+        for segment in (yield from self._speech(samples, _CAPTION_PRIORITY)):
+            call = worker.schedule(
+                _CAPTION_PRIORITY, _CAPTION_TIMEOUT_SECONDS, Recogniser.caption, segment, language
+            )
             captions.append((yield from _survive(worker, call)) or Caption())
         return join_captions(captions, hints)
 
@@ -166,9 +181,10 @@ def _asked_twice(worker: Worker[Recogniser], call: Future[list[str]]) -> Steps[A
         return (yield worker.call(Recogniser.degraded))
 
 
-def _survive(worker: Worker[Recogniser], call: Future[Any]) -> Steps[Any]:
+def _survive(worker: Worker[Recogniser], call: Future[_T]) -> Steps[_T | None]:
     """The call's result, or None if it failed: then the worker is reloaded for the next turn."""
     with logged("A recogniser gave no result", GameError):
-        return (yield call)
+        result: _T = yield call
+        return result
     worker.call(Recogniser.degraded)
     return None

@@ -1,13 +1,14 @@
-"""What a recogniser does. Each one is a file here and a line in models/catalogue.toml."""
+"""What a recogniser does. Each one is in `scorers/`, and has a line in models/catalogue.toml."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Protocol
 
 from voice_game.audio.samples import Samples
-from voice_game.conversation.vocabulary import Verdict, Vocabulary
+from voice_game.conversation.vocabulary import Vocabulary
 from voice_game.errors import GameError
-from voice_game.hearing import speech_finder
+from voice_game.hearing.endpointing import segmenting
+from voice_game.hearing.scorers.scores import Scores
 from voice_game.worker.engine import Engine
 
 
@@ -15,34 +16,16 @@ from voice_game.worker.engine import Engine
 class Caption:
     text: str = ""
     sure: bool = False
-    clear_words: frozenset[str] = frozenset()  # Sure enough to be said back to a child.
+    clear_words: frozenset[str] = frozenset()  # These are sure enough to say back to a child.
 
 
-@dataclass(frozen=True)
-class SpokenAnswer:
+@dataclass(frozen=True, eq=False)
+class ChildUtterance:
     turn: int
-    speech: Samples  # All that was said so far, which `follow` has been given too.
+    speech: Samples  # This is all that was said so far, which `stream` has been given too.
     vocabulary: Vocabulary
-    whole: bool = False  # An option counts only if it is all that was said.
-    added_seconds: float = 0.0  # Of sound around the voice, when it is heard a second time.
-
-
-@dataclass(frozen=True)
-class Opinion:
-    verdict: Verdict = field(default_factory=Verdict)
-    clear: bool = False  # So sure that neither another look nor a longer pause is needed.
-    unfinished: bool = False  # It sounded like the start of an answer.
-    favourite: str | None = None  # The best answer, unless it is hopeless.
-    may_be_cut: bool = False  # Not sure, and so far off that its soft ends may have been lost.
-    # If the recogniser could look more closely: its work so far, to be handed back to it.
-    progress: object = field(default=None, compare=False)
-
-    def seconded_by(self, other: "Opinion") -> "Opinion":
-        """Another recogniser can turn the favourite into a "Did you say…?", but never overrule."""
-        agreed = self.favourite is not None and self.favourite == other.verdict.answer
-        if agreed and self.verdict.certainty == "none":
-            return replace(self, verdict=Verdict(self.favourite, "likely"))
-        return self
+    whole: bool = False  # An option then counts only if it is all that was said.
+    added_seconds: float = 0.0  # A second hearing has this much more sound around the voice.
 
 
 def damaged(folder: Path | str) -> GameError:
@@ -53,26 +36,26 @@ def damaged(folder: Path | str) -> GameError:
 
 
 class Recogniser(Engine, Protocol):
-    """All sound is at the hearing rate."""
+    """It runs in a worker, and gives numbers but no verdict. All sound is at the hearing rate."""
 
-    follows: ClassVar[bool] = False  # Whether it wants an answer while it is being spoken.
+    streams: ClassVar[bool] = False  # It wants an answer while that is still being spoken.
 
     def prepare(self, vocabulary: Vocabulary) -> None:
-        """Work that the coming answer would otherwise wait for."""
+        """Do any work that the coming answer would otherwise wait for."""
         return
 
-    def follow(self, turn: int, samples: Samples, vocabulary: Vocabulary) -> bool:
-        """Take in more of an answer. True when what was said so far holds one."""
+    def stream(self, turn: int, samples: Samples, vocabulary: Vocabulary) -> bool:
+        """Take in more of an answer, and say whether the transcript so far holds one."""
         return False
 
-    def consider(self, answer: SpokenAnswer, progress: object) -> Opinion:
-        """The opinion at a pause. `progress` is None, or that of its last opinion of `answer`."""
+    def score(self, utterance: ChildUtterance, *, thorough: bool) -> Scores:
+        """A `thorough` pass is asked for only after a quick one whose scores were provisional."""
 
     def caption(self, speech: Samples, language: str) -> Caption: ...
 
-    def outline(self, speech: Samples) -> bytes:
-        """For matching against a child's examples. Empty if it cannot, or for more than a word."""
+    def example(self, speech: Samples) -> bytes:
+        """The speech as an example of a child's own word, or nothing if it cannot be one."""
         return b""
 
     def find_speech(self, samples: Samples) -> list[Samples]:
-        return speech_finder.find_speech(samples)
+        return segmenting.find_speech(samples)

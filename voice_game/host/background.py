@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from voice_game.audio.samples import decibels
-from voice_game.hearing.voice import frames_in
+from voice_game.hearing.endpointing.frames import frames_in
 from voice_game.host.microphone import Frame
 
 _SECOND = frames_in(1)

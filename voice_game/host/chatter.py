@@ -1,7 +1,7 @@
 """Telling a brother's talk from the word or sound with which a child takes their turn."""
 
-from voice_game.hearing.answer import AnswerListener
-from voice_game.hearing.voice import frames_in
+from voice_game.hearing.endpointing.frames import frames_in
+from voice_game.hearing.listener import AnswerListener
 
 _LONGEST_ANSWER_SECONDS = 1.2  # Of voice.
 _SAME_TALK = frames_in(0.5)

@@ -8,7 +8,7 @@ from collections import deque
 import numpy as np
 
 from voice_game.audio.samples import Samples, decibels
-from voice_game.hearing.voice import frames_in
+from voice_game.hearing.endpointing.frames import frames_in
 
 _WINDOW = frames_in(7.0)
 _LOOK_EVERY = frames_in(0.25)

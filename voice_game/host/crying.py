@@ -5,8 +5,8 @@ from collections import deque
 import numpy as np
 
 from voice_game.audio.samples import Samples, decibels
-from voice_game.hearing.pitch import CRY_HERTZ, pitch_of
-from voice_game.hearing.voice import frames_in
+from voice_game.hearing.endpointing.frames import frames_in
+from voice_game.hearing.features.pitch import CRY_HERTZ, pitch_of
 
 _LOOK_EVERY = frames_in(0.25)
 _LOOKS, _LATELY = 60, 12  # Fifteen seconds, and three.

@@ -1,12 +1,14 @@
 """Starts the effect that any voice would bring, while a command is still being ruled out."""
 
 from voice_game.conversation.steps import Effect
-from voice_game.hearing.answer import ANY_VOICE_PAUSE, AnswerListener
-from voice_game.hearing.voice import frames_in
+from voice_game.hearing.endpointing.frames import frames_in
+from voice_game.hearing.endpointing.parameters import ENDPOINTING
+from voice_game.hearing.listener import AnswerListener
 from voice_game.host.microphone import Frame
 from voice_game.host.prompt_player import PromptPlayer
 
 _VOICE_ENDED = frames_in(0.06)
+_USUAL_PAUSE = frames_in(ENDPOINTING.any_voice_pause_seconds)
 _MOST_STARTS = 3  # In case the effect's own echo is taken for a voice.
 
 
@@ -26,7 +28,7 @@ class EarlyResponse:
         return 0.0 if self._sounding and not self._hears_through else frame.voice
 
     def follow(self, listener: AnswerListener, *, wanted: bool) -> None:
-        pause = _VOICE_ENDED if self._hears_through else ANY_VOICE_PAUSE
+        pause = _VOICE_ENDED if self._hears_through else _USUAL_PAUSE
         due = wanted and listener.pause >= pause
         if self._sounding and not due:
             self._prompts.take_back()

@@ -14,8 +14,9 @@ from voice_game.errors import GameError
 from voice_game.events import EventReader, SentenceKept
 from voice_game.family.box_pictures import remember_picture
 from voice_game.family.progress import ProgressStore
-from voice_game.hearing.ears import Caption, Ears
-from voice_game.hearing.sentence import LONGEST_SECONDS
+from voice_game.hearing.ears import Ears
+from voice_game.hearing.endpointing.parameters import ENDPOINTING
+from voice_game.hearing.recogniser import Caption
 from voice_game.languages.language import Language
 from voice_game.log import logged
 from voice_game.stories.covers import cover_of
@@ -207,7 +208,8 @@ class EveningStories:
         if (story.id, sentence) not in self._captioning:
             if not (voice := self._shelf.voice(story.id, sentence)):
                 return None
-            samples = voice.at(HEARING_RATE)[: round(LONGEST_SECONDS * HEARING_RATE)]
+            longest = round(ENDPOINTING.longest_sentence_seconds * HEARING_RATE)
+            samples = voice.at(HEARING_RATE)[:longest]
             code, hints = self._language.setting("whisper"), self._language.hints
             self._captioning[story.id, sentence] = self._ears.caption(samples, code, hints)
         return self._captioning[story.id, sentence]

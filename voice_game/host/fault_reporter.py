@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from voice_game.audio.device import Device
 from voice_game.conversation.steps import say
 from voice_game.events import Notice
-from voice_game.hearing.voice import frames_in
+from voice_game.hearing.endpointing.frames import frames_in
 from voice_game.host.frame_clock import Halt
 from voice_game.host.parts import HostParts
 from voice_game.stories.retrying_shelf import RetryingShelf

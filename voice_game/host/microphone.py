@@ -10,7 +10,8 @@ from voice_game.audio.device import Device
 from voice_game.audio.echo import EchoGuard
 from voice_game.audio.live_resampler import LiveResampler
 from voice_game.audio.samples import HEARING_RATE, Clip, Samples, decibels
-from voice_game.hearing.voice import FRAME, EnergyDetector, VoiceDetector, frames_in
+from voice_game.hearing.endpointing.frames import FRAME, frames_in
+from voice_game.hearing.endpointing.vad import EnergyDetector, VoiceDetector
 from voice_game.host.crying import CryingDetector
 
 _REMEMBERED_SECONDS = 2.0

@@ -8,9 +8,9 @@ from functools import partial
 from voice_game.audio.samples import Samples
 from voice_game.conversation.steps import ANY_SOUND, Answer, Ask, Effect, Learn
 from voice_game.conversation.vocabulary import Verdict, Vocabulary
-from voice_game.hearing.answer import AnswerListener
 from voice_game.hearing.ears import Ears
-from voice_game.hearing.voice import FRAME_SECONDS, frames_in
+from voice_game.hearing.endpointing.frames import FRAME_SECONDS, frames_in
+from voice_game.hearing.listener import AnswerListener
 from voice_game.host.early_response import EarlyResponse
 from voice_game.host.inputs import Press
 from voice_game.host.parts import HostParts
@@ -36,8 +36,8 @@ class QuestionAsker:
         """What is understood already needs no example, and one could only mislead."""
         speech, self._not_understood = self._not_understood, None
         if self._ears and speech is not None and self._own_words.has(step.child):
-            self._clock.wait_for(outline := self._ears.outline(speech))
-            self._own_words.add(step.child, self._language.code, step.word, outline.result())
+            self._clock.wait_for(example := self._ears.example(speech))
+            self._own_words.add(step.child, self._language.code, step.word, example.result())
 
     def ask(self, ask: Ask, prompt: Sequence[Part], response: Effect | None = None) -> Answer:
         """`response` may start as soon as a voice has ended."""

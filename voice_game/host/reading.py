@@ -6,8 +6,8 @@ from dataclasses import replace
 from voice_game.conversation.steps import TITLE, Answer, Play
 from voice_game.conversation.vocabulary import Vocabulary
 from voice_game.events import CommandHeard, SentencePlayed
-from voice_game.hearing.answer import AnswerListener
-from voice_game.hearing.voice import frames_in
+from voice_game.hearing.endpointing.frames import frames_in
+from voice_game.hearing.listener import AnswerListener
 from voice_game.host.audio_play import AudioPlay
 from voice_game.host.evening_stories import LONGEST_CAPTION_WAIT, EveningStories
 from voice_game.host.microphone import Frame

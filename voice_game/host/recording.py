@@ -7,10 +7,10 @@ from dataclasses import replace
 from voice_game.audio.samples import HEARING_RATE
 from voice_game.conversation.steps import ANY_SOUND, Effect, Record, Told
 from voice_game.conversation.vocabulary import Vocabulary
-from voice_game.hearing.naming import surely_named
+from voice_game.hearing.endpointing.frames import frames_in
+from voice_game.hearing.endpointing.parameters import ENDPOINTING
 from voice_game.hearing.recogniser import Caption
-from voice_game.hearing.sentence import LONGEST_SECONDS
-from voice_game.hearing.voice import frames_in
+from voice_game.hearing.sentences.naming import surely_named
 from voice_game.host.evening_stories import Contribution, EveningStories
 from voice_game.host.frame_clock import Halt, MicrophoneLost
 from voice_game.host.inputs import Press
@@ -115,12 +115,12 @@ class SentenceRecorder:
             return Told("command", command)
         if take.clip() is None:
             return Told("silence")
-        if _INVITE_ENDING_SECONDS <= take.seconds < LONGEST_SECONDS:
+        if _INVITE_ENDING_SECONDS <= take.seconds < ENDPOINTING.longest_sentence_seconds:
             return Told("long")
         return Told("brief" if take.is_one_word else "kept")
 
     def _capture(self, step: Record, take: Take) -> Press | None:
-        longest = _LONGEST.get(step.topic, LONGEST_SECONDS)
+        longest = _LONGEST.get(step.topic, ENDPOINTING.longest_sentence_seconds)
         if step.topic == "more" and (earlier := self._stories.sentence(step.slot)):
             longest = max(_LEAST_ENDING_SECONDS, longest - earlier.seconds)
         background = self._background

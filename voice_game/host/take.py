@@ -3,8 +3,8 @@
 import numpy as np
 
 from voice_game.audio.samples import HEARING_RATE, Clip
-from voice_game.hearing.sentence import SentenceListener
-from voice_game.hearing.voice import FRAME_SECONDS
+from voice_game.hearing.endpointing.frames import FRAME_SECONDS
+from voice_game.hearing.endpointing.sentence import SentenceListener
 from voice_game.host.microphone import Frame
 
 _ONE_WORD_SECONDS = 0.8  # Of voice.

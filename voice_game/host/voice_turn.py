@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from voice_game.conversation.steps import Ask
 from voice_game.conversation.vocabulary import Verdict
-from voice_game.hearing.answer import AnswerListener
+from voice_game.hearing.listener import AnswerListener
 from voice_game.host.chatter import Chatter
 from voice_game.host.early_response import EarlyResponse
 from voice_game.host.microphone import Frame

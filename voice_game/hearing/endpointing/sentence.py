@@ -1,0 +1,53 @@
+"""Decides when a story sentence is over, and which part of the recording to keep."""
+
+from voice_game.audio.samples import Samples
+from voice_game.hearing.endpointing.frames import FRAME_SECONDS, frames_in
+from voice_game.hearing.endpointing.parameters import ENDPOINTING, PATIENT_ENDPOINTING
+from voice_game.hearing.endpointing.vad import EnergyDetector
+from voice_game.hearing.endpointing.voicing import Voicing
+
+
+class SentenceListener:
+    def __init__(self, *, patient: bool = False, press_to_finish: bool = False) -> None:
+        parameters = PATIENT_ENDPOINTING if patient else ENDPOINTING
+        self._pause = frames_in(parameters.sentence_pause_seconds)
+        self._press_to_finish = press_to_finish
+        self._voicing = Voicing()
+        # The detector misses about one lone word in a hundred, so any sound near a voice is kept.
+        self._energy = EnergyDetector()
+        self._doubtful = Voicing(shortest=3)
+
+    @property
+    def began(self) -> bool:
+        return self._voicing.began
+
+    @property
+    def seconds(self) -> float:
+        """The time since the first frame was fed."""
+        return self._voicing.frames * FRAME_SECONDS
+
+    @property
+    def voiced_seconds(self) -> float:
+        return self._voicing.voiced_seconds
+
+    def feed(self, frame: Samples, probability: float) -> bool:
+        """True once the sentence is finished."""
+        self._voicing.add(probability)
+        self._doubtful.add(self._energy.probability(frame))
+        quiet = min(self._voicing.silence, self._doubtful.silence)
+        # Doubtful sounds can double the pause, but a noisy room cannot hold it open.
+        paused = self.began and (quiet >= self._pause or self._voicing.silence >= 2 * self._pause)
+        is_too_long = self.seconds >= ENDPOINTING.longest_sentence_seconds
+        return (paused and not self._press_to_finish) or is_too_long
+
+    def span(self) -> tuple[float, float]:
+        """The start and end to keep, in seconds. With no voice, all is kept as a whisper."""
+        if not (runs := self._voicing.runs):
+            return 0.0, self.seconds
+        margin = ENDPOINTING.sentence_margin_seconds
+        earliest = runs[0][0] - 2 * self._pause
+        kept = runs + [run for run in self._doubtful.runs if run[1] >= earliest]
+        return (
+            max(0.0, min(first for first, _ in kept) * FRAME_SECONDS - margin),
+            min(self.seconds, max(last for _, last in kept) * FRAME_SECONDS + margin),
+        )

@@ -1,0 +1,1 @@
+"""Spectra and pitch, which several stages of hearing need."""

@@ -1,0 +1,90 @@
+"""Runs both ways of scoring phones, and does without pocketsphinx's if that cannot be used."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from voice_game.audio.samples import Samples
+from voice_game.conversation.vocabulary import Vocabulary
+from voice_game.hearing.scorers.phones.acoustic_model import UnknownLayout
+from voice_game.hearing.scorers.phones.alignment import Aligner, AlignmentScores, FrameScores
+from voice_game.hearing.scorers.phones.network import NetworkScores, network_scores
+from voice_game.hearing.scorers.phones.pronouncing import (
+    DICTIONARY_FILE,
+    Dictionary,
+    PhoneSource,
+    Pronouncer,
+    installed_models,
+    joined,
+)
+from voice_game.hearing.wording import WordList, phrases_of, places
+from voice_game.log import described
+
+_REINSTALL = "deleting the .venv folder and running scripts/play.py installs it again"
+
+
+@dataclass(frozen=True)
+class PhoneScores:
+    source: PhoneSource
+    lengths: dict[str, int]  # Each answer whose phones are known has this many, in its first form.
+    alignment: AlignmentScores | None = None
+    network: NetworkScores | None = None
+
+
+class PhoneScorer:
+    def __init__(self) -> None:
+        self._aligner: Aligner | None = None
+        self._why_no_aligner = "pocketsphinx is not installed here"
+        dictionary = None
+        if folder := installed_models():
+            with self._without_aligner_at_a_fault():
+                dictionary = Dictionary(folder / DICTIONARY_FILE)
+                self._aligner = Aligner(folder)
+        self._pronouncer = Pronouncer(dictionary)
+        # Both passes over an utterance share the scores of its frames.
+        self._latest: tuple[Samples, FrameScores] | None = None
+
+    def degraded(self) -> list[str]:
+        if self._aligner:
+            return []
+        cause = self._why_no_aligner
+        return [f"One of the two phone matchers is off, so a few more answers are missed: {cause}."]
+
+    def prepare(self, vocabulary: Vocabulary) -> None:
+        self._latest = None
+        pronunciations = self._pronouncer.of_answers(vocabulary)
+        if self._aligner:
+            with self._without_aligner_at_a_fault():
+                self._aligner.prepare(pronunciations)
+
+    def score(
+        self,
+        samples: Samples,
+        vocabulary: Vocabulary,
+        transcript: WordList = (),
+        encoder_rows: Samples | None = None,
+    ) -> PhoneScores:
+        """`transcript` is Whisper's. The network reads `encoder_rows`, so runs only with them."""
+        pronunciations = self._pronouncer.of_answers(vocabulary)
+        alignment = None
+        if self._aligner:
+            rivals = self._pronouncer.of_text(" ".join(transcript), vocabulary)
+            written = {p.answer for p in phrases_of(vocabulary) if places(p.words, transcript)}
+            with self._without_aligner_at_a_fault():
+                if self._latest is None or self._latest[0] is not samples:
+                    self._latest = samples, self._aligner.score_frames(samples)
+                alignment = self._aligner.align(self._latest[1], pronunciations, rivals, written)
+        network = None if encoder_rows is None else network_scores(encoder_rows, pronunciations)
+        lengths = {answer: len(joined(ways[0])) for answer, ways in pronunciations.items()}
+        return PhoneScores(self._pronouncer.source(vocabulary), lengths, alignment, network)
+
+    @contextmanager
+    def _without_aligner_at_a_fault(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # Whatever went wrong there, the other scorers can carry on.
+            logging.getLogger(__name__).warning("Phone alignment failed: %s", described(error))
+            cause = error if isinstance(error, UnknownLayout) else type(error).__name__
+            self._aligner = None
+            self._why_no_aligner = f"pocketsphinx's model cannot be used ({cause}); {_REINSTALL}"

@@ -1,0 +1,1 @@
+"""Whisper, used to score the offered answers and not merely to transcribe."""
