@@ -13,9 +13,11 @@ from pathlib import Path
 from filelock import FileLock
 
 from voice_game import folders
+from voice_game.provision.building import build_once
 from voice_game.provision.checksums import record_checksums
-from voice_game.provision.installed import wanted_models
+from voice_game.provision.installed import model_folders, wanted_models
 from voice_game.provision.installing import is_settled, mark_set_up, provide
+from voice_game.provision.registry import recognisers
 
 FAMILYS = folders.models()
 # Copies of the family's models without Kokoro, with which every evening would take minutes.
@@ -37,6 +39,8 @@ def fetch():
         copy_models([model.name for model in wanted], MODELS)
         if not (MODELS / "vosk-ko").is_dir():
             fetch_korean()
+    for models in (FAMILYS, MODELS):
+        build_once(recognisers()["whisper"], model_folders(models, "whisper", "en"))
 
 
 def copy_models(names, target):

@@ -20,6 +20,7 @@ from voice_game.languages.language import Language
 from voice_game.languages.wording import Wording
 from voice_game.log import logged
 from voice_game.provision import registry, speed
+from voice_game.provision.building import build_once
 from voice_game.provision.catalogue import Model
 from voice_game.provision.checksums import fingerprint, is_altered
 from voice_game.provision.installed import can_run, model_folders, models_of, wanted_models
@@ -90,7 +91,11 @@ class Engines:
         if self.given_recogniser:
             return Ears([in_this_process(self.given_recogniser)])
         read_rules(self.language.hints.get("phones", ()))  # In a worker, a fault would be unseen.
-        return Ears([in_a_child(*each) for each in self._installed(self._asked_recognisers())])
+        installed = self._installed(self._asked_recognisers())
+        # `setup` comes this way, and so does the first game after an upgrade.
+        for _, kind, setup in installed:
+            build_once(kind, setup.folders)
+        return Ears([in_a_child(*each) for each in installed])
 
     def narrator(self, *, alone: bool = False) -> Narrator:
         """`alone` while nothing is listening, so that the voice may take every core."""

@@ -34,6 +34,15 @@ class Engine(Protocol):
         """Make the folder `model` from a folder of the catalogue's files."""
         downloaded.rename(model)
 
+    @staticmethod
+    def needs_building(model: Path) -> bool:
+        """Whether an installed model lacks something that `build` derives from it."""
+        return False
+
+    @staticmethod
+    def build(model: Path) -> None:
+        return
+
     def degraded(self) -> list[str]:
         """Sentences for the adult about anything that it is doing without."""
         return []

@@ -1,13 +1,16 @@
-"""Our changes to Whisper base's encoder, which suit it to short sounds from across a room.
+"""Our LoRA for Whisper base's encoder, which suits it to short sounds from across a room.
 
-They are small, and added to the installed model as it loads.
+CTranslate2 cannot apply one as it runs. So set-up merges it into a copy of the model, which is kept
+in a folder inside the published one's.
 """
 
+import hashlib
 import io
+import shutil
 import struct
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -15,36 +18,58 @@ from numpy.typing import NDArray
 
 from voice_game.assets import OWN_MODELS
 from voice_game.audio.samples import Samples
-from voice_game.log import logged
+from voice_game.hearing.recogniser import damaged
 
 ADAPTED_MODEL = "whisper-base"
 WEIGHTS_FILE = OWN_MODELS / "whisper-base-lora" / "weights.npz"
-QUIET_SECONDS = 1.0  # A tuned encoder needs no more than this after the sound.
-_TYPES = ("<f4", "i1", "<i2", "<i4", "<f2")  # By CTranslate2's number.
+QUIET_SECONDS = 1.0  # The adapted encoder needs no more silence than this after the sound.
+_TYPES = ("<f4", "i1", "<i2", "<i4", "<f2")  # CTranslate2 numbers its types in this order.
 
 
-def load_merged(folder: Path, load: Callable[..., Any]) -> Any:
-    """`load` is CTranslate2's. The folder stays as it was installed."""
-    names = ("model.bin", "config.json", "vocabulary.json")
-    files = {name: io.BytesIO((folder / name).read_bytes()) for name in names}
-    with np.load(WEIGHTS_FILE) as tuning:
-        _tune(variables_in(files["model.bin"]), tuning)
-    # CTranslate2 never frees a file given in memory, so that way is kept for a full disk.
-    with logged("The tuned model cannot be written", OSError), TemporaryDirectory() as copy:
-        for name, file in files.items():
-            Path(copy, name).write_bytes(file.getbuffer())
-        return load(copy)
-    files["model.bin"].seek(0)
-    return load(str(folder), files=files)
+def merged_folder(model: Path) -> Path:
+    """It is named after the LoRA's content, so that a new LoRA is merged afresh."""
+    return model / f"lora-{_digest()}"
 
 
-def _tune(variables: Mapping[str, NDArray[Any]], tuning: Mapping[str, Samples]) -> None:
+def needs_merging(model: Path) -> bool:
+    return model.name == ADAPTED_MODEL and not merged_folder(model).is_dir()
+
+
+def merge(model: Path) -> None:
+    """The folder appears whole or not at all. What an interrupted try left is removed."""
+    merged = io.BytesIO((model / "model.bin").read_bytes())
+    try:
+        with np.load(WEIGHTS_FILE) as lora:
+            _add(lora, variables_in(merged))
+    except (struct.error, LookupError, TypeError, ValueError) as error:
+        raise damaged(model) from error
+    unfinished = model / "lora-unfinished"
+    shutil.rmtree(unfinished, ignore_errors=True)
+    outdated = list(model.glob("lora-*"))
+    try:
+        unfinished.mkdir()
+        (unfinished / "model.bin").write_bytes(merged.getbuffer())
+        for name in ("config.json", "vocabulary.json"):
+            shutil.copyfile(model / name, unfinished / name)
+        unfinished.rename(merged_folder(model))
+    finally:
+        shutil.rmtree(unfinished, ignore_errors=True)
+    for folder in outdated:
+        shutil.rmtree(folder)
+
+
+@cache
+def _digest() -> str:
+    return hashlib.sha256(WEIGHTS_FILE.read_bytes()).hexdigest()[:12]
+
+
+def _add(lora: Mapping[str, Samples], variables: Mapping[str, NDArray[Any]]) -> None:
     """A matrix gains the product of its ":up" and ":down", and a vector gains its ":more"."""
     for name, values in variables.items():
-        if f"{name}:more" in tuning:
-            values += tuning[f"{name}:more"]
-        elif f"{name}:up" in tuning:
-            up, down = (tuning[f"{name}:{half}"].astype(np.float32) for half in ("up", "down"))
+        if f"{name}:more" in lora:
+            values += lora[f"{name}:more"]
+        elif f"{name}:up" in lora:
+            up, down = (lora[f"{name}:{half}"].astype(np.float32) for half in ("up", "down"))
             rows = matrix(variables, name) + up @ down
             scale = variables[f"{name}_scale"]
             scale[:] = 127 / np.abs(rows).max(axis=1)

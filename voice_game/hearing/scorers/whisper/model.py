@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from voice_game.errors import GameError
 from voice_game.hearing.features.mel import COLUMNS_PER_SECOND, at_usual_level, log_mel
 from voice_game.hearing.recogniser import damaged
 from voice_game.hearing.scorers.whisper.babble import babble, bare_syllables
-from voice_game.hearing.scorers.whisper.lora import ADAPTED_MODEL, QUIET_SECONDS, load_merged
+from voice_game.hearing.scorers.whisper.lora import ADAPTED_MODEL, QUIET_SECONDS, merged_folder
 
 Tokens = tuple[int, ...]
 
@@ -43,8 +43,8 @@ class Whisper:
         try:
             source = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
             self._tokenizer = source.compile()
-            load = partial(ctranslate2.models.Whisper, compute_type="int8", intra_threads=1)
-            self._model = load_merged(folder, load) if self.has_lora else load(str(folder))
+            weights = str(merged_folder(folder) if self.has_lora else folder)
+            self._model = ctranslate2.models.Whisper(weights, compute_type="int8", intra_threads=1)
             self._babble = [self.encode(at_usual_level(each), window) for each in babble(_BABBLES)]
         except MemoryError as error:
             raise GameError(

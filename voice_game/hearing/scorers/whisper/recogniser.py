@@ -16,6 +16,7 @@ from voice_game.hearing.scorers.own_words import example_of
 from voice_game.hearing.scorers.phones.scorer import PhoneScorer
 from voice_game.hearing.scorers.scores import Odds
 from voice_game.hearing.scorers.whisper.convert import convert
+from voice_game.hearing.scorers.whisper.lora import merge, needs_merging
 from voice_game.hearing.scorers.whisper.model import SHORT_WINDOW_SECONDS, Whisper
 from voice_game.hearing.scorers.whisper.spotting import QUICK_PASS, THOROUGH_PASS, Spotter
 from voice_game.hearing.sentences.captions import whisper_caption
@@ -40,7 +41,8 @@ class WhisperRecogniser(Recogniser):
 
     def __init__(self, folders: Sequence[Path]) -> None:
         """`folders` holds models, smallest first. If there is only one, it makes both passes."""
-        self._models = [Whisper(folder) for folder in folders]
+        self._unmerged = list(filter(needs_merging, folders))
+        self._models = [Whisper(each, as_published=each in self._unmerged) for each in folders]
         self._phones = PhoneScorer()
         self._latest: _QuickPass | None = None
 
@@ -52,8 +54,21 @@ class WhisperRecogniser(Recogniser):
     def unpack(downloaded: Path, model: Path) -> None:
         convert(downloaded, model)
 
+    @staticmethod
+    def needs_building(model: Path) -> bool:
+        return needs_merging(model)
+
+    @staticmethod
+    def build(model: Path) -> None:
+        merge(model)
+
     def degraded(self) -> list[str]:
-        return self._phones.degraded()
+        notices = [
+            f"More answers from across the room are missed, since {folder} is not fully set up; "
+            "free 100 MB there and run `voice-game setup`."
+            for folder in self._unmerged
+        ]
+        return [*notices, *self._phones.degraded()]
 
     def prepare(self, vocabulary: Vocabulary) -> None:
         self._latest = None
