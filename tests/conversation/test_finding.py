@@ -47,7 +47,7 @@ def test_each_way_of_asking_finds_its_story(shelf, answers, stories):
     assert heard(asking(shelf, *answers)) == stories
 
 
-def test_a_title_is_listened_for_and_checked_in_its_own_words(shelf):
+def test_a_title_is_listened_for_and_checked_as_it_is_written(shelf):
     played = asking(shelf, Answer(ANY_SOUND, likely="title-1"))
     assert played.asked("story")[0].titles == {"title-1": "Big splash"}
     assert played.asked("confirm")[0].prompt[0].values == {"option": Text("Big splash")}

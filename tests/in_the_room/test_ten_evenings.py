@@ -51,7 +51,7 @@ def children(game, ending):
 def test_ten_evenings_in_one_home(home):
     for setting in {"story_length": "short", "voice": "piper"}.items():
         change_setting(home, *setting)
-    stories, unfinished, lessons = [], set(), 0
+    stories, unfinished, ideas = [], set(), 0
     with Room(echo=0.3, noise_db=-60) as room:
         for number, (name, language, ending) in enumerate(EVENINGS, 1):
             # The first evening also loads the models and gathers the players.
@@ -75,6 +75,6 @@ def test_ten_evenings_in_one_home(home):
             assert on_shelf == stories
             taught = json.loads((home / "memory.json").read_bytes())["taught"]
             known = sum(count for key, count in taught.items() if key.startswith("malin_ideas"))
-            assert known >= max(lessons, name == "malin"), "lessons are not forgotten"
-            lessons = known
+            assert known >= max(ideas, name == "malin"), "ideas are not forgotten"
+            ideas = known
     assert not [*home.glob("saved-game*.json"), *home.glob("*.damaged")] or unfinished

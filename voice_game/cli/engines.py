@@ -109,7 +109,7 @@ class Engines:
         # In every language, so that the cache outlasts a change of language.
         source = names, [(tile.name, tile.opening, tile.translations) for tile in self.own_tiles]
         root = folders.family_speech(folders.home())
-        return FamilySpeech(root, [*names, *self.language.own_words], source)
+        return FamilySpeech(root, [*names, *self.language.private_words], source)
 
     def _narrator_of(self, installed: Sequence[tuple[str, type[Voice], EngineSetup]]) -> Narrator:
         voices, notices = [], []

@@ -21,7 +21,7 @@ EndReason = Literal[
 
 @dataclass(frozen=True)
 class Text:
-    """A family's own words: spoken as they are, and never cached on disk. The trace has them."""
+    """What a family wrote. It is spoken as it is and traced, but never cached on disk."""
 
     words: str
 

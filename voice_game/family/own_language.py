@@ -1,4 +1,4 @@
-"""The language to play in, even when a family's own words for it have a mistake."""
+"""The language to play in, even when a family's wording for it has a mistake."""
 
 from voice_game import folders
 from voice_game.errors import GameError
@@ -15,7 +15,7 @@ def usable_language(code: str) -> tuple[Language, list[str]]:
         if code not in available(added):
             raise
         ours = load_language(code if code in available() else "en")
-        return ours, [f"{error} Until then the game uses its own words."]
+        return ours, [f"{error} Until then the game uses its usual wording."]
 
 
 def language_mistakes() -> list[str]:

@@ -1,4 +1,8 @@
-"""Each child's own way of saying words. A child has a file only once a parent has agreed."""
+"""Stores each child's own words. A child has a file only once a parent has agreed.
+
+A child's own words are their ways of saying the game's answers. An example is one saying of one of
+them, kept as numbers. A lesson is the short game in which the child gives those examples.
+"""
 
 import shutil
 from contextlib import suppress

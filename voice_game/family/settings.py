@@ -237,9 +237,9 @@ def _set_line(ini: IniFile, sections: list[Section], key: str, line: str) -> Non
         return
     section = sections[-1]
     end = min((s.line - 1 for s in ini.sections if s.line > section.line), default=len(ini.lines))
-    # Under the template's example if it is there, so that the line sits beside its help.
-    examples = (n + 1 for n in range(section.line, end) if ini.lines[n].startswith(f"# {key} ="))
-    ini.lines.insert(next(examples, _last_line(section)), line)
+    # Under the template's commented default if it is there, so that the line sits beside its help.
+    defaults = (n + 1 for n in range(section.line, end) if ini.lines[n].startswith(f"# {key} ="))
+    ini.lines.insert(next(defaults, _last_line(section)), line)
 
 
 def _last_line(section: Section) -> int:

@@ -18,7 +18,7 @@ BY_TOUCH = "_by_touch"  # Ends the key of a line's wording for a page with no mi
 class Language:
     code: str
     tables: Tables
-    own_words: tuple[str, ...] = ()  # The names and openings that a family gave to tiles.
+    private_words: tuple[str, ...] = ()  # A family gave these names and openings to tiles.
 
     def table(self, name: str) -> dict[str, Any]:
         return self.tables.get(name, {})
@@ -95,12 +95,12 @@ class Language:
             entry |= {form: opening for form in self.table("kinds")["all"] if "lead_" in form}
         own = filter(None, (name and entry["name"], opening))
         tables = {**self.tables, "nouns": {**nouns, noun: entry}}
-        return replace(self, tables=tables, own_words=(*self.own_words, *own))
+        return replace(self, tables=tables, private_words=(*self.private_words, *own))
 
     def with_message(self, effect: str, sender: str) -> "Language":
         caption = self.table("sounds")["message"].format(name=sender)
         tables = {**self.tables, "sounds": {**self.table("sounds"), effect: caption}}
-        return replace(self, tables=tables, own_words=(*self.own_words, sender))
+        return replace(self, tables=tables, private_words=(*self.private_words, sender))
 
     def by_touch(self) -> "Language":
         """With the lines that ask for a touch in place of those that ask for a word."""

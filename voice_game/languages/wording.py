@@ -18,7 +18,7 @@ _BETWEEN_OPTIONS = "\x1f"  # Stands for the space before each option but the fir
 @dataclass(frozen=True)
 class Words:
     text: str
-    private: bool = False  # Holds a family's own words, so stays out of the speech cache.
+    private: bool = False  # It holds what a family wrote, so stays out of the speech cache.
     key: str = ""
     own: tuple[str, ...] = ()  # Those words.
     option_breaks: tuple[int, ...] = ()  # Places in the text of the spaces between options.
@@ -86,7 +86,7 @@ class Wording:
         text = with_capitals(text)
         either = re.escape(self._language.setting("or"))
         gaps = re.finditer(rf"{_BETWEEN_OPTIONS}|(?<=,) (?={either} [^.!]*\?)", text)
-        own = tuple(words for value in line.values.values() for words in _own_words(value))
+        own = tuple(words for value in line.values.values() for words in _private_words(value))
         breaks = tuple(gap.start() for gap in gaps)
         return Words(text.replace(_BETWEEN_OPTIONS, " "), bool(own), line.key, own, breaks)
 
@@ -116,6 +116,6 @@ class _Filler(string.Formatter):
         return str(item) if isinstance(item, int) else self._language.form(item, form)
 
 
-def _own_words(value: Value) -> list[str]:
+def _private_words(value: Value) -> list[str]:
     items = value if isinstance(value, tuple) else (value,)
     return [item.words for item in items if isinstance(item, Text)]

@@ -53,8 +53,8 @@ def _rewritten_graph(graph: memoryview) -> bytes:
     return b"".join([*parts, noise])
 
 
-def _noise_like(example: bytes, output: bytes) -> bytes:
-    """Nodes for `np.resize(noise, example.shape)`."""
+def _noise_like(like: bytes, output: bytes) -> bytes:
+    """Nodes for `np.resize(noise, like.shape)`."""
     nodes: list[bytes] = []
 
     def add(operation: bytes, *inputs: bytes, name: bytes = b"") -> bytes:
@@ -63,10 +63,10 @@ def _noise_like(example: bytes, output: bytes) -> bytes:
         nodes.append(_field(_NODE, b"".join([*fields, _field(_OPERATION, operation)])))
         return name
 
-    wanted, held = add(b"Size", example), add(b"Size", _NOISE)
+    wanted, held = add(b"Size", like), add(b"Size", _NOISE)
     places = add(b"Range", add(b"Sub", held, held), wanted, add(b"Div", held, held))
     values = add(b"Gather", _NOISE, add(b"Mod", places, held))
-    add(b"Reshape", values, add(b"Shape", example), name=output)
+    add(b"Reshape", values, add(b"Shape", like), name=output)
     return b"".join(nodes)
 
 

@@ -116,8 +116,8 @@ def test_ideas_are_taught_in_order_one_at_a_time_and_before_they_are_used(seeds)
 def test_at_every_level_the_joker_is_explained_before_it_is_offered(level):
     game = position("bB bL bF / rU", "** gB" if level != "first" else "**")
     played = one_turn(game, level=level, known=len(IDEAS) - 1)
-    lesson = played.steps.index(Say("malin_teach_joker"))
-    assert lesson < played.steps.index(played.of(Ask)[0])
+    taught_at = played.steps.index(Say("malin_teach_joker"))
+    assert taught_at < played.steps.index(played.of(Ask)[0])
     assert "malin_teach_joker" not in one_turn(game, level=level).keys
 
 

@@ -2,7 +2,7 @@
 
 let saving = Promise.resolve();
 
-/** Something that the page explains in its own words, `refused_REASON`. */
+/** Something that the page explains itself, with the text `refused_REASON`. */
 export function refusal(reason, values = {}) {
   return Object.assign(new Error(reason), { reason, values });
 }

@@ -23,9 +23,9 @@ class Match:
     late: bool = False  # The time limit has made this the last round.
     planned: Move | None = None  # The whole of a beginner's turn, which is found tile by tile.
     by_side: bool = False  # An expert has asked to hear every place, for this turn.
-    # How many tiles were on the table at each of a beginner's lessons, and at the last "ahead".
+    # So many tiles had been laid as each idea was taught to a beginner. Saved games fix the name.
     lessons: tuple[int, ...] = ()
-    standings_at: int = 0
+    standings_at: int = 0  # So many had been laid when the narrator last said who was ahead.
     scored_moves: int | None = None  # With the family's own tiles, the game holds only scores.
 
 

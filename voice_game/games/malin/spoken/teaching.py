@@ -1,4 +1,4 @@
-"""Teaching each child the game's ideas in order, each with an example, just before it is used."""
+"""Teaches each child the game's ideas in order, and demonstrates each just before it is used."""
 
 from voice_game.conversation.context import TurnContext
 from voice_game.conversation.evening import Player
@@ -12,23 +12,24 @@ from voice_game.games.malin.state import Move
 _RED = ("red-bird", "red-leaf", "red-flower", "red-butterfly")
 _BIRDS = ("red-bird", "blue-bird", "green-bird")
 _MIXED = ("red-bird", "blue-leaf", "green-flower", "yellow-butterfly")
-_EXAMPLES: dict[str, tuple[Sound, ...]] = {
+_DEMONSTRATIONS: dict[str, tuple[Sound, ...]] = {
     "colour": (*named_tune(_RED[:3]), say("malin_all", sort="all-red")),
     "symbol": (*named_tune(_BIRDS), say("malin_all", sort="all-bird")),
     "different": (*named_tune(_MIXED[:3]), say("malin_all", sort="all-different")),
     "line-of-four": (*named_tune(_RED), Effect("bonus-line")),
     "whole-hand": (*named_tune(_MIXED), Effect("bonus-hand")),
     "crossing": (
-        say("malin_example_across"),
+        say("malin_demonstrate_across"),
         *tune(_RED[:2]),
-        say("malin_example_down"),
+        say("malin_demonstrate_down"),
         *tune(_BIRDS[:2]),
     ),
-    "joker": (Effect("steal"), say("malin_example_joker")),
+    "joker": (Effect("steal"), say("malin_demonstrate_joker")),
 }
-_AFTER_A_LESSON = 0.8  # Seconds, so that the example is not taken for the game.
-# A beginner practises between lessons: for this many tiles, and for longer after the first few.
-_PRACTICE, _FIRST_LESSONS, _LONGER_PRACTICE = 2, 4, 16
+# A pause follows, so that the demonstration is not taken for the game.
+_AFTER_AN_IDEA_SECONDS = 0.8
+# A beginner practises between ideas: for this many tiles, and for longer after the first few.
+_PRACTICE, _FIRST_IDEAS, _LONGER_PRACTICE = 2, 4, 16
 
 
 def ideas_known(context: TurnContext) -> int:
@@ -36,12 +37,12 @@ def ideas_known(context: TurnContext) -> int:
 
 
 def open_turn(context: TurnContext) -> Flow[int]:
-    """Return how many ideas this turn should keep within: one more, if a lesson is due."""
+    """Return how many ideas this turn should keep within: one more, if a new one is due."""
     known, table = ideas_known(context), match_of(context)
     if known >= len(IDEAS):
         return len(IDEAS)
     if table.lessons and turn_level(context) == BEGINNER:
-        practice = _PRACTICE if len(table.lessons) < _FIRST_LESSONS else _LONGER_PRACTICE
+        practice = _PRACTICE if len(table.lessons) < _FIRST_IDEAS else _LONGER_PRACTICE
         if len(table.game.board) < table.lessons[-1] + practice:
             return known
     if IDEAS[known] == "whole-hand":  # One hand in a hundred allows it, so it is not waited for.
@@ -62,8 +63,8 @@ def teach_up_to(context: TurnContext, count: int) -> Flow[None]:
     pupils = [_key(c) for c in context.children if (level_of(context, c) == BEGINNER) == slowly]
     for index in range(ideas_known(context), count):
         yield say(f"malin_teach_{IDEAS[index]}")
-        yield from _EXAMPLES[IDEAS[index]]
-        yield Pause(_AFTER_A_LESSON)
+        yield from _DEMONSTRATIONS[IDEAS[index]]
+        yield Pause(_AFTER_AN_IDEA_SECONDS)
         taught = context.evening.memory.taught
         learnt = {key: index + 1 for key in pupils if taught.get(key, 0) == index}
         context.remember(taught=taught | learnt)
