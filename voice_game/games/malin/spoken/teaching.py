@@ -19,12 +19,12 @@ _DEMONSTRATIONS: dict[str, tuple[Sound, ...]] = {
     "line-of-four": (*named_tune(_RED), Effect("bonus-line")),
     "whole-hand": (*named_tune(_MIXED), Effect("bonus-hand")),
     "crossing": (
-        say("malin_demonstrate_across"),
+        say("malin_example_across"),
         *tune(_RED[:2]),
-        say("malin_demonstrate_down"),
+        say("malin_example_down"),
         *tune(_BIRDS[:2]),
     ),
-    "joker": (Effect("steal"), say("malin_demonstrate_joker")),
+    "joker": (Effect("steal"), say("malin_example_joker")),
 }
 # A pause follows, so that the demonstration is not taken for the game.
 _AFTER_AN_IDEA_SECONDS = 0.8
