@@ -13,7 +13,7 @@ PACKAGE = Path(voice_game.__file__).parent
 ROOT = Path(__file__).parents[1]
 # Each may import only those before it.
 LAYERS = (
-    "errors", "text", "assets", "folders", "log", "durable", "worker", "conversation",
+    "errors", "text", "assets", "folders", "log", "durable", "scratch", "worker", "conversation",
     "storytelling", "games", "worlds", "events",
     "languages", "audio", "hearing", "speaking", "provision", "family", "stories", "host",
     "page", "launcher", "cli", "__main__",

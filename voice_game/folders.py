@@ -33,10 +33,14 @@ def earlier_homes() -> list[Path]:
     return [folder for folder in (*_diverted_homes(), _usual_home()) if folder.is_dir()]
 
 
+def cache() -> Path:
+    return platformdirs.user_cache_path(_APP, appauthor=False)
+
+
 def models() -> Path:
     if chosen := _chosen("VOICE_GAME_MODELS"):
         return chosen
-    usual = platformdirs.user_cache_path(_APP, appauthor=False) / "models"
+    usual = cache() / "models"
     if sys.platform == "win32" and not str(usual).isascii():
         # Vosk cannot open a path with accents on Windows.
         return platformdirs.site_data_path(_APP, appauthor=False) / "models"

@@ -116,10 +116,14 @@ def eventually(tab, condition):
 
 def pass_gate(tab, words):
     tab.get_by_role("button", name=words["adults"]).click()
+    press_gate_numbers(tab, words)
+    expect(tab.locator(".sheet h2")).to_have_text(words["stories"])
+
+
+def press_gate_numbers(tab, words):
     digits = words["digits"].split()
     for name in tab.locator("#gate").inner_text().rstrip(".").split(":")[-1].split(","):
         tab.get_by_role("button", name=str(digits.index(name.strip()) + 1), exact=True).click()
-    expect(tab.locator(".sheet h2")).to_have_text(words["stories"])
 
 
 def axe_findings(tab):

@@ -5,9 +5,11 @@ from datetime import datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.browsing import button, eventually, pass_gate, shelve, staged
+from tests.harness.released import move_in
+from tests.page.browsing import button, eventually, pass_gate, press_gate_numbers, shelve, staged
 from voice_game.family.own_words import OwnWords
 from voice_game.family.settings import change_setting, load_settings
+from voice_game.stories.archive import export_backup
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Sentence
 
@@ -112,7 +114,8 @@ def test_a_child_follows_the_family_until_given_their_own_and_can_be_renamed(vis
 
     tab.get_by_label("A child's name").fill("Zoé")
     button(tab, "Add this child").click()
-    expect(child.locator("legend")).to_have_text("Zoé")
+    expect(tab.locator("#message")).to_contain_text("Zoe is already here")
+    assert zoe().name == "Zoe"
     child.get_by_label("Name", exact=True).fill("Lou")
     child.get_by_label("Animal").focus()
     child.get_by_label("Animal").select_option("bear")
@@ -175,3 +178,31 @@ def test_the_gates_numbers_can_be_typed(visit, page):
         tab.keyboard.press(str(digits.index(name.strip()) + 1))
         assert tab.locator(".scanned").count() == 0
     expect(tab.locator(".sheet h2")).to_have_text("Stories")
+
+
+def test_adding_a_name_that_cannot_be_read_asks_how_it_sounds(visit, page, home):
+    tab = visit(page.url, "laptop")
+    pass_gate(tab, page.words)
+    button(tab, "Settings").click()
+    tab.get_by_label("A child's name").fill("美美")
+    button(tab, "Add this child").click()
+    expect(tab.get_by_text("cannot read “美美”")).to_be_visible()
+    expect(tab.get_by_label("spelt as it sounds")).to_be_focused()
+    tab.keyboard.type("May May\n")
+    expect(tab.get_by_text("cannot read “美美”")).to_be_hidden()
+    assert load_settings(home).children[0].said_as == "May May"
+
+
+def test_an_empty_shelf_offers_to_restore_a_backup(visit, page, home, tmp_path):
+    export_backup(Shelf(move_in(tmp_path / "old") / "stories"), tmp_path / "backup.zip")
+    (tmp_path / "half.zip").write_bytes((tmp_path / "backup.zip").read_bytes()[:9999])
+    tab = visit(page.url, "phone")
+    for name, told in (("half", "That file is not a whole zip"), ("backup", "Stories added: 2")):
+        button(tab, "Restore a backup").click()
+        with tab.expect_file_chooser() as chooser:
+            press_gate_numbers(tab, page.words)
+        chooser.value.set_files(tmp_path / f"{name}.zip")
+        expect(tab.locator("#message")).to_contain_text(told)
+    expect(tab.locator(".cover")).to_have_count(2)
+    assert [child.name for child in load_settings(home).children] == ["Léa", "Tom"]
+    assert not list(home.glob(".voice-game*"))

@@ -1,4 +1,3 @@
-import tempfile
 import threading
 import time
 import zipfile
@@ -15,13 +14,12 @@ pytestmark = pytest.mark.full
 
 
 @pytest.fixture
-def private_folders(tmp_path, monkeypatch):
+def private_folders(home):
     """Whether an export's folder is still there, once it has had time to go."""
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
 
     def remain():
         for _ in range(200):
-            if not (found := list(tmp_path.glob("voice-game-*/*.mp4"))):
+            if not (found := list(home.glob(".voice-game-*/*.mp4"))):
                 break
             time.sleep(0.1)
         return found

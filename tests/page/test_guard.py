@@ -14,6 +14,7 @@ import soundfile
 
 from tests.page.browsing import shelve, staged
 from tests.stories.making import contents
+from voice_game.cli.main import main
 from voice_game.events import EveningEnded, ViewShown
 from voice_game.family.settings import change_setting
 from voice_game.page.guard import LARGEST_BODY_BYTES, LARGEST_UPLOAD_BYTES
@@ -183,3 +184,13 @@ def test_a_stuck_page_holds_up_neither_the_game_nor_another_page(table):
                     pass
             table.emit(EveningEnded("finished"))
             assert json.loads(next(states)[5:])["ended"]
+
+
+def test_an_export_that_was_prepared_goes_when_a_sentence_is_deleted(table, home):
+    send(table, "export/1", {"stories": table.story, "kind": "zip"})
+    while not json.loads(send(table, "export/1/progress").body)["ready"]:
+        time.sleep(0.01)
+    assert list(home.glob(".voice-game-*/*.zip"))
+    assert main(["delete", "last", "--sentence", "1", "--yes"]) == 0
+    assert not list(home.glob(".voice-game-*/*.zip"))
+    assert b"deleted meanwhile" in send(table, "export/1/file").body

@@ -122,7 +122,7 @@ def test_damage_in_an_archive_costs_only_what_is_damaged(shelf, other, backup):
     sound = files[f"{two.id}/{two.files[0]}"]
     backup.write_bytes(data.replace(sound, bytes(len(sound)), 1))
     report = import_archive(other, backup)
-    assert (report.added, len(report.notices)) == ([two.id, one.id], 3)
+    assert (report.added, len(report.losses)) == ([two.id, one.id], 3)
     heard = [
         same(other.voice(story.id, each), chirp(each.index))
         for story in other.stories()

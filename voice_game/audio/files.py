@@ -58,11 +58,17 @@ def joined(clips: Iterable[Clip]) -> Clip:
 
 def read_flac(path: Path, *, longest: float = 600) -> Clip:
     """A FLAC that we wrote, whole or not at all. libsndfile loads in a tenth of PyAV's time."""
+    with _reading(path) as file:
+        return decode_flac(file, path, longest=longest)
+
+
+def decode_flac(file: BinaryIO, path: Path, *, longest: float) -> Clip:
+    """`path` only names it in an error."""
     import soundfile
 
     damaged = GameError(f"{path} is damaged; restore it from a copy.")
     try:
-        with _reading(path) as file, soundfile.SoundFile(_Nameless(file)) as sound:
+        with soundfile.SoundFile(_Nameless(file)) as sound:
             clips = list(_within(longest, _clips(_soundfile_blocks(sound), path), path))
             if not clips or sum(len(clip.samples) for clip in clips) != sound.frames:
                 raise damaged

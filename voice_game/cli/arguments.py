@@ -89,7 +89,7 @@ def build_parser() -> ArgumentParser:
     sub.add_argument("--subtitles", action="store_true", help="write the words on a film's picture")
     sub.add_argument("--narrator", action="store_true", help="the narrator reads the captions")
 
-    sub = command("import", "shelf.import_stories", "restore stories from an exported zip")
+    sub = command("import", "shelf.import_stories", "restore a backup, or a story's zip")
     sub.add_argument("file", type=Path)
 
     sub = command("correct", "shelf.correct", "correct a title or a caption")

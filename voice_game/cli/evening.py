@@ -41,7 +41,7 @@ from voice_game.languages.loading import available
 from voice_game.languages.wording import Wording
 from voice_game.log import logged
 from voice_game.stories.covers import last_cover
-from voice_game.stories.rescue import rescue
+from voice_game.stories.rescue import rescue, rescue_places
 from voice_game.stories.retrying_shelf import RetryingShelf
 from voice_game.stories.shelf import Shelf
 from voice_game.worlds.loading import picture_answers, worlds
@@ -202,8 +202,8 @@ def _sleep_plan(settings: Settings, plan: Plan, seed: int) -> SleepPlan:
 
 
 def _rescue(shelf: RetryingShelf, home: Path, emit: EventReader) -> None:
-    if folder := rescue(shelf, (home, Path.home(), None)):
-        cure = f'`voice-game import "{folder}"` puts it on the shelf; then delete that folder.'
+    if folder := rescue(shelf, rescue_places(home)):
+        cure = f'`voice-game import "{folder}"` moves it there.'
         emit(Notice(f"Tonight's story could not go on the shelf, and is in {folder}. {cure}"))
 
 

@@ -17,7 +17,7 @@ from voice_game.cli.output import printable_line
 from voice_game.cli.shelf import open_shelf
 from voice_game.cli.studio import Studio
 from voice_game.errors import GameError
-from voice_game.stories.archive import export_archive
+from voice_game.stories.archive import export_archive, export_backup
 from voice_game.stories.export import FOLDER, SUFFIXES, ExportOrder
 from voice_game.stories.film import export_film
 from voice_game.stories.keepsake import Keepsake
@@ -62,6 +62,9 @@ def export_to(
 
     What can be read is saved. The caller tells the adult of the rest, from `shelf.losses`.
     """
+    if (order.stories, order.kind) == ("all", "zip"):
+        export_backup(shelf, out, overwrite)
+        return []
     stories = selected(shelf, order.stories, datetime.now())
     if order.kind == "zip":
         export_archive(shelf, stories, out, overwrite)

@@ -7,12 +7,14 @@ import os
 import sys
 from collections.abc import Sequence
 
+from voice_game import folders
 from voice_game.cli.arguments import build_parser, ignored_flags
 from voice_game.cli.launching import stop_with_launcher
 from voice_game.cli.output import tell_adult
 from voice_game.errors import GameError
 from voice_game.family.store_python import gather_earlier_homes
 from voice_game.log import described, start_log
+from voice_game.scratch import erase_abandoned_scratch
 
 _INTERRUPTED = 130
 
@@ -25,6 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         for sentence in gather_earlier_homes():  # Before the log, which lies in the home.
             tell_adult(sentence)
         start_log()
+        erase_abandoned_scratch(folders.home())
         stop_with_launcher()
         arguments = build_parser().parse_args(argv)
         for sentence in ignored_flags(arguments):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from voice_game import folders
 from voice_game.audio.sound_card import SoundCard
@@ -23,6 +24,7 @@ from voice_game.errors import GameError
 from voice_game.events import Event, EventReader, Notice, PageServed
 from voice_game.family.game_lock import only_game_in
 from voice_game.family.own_words import OwnWords
+from voice_game.family.restoring.progress import take_in_waiting_progress
 from voice_game.games.catalogue import GAMES
 from voice_game.host.host import LanguageSwitch
 from voice_game.host.inputs import Inputs
@@ -38,7 +40,7 @@ def play(arguments: Namespace) -> None:
         raise GameError(f"{players} cannot play this game; give --players from 1 to {most}.")
     household = household_for(arguments)
     plan = Plan(game, players, arguments.seed, arguments.trace)
-    with only_game_in(household.home):
+    with only_game_in(household.home), _with_restored_progress(household.home):
         # Before the streams open: a microphone is not left running through a long download.
         _set_up_if_first(household)
         with _sound_card(household) as card:
@@ -79,6 +81,15 @@ def replay(arguments: Namespace) -> None:
             )
         plan = Plan(trace=arguments.trace, replay=story.id, narrated=arguments.narrator)
         _run(household, card, plan, arguments)
+
+
+@contextmanager
+def _with_restored_progress(home: Path) -> Iterator[None]:
+    take_in_waiting_progress(home)
+    try:
+        yield
+    finally:
+        take_in_waiting_progress(home)
 
 
 def _set_up_if_first(household: Household) -> None:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from voice_game import folders
 from voice_game.cli.output import confirmed, printable_line, tell_adult
 from voice_game.errors import GameError
+from voice_game.stories.names import TITLE
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Sentence, Story
 
@@ -80,7 +81,7 @@ def delete(arguments: Namespace) -> None:
         if not arguments.yes and not confirmed(f"Delete {what} for good? Type yes: "):
             raise GameError("Nothing was deleted; type yes when asked, or add --yes.")
         if arguments.title:
-            shelf.delete_title_voice(story.id)
+            delete_for_good(folders.home(), shelf, story.id, TITLE)
         else:
             delete_for_good(folders.home(), shelf, story.id, None if number is None else number - 1)
     print(f"Deleted {what}.")
@@ -88,12 +89,19 @@ def delete(arguments: Namespace) -> None:
 
 def import_stories(arguments: Namespace) -> None:
     from voice_game.stories.archive import import_archive
+    from voice_game.stories.rescue import discard_if_rescued
 
     with open_shelf() as shelf:
         report = import_archive(shelf, arguments.file)
-    for notice in report.notices:
+    for notice in (*report.notices, *report.losses):
         tell_adult(printable_line(notice))
     print(f"Stories added: {len(report.added)}. Already there: {len(report.already_there)}.")
+    for what, added in (("Children", report.children), ("Tiles and messages", report.tiles)):
+        if added:
+            print(printable_line(f"{what} added: {', '.join(added)}."))
+    if report.losses:
+        raise GameError("The restore is incomplete: all came back but what is named above.")
+    discard_if_rescued(folders.home(), arguments.file)
 
 
 def _summary(story: Story) -> dict[str, object]:

@@ -4,7 +4,7 @@ import re
 import secrets
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from voice_game.assets import LONGEST_MESSAGE_SECONDS, OWN_PICTURE, SONG
@@ -30,8 +30,8 @@ from voice_game.family.uploads import (
 from voice_game.family.uploads import RefusalError as RefusalError
 from voice_game.log import logged
 
-_COPIES = "added"  # The folder of the files that we made, and so may delete.
-_BLANK = "# Your own tiles, sounds and good-night messages for voice-game."
+COPIES = "added"  # The folder of the files that we made, and so may delete.
+BLANK_TILES = "# Your own tiles, sounds and good-night messages for voice-game."
 
 
 def add_tile(
@@ -105,6 +105,13 @@ def _add(
     return id_of(heading)
 
 
+def has_room_for(tiles: Mapping[str, OwnTile], new: OwnTile) -> bool:
+    with suppress(RefusalError):
+        _check_room(tiles, new)
+        return True
+    return False
+
+
 def _check_room(tiles: Mapping[str, OwnTile], new: OwnTile) -> None:
     if new.id in tiles:
         raise RefusalError("name_taken", name=new.name)
@@ -124,12 +131,12 @@ def _editing(home: Path) -> Iterator[tuple[IniFile, Callable[[str, KeptFile], st
 
     def copy(heading: str, file: KeptFile) -> str:
         stem = "-".join([*re.findall("[a-z0-9]+", folded(heading))[:5], secrets.token_hex(3)])
-        written.append(folder / _COPIES / f"{stem}.{file.ending}")
+        written.append(folder / COPIES / f"{stem}.{file.ending}")
         write_durably(written[-1], file.data)
-        return f"{_COPIES}/{written[-1].name}"
+        return f"{COPIES}/{written[-1].name}"
 
     try:
-        with editing(folder, own_tiles.FILE, _BLANK, COMMENT_MARKS, lenient=True) as ini:
+        with editing(folder, own_tiles.FILE, BLANK_TILES, COMMENT_MARKS, lenient=True) as ini:
             copies = _copies_named_in(ini)
             yield ini, copy
     except GameError:
@@ -144,7 +151,7 @@ def _copies_named_in(ini: IniFile) -> set[Path]:
     for entry in (entry for section in ini.sections for entry in section.entries):
         with logged("A tile's file was not found", OSError):
             path = entry.key in LARGEST_MEGABYTES and located(folder, entry.value)
-            if path and path.parent == folder / _COPIES:
+            if path and path.parent == folder / COPIES:
                 copies.add(path)
     return copies
 

@@ -18,7 +18,7 @@ from voice_game.errors import GameError
 from voice_game.family.former_names import load_former_names, name_digest
 from voice_game.family.ini import folded
 from voice_game.family.own_words import OwnWords
-from voice_game.family.progress import ProgressStore
+from voice_game.family.progress import ProgressStore, waiting_progress
 from voice_game.family.safe_settings import usable_settings
 from voice_game.family.settings import NoSuchChildError, changing_name, removing_child
 from voice_game.games.catalogue import GAMES
@@ -62,10 +62,11 @@ def known_child(home: Path, name: str) -> Profile | None:
 
 
 def rename_in_progress(home: Path, names: Mapping[str, str]) -> None:
-    with closing(ProgressStore(home)) as progress:
-        progress.amend(GAMES, lambda evening: renamed(evening, names))
-    if progress.failure:
-        raise GameError(progress.failure)
+    for folder in (home, *waiting_progress(home)):
+        with closing(ProgressStore(folder)) as progress:
+            progress.amend(GAMES, lambda evening: renamed(evening, names))
+        if progress.failure:
+            raise GameError(progress.failure)
 
 
 def new_names(before: Sequence[Profile], after: Sequence[Profile]) -> dict[str, str]:

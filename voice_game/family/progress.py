@@ -23,6 +23,12 @@ from voice_game.log import logged
 
 _MEMORY, _LATEST, _CUES = "memory.json", "saved-game.json", "saved-game-cues"
 _WORDINGS = "wordings.json"
+FILE_PATTERNS = (_MEMORY, _WORDINGS, "saved-game*.json", _CUES)
+WAITING = ".restored-"  # Starts the name of a folder of these files that a restore has left.
+
+
+def waiting_progress(home: Path) -> list[Path]:
+    return sorted(home.glob(f"{WAITING}*"))
 
 
 def evening_from(data: dict[str, Any], games: Mapping[str, Game]) -> Evening[Any]:
@@ -86,6 +92,21 @@ class ProgressStore:
     def evenings(self, games: Mapping[str, Game]) -> list[Evening[Any]]:
         """The memory, as an evening that has not begun, and each saved game."""
         return [Evening(Chance(0), self.memory()), *self.saved_games(games)]
+
+    def take_in(self, other: "ProgressStore", games: Mapping[str, Game]) -> None:
+        """Adds only what this home lacks."""
+        for name in (_MEMORY, _WORDINGS):
+            if theirs := other._load(name):
+                self._write(name, _filled_in(self._load(name) or {}, theirs))
+        ours = [saved.game for saved in self.saved_games(games)]
+        for saved in other.saved_games(games):
+            if saved.game not in ours:
+                with logged("A saved game's cues were not restored", OSError):
+                    other._name_cues()
+                    for cue in (other.home / _CUES).glob(f"{saved.game}-[0-9]*"):
+                        write_durably(self.home / _CUES / cue.name, cue.read_bytes())
+                self._write(_earlier(saved.game) if ours else _LATEST, saved)
+                ours.append(saved.game)
 
     def erase_leftovers(self) -> None:
         """A damaged or half-written file cannot be amended, and is of no use."""
@@ -210,3 +231,11 @@ class ProgressStore:
 
 def _earlier(game: str) -> str:
     return f"saved-game-{game}.json"
+
+
+def _filled_in(ours: dict[str, Any], theirs: dict[str, Any]) -> dict[str, Any]:
+    merged = theirs | {key: value for key, value in ours.items() if value or key not in theirs}
+    for key, value in theirs.items():
+        if isinstance(value, dict) and isinstance(merged[key], dict):
+            merged[key] = value | merged[key]
+    return merged

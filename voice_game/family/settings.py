@@ -98,6 +98,16 @@ def settings_in(ini: IniFile) -> Settings:
     return Settings(**family, children=tuple(children), inherited=frozenset(unset))
 
 
+def written_values(home: Path) -> dict[str | None, dict[str, str]]:
+    """What the file sets for the family, under None, and for each child."""
+    if not (ini := read_ini(home, FILE)):
+        return {}
+    return {
+        owner or None: {key: each.value for key, each in ini.by_key(sections).items() if each.value}
+        for owner, sections in _owners(ini).items()
+    }
+
+
 def describe(settings: Settings) -> list[Field]:
     owners: list[tuple[str | None, Settings | Profile, dict[str, options.Option]]] = [
         (None, settings, options.GAME),

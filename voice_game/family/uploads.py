@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from voice_game.audio.files import encode, joined, stream_sound
+from voice_game.audio.files import encode, joined, read_sound, stream_sound
 from voice_game.audio.samples import Clip
 from voice_game.durable import make_private_folder
 from voice_game.errors import GameError
 from voice_game.family.own_tiles import folder_in
 from voice_game.family.pictures import MOST_MEGAPIXELS, PictureError, shareable_picture
-from voice_game.family.tile_files import LARGEST_MEGABYTES
+from voice_game.family.tile_files import LARGEST_MEGABYTES, LONGEST_SOUND_SECONDS
 from voice_game.log import logged
 
 LARGEST_UPLOAD_MEGABYTES = max(LARGEST_MEGABYTES.values())
@@ -48,10 +48,9 @@ def drafts_folder(home: Path) -> Path:
 def kept_picture(home: Path, data: bytes) -> KeptFile:
     with _as_file(home, data, "picture", LARGEST_MEGABYTES["picture"]) as path:
         try:
-            picture = shareable_picture(path)
+            return shareable_file(path, "picture")
         except PictureError as error:
             raise RefusalError("picture", most=MOST_MEGAPIXELS) from error
-    return KeptFile(picture.media_type.removeprefix("image/"), picture.data)
 
 
 def kept_sound(home: Path, data: bytes, longest: float) -> KeptFile:
@@ -76,6 +75,14 @@ def kept_song(home: Path, data: bytes) -> KeptFile:
     with _as_file(home, data, "sound", LARGEST_UPLOAD_MEGABYTES) as path:
         next(_clips(path))
     return KeptFile("song", data)
+
+
+def shareable_file(path: Path, key: str) -> KeptFile:
+    """`key` is "picture" or "sound"."""
+    if key == "sound":
+        return KeptFile("flac", encode(read_sound(path, longest=LONGEST_SOUND_SECONDS), "flac"))
+    picture = shareable_picture(path)
+    return KeptFile(picture.media_type.removeprefix("image/"), picture.data)
 
 
 def erase_interrupted_upload(home: Path) -> None:

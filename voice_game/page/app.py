@@ -12,6 +12,7 @@ from voice_game.page.file_routes import FileRoutes
 from voice_game.page.game_routes import GameRoutes
 from voice_game.page.notice_routes import notice_routes
 from voice_game.page.own_routes import OwnRoutes
+from voice_game.page.restore_route import restore_route
 from voice_game.page.services import PageServices
 from voice_game.page.settings_routes import SettingsRoutes
 from voice_game.page.shelf_routes import ShelfRoutes
@@ -28,6 +29,7 @@ def build_app(services: PageServices, live: PageState) -> Starlette:
         *SettingsRoutes(services, live).routes(),
         *OwnRoutes(services, live).routes(),
         *notice_routes(services),
+        restore_route(services.home),
     ]
     refused = (GameError, msgspec.DecodeError, UnicodeError)
     return Starlette(routes=routes, exception_handlers=dict.fromkeys(refused, _explain))

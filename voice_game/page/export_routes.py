@@ -6,7 +6,6 @@ import threading
 import time
 from datetime import date
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import msgspec
 from starlette.background import BackgroundTask
@@ -19,12 +18,19 @@ from starlette.routing import Route
 from voice_game.errors import GameError
 from voice_game.log import described
 from voice_game.page.services import PageServices
+from voice_game.scratch import scratch_folder
+from voice_game.stories.deleting import EXPORTING
 from voice_game.stories.export import FOLDER, SUFFIXES, ExportOrder, file_name, safe_name
 from voice_game.stories.selection import SEVERAL
 from voice_game.stories.shelf import Shelf
 
 _ABANDONED_SECONDS = 150  # A browser wakes a hidden tab only once a minute.
 _MOST_NOTICES = 3
+
+
+def first_few(sentences: list[str]) -> list[str]:
+    more = len(sentences) - _MOST_NOTICES
+    return sentences[:_MOST_NOTICES] + [f"There are {more:,} more like these."] * (more > 0)
 
 
 class _Abandoned(Exception):
@@ -41,12 +47,14 @@ class _ExportJob:
         self.failure: GameError | None = None
         self.unwanted = threading.Event()
         self.asked_after = time.monotonic()
+        self._token: Path | None = None  # Deleting a story or a sentence erases it.
         threading.Thread(target=self._run, args=(services, order, name), daemon=True).start()
 
     def _run(self, services: PageServices, order: ExportOrder, name: str) -> None:
         try:
-            with TemporaryDirectory(prefix="voice-game-", ignore_cleanup_errors=True) as folder:
-                out = Path(folder, name)
+            with scratch_folder(services.home, EXPORTING) as folder:
+                (token := folder / ".current").touch()
+                self._token, out = token, folder / name
                 services.export(self.shelf, order, out, self._report)
                 if order.kind == FOLDER:  # A browser can only download a file.
                     out = Path(shutil.make_archive(str(out), "zip", out))
@@ -62,8 +70,13 @@ class _ExportJob:
             cause = getattr(error, "strerror", None) or type(error).__name__
             self.failure = GameError(f"The export failed ({cause}); check that the disk has room.")
 
+    def check_current(self) -> None:
+        if self._token and not self._token.exists():
+            raise GameError("Something was deleted meanwhile, so this file was too; export again.")
+
     def _report(self, done: float) -> None:
         self.done = done
+        self.check_current()
         if self.unwanted.is_set() or time.monotonic() - self.asked_after > _ABANDONED_SECONDS:
             raise _Abandoned
 
@@ -111,10 +124,7 @@ class ExportRoutes:
         if job.failure:
             raise job.failure
         ready, losses = job.file is not None, job.shelf.losses
-        told = losses or job.shelf.notices
-        notices = told[:_MOST_NOTICES]
-        if len(told) > _MOST_NOTICES:
-            notices.append(f"There are {len(told) - _MOST_NOTICES:,} more like these.")
+        notices = first_few(losses or job.shelf.notices)
         return JSONResponse(
             {"done": job.done, "ready": ready, "partly": bool(losses), "notices": notices}
         )
@@ -123,6 +133,7 @@ class ExportRoutes:
         job = self._job(request)
         if not job.file:
             raise HTTPException(404)
+        job.check_current()
         return FileResponse(
             job.file,
             filename=job.file.name,

@@ -3,7 +3,7 @@
 import math
 import os
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
 import msgspec
@@ -51,7 +51,7 @@ class _CaptionChange(Struct):
 class _Deletion(Struct):
     story: str
     # Required, so that a slip cannot turn one sentence into the whole story.
-    index: int | Literal["title"] | None
+    index: Annotated[int, msgspec.Meta(ge=0)] | Literal["title"] | None
 
 
 class ShelfRoutes:
@@ -141,10 +141,9 @@ class ShelfRoutes:
     async def _delete(self, request: Request) -> Response:
         deletion = msgspec.json.decode(await request.body(), type=_Deletion)
         home, shelf = self._services.home, self._shelf()
-        if deletion.index == "title":
-            await run_in_threadpool(shelf.delete_title_voice, deletion.story)
-        else:
-            await run_in_threadpool(delete_for_good, home, shelf, deletion.story, deletion.index)
+        if isinstance(index := deletion.index, str):
+            index = names.TITLE
+        await run_in_threadpool(delete_for_good, home, shelf, deletion.story, index)
         return Response(status_code=204, headers=_warning(shelf.notices))
 
 

@@ -14,6 +14,7 @@ from typing import Any, Self
 from voice_game.audio.files import read_sound
 from voice_game.audio.samples import Clip
 from voice_game.log import logged
+from voice_game.scratch import erase_abandoned_scratch, scratch_folder
 from voice_game.speaking.voice import Voice, polished
 from voice_game.worker.engine import EngineSetup
 
@@ -51,6 +52,8 @@ class SystemVoice(Voice):
     def __init__(self, wanted: Sequence[str]) -> None:
         import pyttsx3
 
+        self._scratch = Path(tempfile.gettempdir())
+        erase_abandoned_scratch(self._scratch)
         engine = pyttsx3.init()
         self._driver = _Sapi(engine) if engine.driver_name == "sapi5" else _EventLoop(engine)
         self._wanted = wanted
@@ -76,8 +79,8 @@ class SystemVoice(Voice):
         ]
 
     def render(self, text: str, speed: float) -> Clip:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / ("line.aiff" if sys.platform == "darwin" else "line.wav")
+        with scratch_folder(self._scratch, "speech") as folder:
+            path = folder / ("line.aiff" if sys.platform == "darwin" else "line.wav")
             self._driver.save(_MARKUP.sub(" ", text), round(_WORDS_PER_MINUTE * speed), path)
             return polished(read_sound(path))
 

@@ -1,20 +1,19 @@
-"""Reads a zip that somebody gives us, or the folder that their computer unpacked it into.
-
-Names inside it only label what is read; nothing is ever extracted by name.
-"""
+"""Reads a zip that somebody gives us, or the folder that their computer unpacked it into."""
 
 import io
 import os
+import shutil
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from voice_game.durable import make_private_folder
 from voice_game.errors import GameError
 from voice_game.log import logged
 
@@ -25,6 +24,7 @@ _LARGEST_INDEX_BYTES = 64_000_000
 _INDEX_ENTRY_BYTES = 74  # At most, besides the file's name.
 # Recordings hardly compress, so only a zip made to fill the disk grows this much.
 _MOST_GROWTH, _HARMLESS_BYTES = 20, 50_000_000
+_UTF8_FLAG = 0x800
 _ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError)
 
 
@@ -39,6 +39,17 @@ class PackedFile:
         with logged("A file to import is damaged", OSError, *_ZIP_DAMAGE), self.open() as file:
             return file.read(self.size)
         return None
+
+    def copy_to(self, target: Path) -> bool:
+        """False, and no file, if it is damaged or cannot be written."""
+        with logged("A file to import was not unpacked", OSError, *_ZIP_DAMAGE):
+            make_private_folder(target.parent)
+            with self.open() as file, open(target, "wb") as copy:
+                shutil.copyfileobj(file, copy)
+            return True
+        with suppress(OSError, ValueError):  # It was never made.
+            target.unlink()
+        return False
 
 
 def fits_one_zip(sizes: Mapping[str, int]) -> bool:
@@ -55,7 +66,8 @@ def packed_files(path: Path) -> Iterator[list[PackedFile]]:
             return
         with _ZipSource(path) as source, _opened(path, source) as archive:
             source.largest_read = None
-            files = _within_limits(path, [_member(path, archive, i) for i in archive.infolist()])
+            listed = (i for i in archive.infolist() if not i.filename.endswith(("/", "\\")))
+            files = _within_limits(path, [_member(path, archive, info) for info in listed])
             if sum(f.size for f in files) > _HARMLESS_BYTES + _MOST_GROWTH * path.stat().st_size:
                 raise GameError(
                     f"{path} would unpack to over {_MOST_GROWTH} times its size; "
@@ -94,7 +106,11 @@ def _member(path: Path, archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Pack
         raise GameError(
             f"{path} has a password or an unusual compression; unpack it and import the folder."
         )
-    name = PurePosixPath(info.filename.replace("\\", "/"))  # Some Windows tools write these.
+    written = info.filename
+    if not info.flag_bits & _UTF8_FLAG:
+        with suppress(UnicodeError):  # The Finder writes UTF-8 without saying so.
+            written = written.encode("cp437").decode()
+    name = PurePosixPath(written.replace("\\", "/"))  # Some Windows tools write these.
     return PackedFile(name, info.file_size, partial(archive.open, info))
 
 

@@ -1,28 +1,52 @@
 """At the end of an evening, another place for a story that the shelf would not take."""
 
+import os
 import shutil
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from voice_game import folders
+from voice_game.durable import make_private_folder
 from voice_game.errors import GameError
 from voice_game.log import logged
 from voice_game.stories.retrying_shelf import RetryingShelf
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Story
 
+_PREFIX = "voice-game-rescued-"
 
-def rescue(shelf: RetryingShelf, places: Iterable[Path | None]) -> Path | None:
+
+def rescue_places(home: Path) -> Iterator[Path]:
+    """Best first. The shelf often fails because the whole home does."""
+    yield from (home, folders.cache())
+    with logged("There is no temporary folder", OSError):
+        yield Path(tempfile.gettempdir())
+
+
+def rescue_folders(places: Iterable[Path]) -> list[Path]:
+    found = (folder for place in places for folder in sorted(place.glob(f"{_PREFIX}*")))
+    return [folder for folder in found if not folder.is_symlink() and os.access(folder, os.R_OK)]
+
+
+def discard_if_rescued(home: Path, imported: Path) -> None:
+    """Once its story is on the shelf, it is only one more copy to be forgotten about."""
+    if imported.resolve() in map(Path.resolve, rescue_folders(rescue_places(home))):
+        shutil.rmtree(imported, ignore_errors=True)
+
+
+def rescue(shelf: RetryingShelf, places: Iterable[Path]) -> Path | None:
     """The private folder that now holds them, or None if there was no need.
 
-    None among `places` is the system's temporary folder. Raises if no place will do.
+    Raises if no place will do.
     """
     if not (stories := shelf.unsaved()):
         return None
     for place in places:
         with logged("A story was not rescued", GameError, OSError):
-            folder = Path(tempfile.mkdtemp(prefix="voice-game-rescued-", dir=place))
+            make_private_folder(place)
+            folder = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=place))
             try:
                 for story in stories:
                     _copy(shelf, story, Shelf(folder))

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 NEARLY_FULL_BYTES = 200_000_000
 LONGEST_TITLE = 200
 LONGEST_CAPTION = 4_000
-_LONGEST_RECORDING = 3_600
+LONGEST_RECORDING = 3_600
 
 
 class NoSuchStoryError(GameError):
@@ -320,7 +320,7 @@ class Shelf:
         if (whole := self._whole_sound(folder, file)) or not names.take_of(file):
             return whole
         with logged("Nothing of a recording could be salvaged", GameError):
-            return read_sound(folder / file, longest=_LONGEST_RECORDING)
+            return read_sound(folder / file, longest=LONGEST_RECORDING)
         return None
 
     def _whole_sound(self, folder: Path, file: str) -> Clip | None:
@@ -329,7 +329,7 @@ class Shelf:
         path = folder / file
         if names.take_of(file):  # Any other name could lead out of the story's folder.
             with logged("A recording is missing or damaged", GameError):
-                return read_flac(path, longest=_LONGEST_RECORDING)
+                return read_flac(path, longest=LONGEST_RECORDING)
         if names.take_of(file) and _is_evicted(path):
             self.note_loss(_only_in_icloud(f"The recording {path}"))
         else:

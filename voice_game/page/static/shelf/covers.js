@@ -5,8 +5,10 @@ import { get } from "../server.js";
 import { isScanning } from "../switch.js";
 import { titleOf } from "../told.js";
 import { words } from "../words.js";
+import { passGate } from "./dialogs.js";
 import { attempt } from "./messages.js";
 import { playStory } from "./player.js";
+import { restoreButton } from "./restore.js";
 
 const CLOTHS = ["#7d4a78", "#2f6470", "#8a4a44", "#44559a", "#466a48", "#7d5a2c"];
 const SMALL_PICTURES = 3;
@@ -39,7 +41,7 @@ export async function liveListing(wanted, draw) {
 export async function showCovers(room, wanted = 1, byKeyboard = false) {
   const turn = (to, keyed) => attempt(() => showCovers(room, to, keyed));
   function draw({ page, pages, covers }) {
-    if (!covers.length && pages === 1) return element("div", { class: "empty" }, picture("story"), element("p", {}, words.say("shelf_empty")));
+    if (!covers.length && pages === 1) return emptyShelf(room);
     const newest = page === 1 && covers.find(({ demo }) => !demo);
     const books = covers.map((cover) => book(cover, cover.demo ? "demo" : cover === newest && howRecent(cover)));
     return [element("ul", { class: "covers" }, books), pager(page, pages, turn)];
@@ -47,6 +49,11 @@ export async function showCovers(room, wanted = 1, byKeyboard = false) {
   fill(room, await liveListing(wanted, draw));
   if (byKeyboard) room.querySelector("button")?.focus({ preventScroll: true });
   scrollTo(0, 0);
+}
+
+function emptyShelf(room) {
+  const restore = restoreButton(() => showCovers(room), passGate);
+  return element("div", { class: "empty" }, picture("story"), element("p", {}, words.say("shelf_empty")), restore);
 }
 
 function howRecent({ created }) {

@@ -6,7 +6,7 @@ import { words } from "../words.js";
 import { liveListing, pager } from "./covers.js";
 import { plainButton } from "./dialogs.js";
 import { showEditor } from "./editor.js";
-import { shelfExports } from "./exports.js";
+import { backups, shelfExports } from "./exports.js";
 import { field, form, present } from "./forms.js";
 import { attempt } from "./messages.js";
 import { showNotices } from "./notices.js";
@@ -46,6 +46,7 @@ function storyList({ page, pages, covers }, go) {
     pager(page, pages, (to) => attempt(() => turn(to))),
     pages > 2 && form(field(words.say("go_to_page"), number), "go", () => turn(number.valueAsNumber)),
     ...(covers.length ? shelfExports() : []),
+    ...backups(() => turn(1)),
   ];
 }
 

@@ -5,6 +5,7 @@ import { get, post } from "../server.js";
 import { words } from "../words.js";
 import { dialog, plainButton } from "./dialogs.js";
 import { attempt, tell } from "./messages.js";
+import { restoreButton } from "./restore.js";
 
 const POLL_MS = 300;
 
@@ -27,8 +28,12 @@ export function shelfExports() {
   const both = (stories) => ["folder", "html"].map((kind) => button(`export_${kind}`, stories, kind));
   return [
     ...section("export_week", "export_box_hint", [...both("week"), button("export_mp4", "week", "mp4")]),
-    ...section("export_shelf", "", [...both("all"), button("export_all", "all", "zip")]),
+    ...section("export_shelf", "", both("all")),
   ];
+}
+
+export function backups(showAgain) {
+  return section("backups", "backups_hint", [button("export_all", "all", "zip"), restoreButton(showAgain)]);
 }
 
 async function download(order) {
