@@ -9,7 +9,12 @@ from PIL import Image
 from tests.stories.making import contents, keepsake, tell
 from voice_game.errors import GameError
 from voice_game.stories import sound_file
-from voice_game.stories.story_box import fill_story_box
+from voice_game.stories.story_box import StoryBox
+
+
+def fill_story_box(keepsakes, folder, overwrite=False):
+    box = StoryBox(folder, [each.story.id for each in keepsakes])
+    return sum(box.put(each, lambda: "the same sound", force=overwrite) for each in keepsakes)
 
 
 @pytest.fixture

@@ -2,8 +2,9 @@
 
 import os
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import closing
 from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
@@ -12,7 +13,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from voice_game.audio.samples import Clip
-from voice_game.cli.household import Household, household_for
+from voice_game.cli.household import household_for
 from voice_game.cli.output import printable_line
 from voice_game.cli.shelf import open_shelf
 from voice_game.cli.studio import Studio
@@ -21,13 +22,19 @@ from voice_game.stories.archive import export_archive, export_backup
 from voice_game.stories.export import FOLDER, SUFFIXES, ExportOrder
 from voice_game.stories.film import export_film
 from voice_game.stories.keepsake import Keepsake
+from voice_game.stories.ledger import load_ledger
 from voice_game.stories.readback import positions
 from voice_game.stories.selection import SEVERAL, selected
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.sound_file import export_sound
 from voice_game.stories.story import Story
-from voice_game.stories.story_box import fill_story_box
+from voice_game.stories.story_box import StoryBox
 from voice_game.stories.storybook import export_storybook
+
+_KEPT = "Stories already there: {}."
+_REMADE = "Stories brought up to date: {}."
+_REMOVED = "Stories removed, since you deleted them: {}."
+_FOREIGN = "Stories left as they are, since they are not on this shelf: {}."
 
 
 def export(arguments: Namespace) -> None:
@@ -57,10 +64,13 @@ def export_to(
     out: Path,
     report: Callable[[float], None] = lambda _: None,
     overwrite: bool = False,
+    *,
+    in_instalments: bool = False,
 ) -> list[str]:
     """Sentences on what was left as it is or left out. `report` is told how far it is, up to 1.
 
     What can be read is saved. The caller tells the adult of the rest, from `shelf.losses`.
+    `in_instalments` is for a story box that is filled from many exports, such as the page's zips.
     """
     if (order.stories, order.kind) == ("all", "zip"):
         export_backup(shelf, out, overwrite)
@@ -69,23 +79,17 @@ def export_to(
     if order.kind == "zip":
         export_archive(shelf, stories, out, overwrite)
         return []
-    # A film goes over each position twice: for its sound, and for its frames.
-    steps = sum(len(positions(story)) for story in stories) * (2 if order.kind == "mp4" else 1)
-    done = 0.0
-
-    def advance(amount: float) -> None:
-        nonlocal done
-        done += amount
-        report(min(1, done / steps))
-
-    with ExitStack() as stack:
-        keepsakes = _keepsakes(stack, shelf, stories, order, advance)
+    with closing(_Studios(shelf, report)) as studios:
         if order.kind == FOLDER:
-            kept = len(stories) - fill_story_box(keepsakes, out, overwrite)
-            return [f"Stories already there: {kept}. --force makes them again."] if kept else []
+            return _fill_box(studios, stories, order.narrated, out, overwrite, in_instalments)
+        # A film goes over each position twice: for its sound, and for its frames.
+        studios.expect(stories, 2 if order.kind == "mp4" else 1)
+        paged = order.kind == "html"
+        keepsakes = [studios.keepsake(story, order.narrated, paged=paged) for story in stories]
         if order.kind == "html":
             export_storybook(keepsakes, out, overwrite, contents=order.stories in SEVERAL)
         elif order.kind == "mp4":
+            advance = studios.advance
             export_film(keepsakes, out, overwrite, subtitled=order.subtitled, advance=advance)
         else:
             export_sound(keepsakes, out, overwrite)
@@ -109,34 +113,77 @@ def _kind_of(out: str) -> str:
     return suffix
 
 
-def _keepsakes(
-    stack: ExitStack,
-    shelf: Shelf,
+class _Studios:
+    """One for each language, loaded when a story needs it."""
+
+    def __init__(self, shelf: Shelf, report: Callable[[float], None]) -> None:
+        self.shelf, self._report = shelf, report
+        self._household = cache(lambda language: household_for(story_language=language))
+        self._studios: dict[str, Studio] = {}
+        self._done, self._steps = 0.0, 1
+
+    def expect(self, stories: list[Story], passes: int = 1) -> None:
+        self._steps = passes * sum(len(positions(story)) for story in stories)
+
+    def advance(self, amount: float) -> None:
+        self._done += amount
+        self._report(min(1, self._done / self._steps))
+
+    def of(self, story: Story) -> Studio:
+        if story.language not in self._studios:
+            self._studios[story.language] = Studio(self._household(story.language))
+        return self._studios[story.language]
+
+    def keepsake(self, story: Story, narrated: bool, *, paged: bool = False) -> Keepsake:
+        """`paged` for a book, whose pages are also played one at a time."""
+
+        def read_back() -> Iterator[Clip]:
+            reader, shelf = self.of(story), self.shelf
+            pages = (reader.alone(shelf, story, at, narrated=narrated) for at in positions(story))
+            for piece in pages if paged else reader.pieces(shelf, story, narrated=narrated):
+                self.advance(1)
+                yield piece
+
+        home = self._household(story.language)
+        return Keepsake(self.shelf, story, home.language, home.picture, read_back)
+
+    def close(self) -> None:
+        for studio in self._studios.values():
+            self.shelf.notices += [n for n in studio.notices if n not in self.shelf.notices]
+            studio.close()
+
+
+def _fill_box(
+    studios: _Studios,
     stories: list[Story],
-    order: ExportOrder,
-    advance: Callable[[float], None],
-) -> list[Keepsake]:
-    @cache
-    def household(language: str) -> Household:
-        return household_for(story_language=language)
-
-    @cache
-    def studio(language: str) -> Studio:
-        return stack.enter_context(closing(Studio(household(language))))
-
-    def read_back(story: Story) -> Iterator[Clip]:
-        reader, narrated = studio(story.language), order.narrated
-        pieces: Iterator[Clip]
-        if order.kind == "html":  # Its pages are also played one at a time.
-            pieces = (reader.alone(shelf, story, at, narrated=narrated) for at in positions(story))
-        else:
-            pieces = reader.pieces(shelf, story, narrated=narrated)
-        for piece in pieces:
-            advance(1)
-            yield piece
-
-    homes = [(story, household(story.language)) for story in stories]
-    return [
-        Keepsake(shelf, story, home.language, home.picture, partial(read_back, story))
-        for story, home in homes
-    ]
+    narrated: bool,
+    folder: Path,
+    force: bool,
+    in_instalments: bool,
+) -> list[str]:
+    """Whichever stories were asked for, none of ours in the folder is left out of date."""
+    shelf, asked, numbers = studios.shelf, [story.id for story in stories], None
+    ledger = load_ledger(home := shelf.folder.parent)
+    if in_instalments:
+        every = (story.id for story in Shelf(shelf.folder).stories()[::-1])
+        numbers = ledger.numbered([*every, *asked])
+        ledger.save(home)
+    box, earlier, tally = StoryBox(folder, asked, numbers), [], Counter[str]()
+    for story_id in (each for each in box.stories if each not in asked):
+        try:
+            earlier.append(shelf.get(story_id))
+        except GameError:
+            if is_deleted := ledger.was_deleted(story_id):
+                box.remove(story_id)
+            tally[_REMOVED if is_deleted else _FOREIGN] += 1
+    studios.expect([*earlier, *stories])
+    for story in (*earlier, *stories):
+        is_asked = story.id in asked
+        by_narrator = narrated if is_asked else box.is_narrated(story.id)
+        fingerprint = partial(studios.of(story).fingerprint, shelf, story, narrated=by_narrator)
+        keepsake = studios.keepsake(story, by_narrator)
+        written = box.put(keepsake, fingerprint, narrated=by_narrator, force=force and is_asked)
+        studios.advance(0 if written else len(positions(story)))
+        if story.id in box.stories and (written or is_asked):
+            tally[_REMADE if written else _KEPT] += 1
+    return [remark.format(count) for remark, count in tally.items()]

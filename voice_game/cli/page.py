@@ -82,7 +82,7 @@ def _speak(text: str) -> Clip:
 def _export(stories: Shelf, order: ExportOrder, out: Path, report: Callable[[float], None]) -> None:
     from voice_game.cli.exporting import export_to
 
-    export_to(stories, order, out, report)
+    export_to(stories, order, out, report, in_instalments=True)
 
 
 class _Storyteller:

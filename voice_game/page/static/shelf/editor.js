@@ -80,11 +80,11 @@ function sentenceForm(story, sentence, number, erase) {
   });
   const question = story.sentences.length === 1 ? "confirm_only_sentence" : "confirm_sentence";
   const remove = () => erase(words.say(question, { number, title: story.title }), index);
-  const listen = recorded ? recordingButton(story.id, index) : plainButton(words.say("listen_sentence"), () => attempt(() => playStory(story.id, index)));
+  const listen = plainButton(words.say("listen_sentence"), () => attempt(() => playStory(story.id, index)));
   return element(
     "li",
     { class: "sentence" },
     element("div", { class: "tile" }, picture(sentence.tile)),
-    form(field(label, caption, lead, guess), "save", correct, "saved", listen, plainButton(words.say("delete_sentence"), remove, "danger"), putBack),
+    form(field(label, caption, lead, guess), "save", correct, "saved", recorded && recordingButton(story.id, index), listen, plainButton(words.say("delete_sentence"), remove, "danger"), putBack),
   );
 }
