@@ -18,6 +18,7 @@ from voice_game.audio.sound_track import RATE, SoundTrack
 from voice_game.stories import scenes
 from voice_game.stories.keepsake import Keepsake
 from voice_game.stories.media import new_media_file, plain_line, tags_of
+from voice_game.stories.typesetting import with_directions
 
 _FRAMES_A_SECOND = 20
 _SAMPLES_A_FRAME = RATE // _FRAMES_A_SECOND
@@ -150,7 +151,7 @@ class _FilmEncoder:
         """Written as the track stores it, so that no markup in a caption is obeyed."""
         first, last = round(1000 * start), round(1000 * end)
         if self._subtitles and last > first:
-            data = text.encode()
+            data = with_directions(text).encode()
             packet = av.Packet(len(data).to_bytes(2, "big") + data)
             packet.stream, packet.time_base = self._subtitles, Fraction(1, 1000)
             packet.pts, packet.dts, packet.duration = first, first, last - first

@@ -14,12 +14,11 @@ from PIL import Image, ImageDraw, ImageOps
 from voice_game.family.pictures import EncodedPicture
 from voice_game.stories.keepsake import Keepsake
 from voice_game.stories.media import plain_line
+from voice_game.stories.typesetting import FONTS, directed, drawable, font_notices, runs
 
 SIDE = 720
 ICON_SIDE = 16  # What a Yoto player shows.
 _NIGHT, _DUSK, _PAPER, _GOLD, _MIST = "#171a3c", "#3a3772", "#fbf3e2", "#f3c86b", "#d5d1ec"
-# resvg takes any letter that these lack from another of the system's fonts.
-_FONTS = "Georgia, DejaVu Serif, Noto Serif, Liberation Serif, Noto Sans, DejaVu Sans, serif"
 _EMOJI = re.compile(r"[\U0001f000-\U0001faff\ufe0f]")  # With no font for them, they are boxes.
 _SMOOTHING = 3  # Pillow draws shapes with jagged edges, so they are drawn larger and reduced.
 _MOST_ON_PATH, _MOST_TELLERS = 9, 5
@@ -28,6 +27,7 @@ _MIDDLE = SIDE // 2
 
 def title_scene(keepsake: Keepsake) -> Image.Image:
     scene, story = _sky().copy(), keepsake.story
+    _note_missing_fonts(keepsake, " ".join((keepsake.title, *keepsake.tellers)))
     place(scene, _card(keepsake.tile_picture(story.sentences[0]), 340), _MIDDLE, 214)
     place(scene, drawn(keepsake.picture(story.world), 130), _MIDDLE + 175, 340)
     place(scene, _lettering(keepsake.title, 54, 24, (SIDE - 70, 135), _PAPER), _MIDDLE, 483)
@@ -51,6 +51,7 @@ def sentence_scene(keepsake: Keepsake, position: int, subtitle: str | None) -> I
     x, y = teller_place(subtitled=subtitle is not None)
     place(scene, _lettering(sentence.teller_name, 24, 16, (140, 34), _GOLD), x, y + 92)
     if subtitle:
+        _note_missing_fonts(keepsake, subtitle)
         place(scene, _lettering(subtitle, 32, 38, (SIDE - 50, 135), _PAPER), _MIDDLE, 632)
     return scene
 
@@ -100,6 +101,11 @@ def _line_up_tellers(scene: Image.Image, keepsake: Keepsake, pose: str) -> None:
         place(scene, _lettering(name, 24, 16, (128, 34), _MIST), x, 684)
 
 
+def _note_missing_fonts(keepsake: Keepsake, text: str) -> None:
+    told = keepsake.shelf.notices
+    told += [sentence for sentence in font_notices(text) if sentence not in told]
+
+
 def _card(picture: EncodedPicture | None, side: int) -> Image.Image:
     large = Image.new("L", (_SMOOTHING * side,) * 2)
     ImageDraw.Draw(large).rounded_rectangle((0, 0, *large.size), large.width * 0.12, 255)
@@ -113,10 +119,11 @@ def _lettering(
     text: str, size: int, letters_a_line: int, box: tuple[int, int], colour: str
 ) -> Image.Image:
     """Centred lines, made smaller if they would not fit in `box`."""
-    text = plain_line(_EMOJI.sub("", text))
+    text = drawable(plain_line(_EMOJI.sub("", text)))
     # Long text gets longer lines, which suit the box once they are made smaller.
     fitting = round(math.sqrt(len(text) * 2.2 * box[0] / box[1]))
-    lines = even_lines(text, max(letters_a_line, fitting))
+    most = max(letters_a_line, fitting)
+    lines = [directed(line, way) for run, way in runs(text) for line in even_lines(run, most)]
     width, step = 2 * size * (1 + max(map(len, lines), default=0)), round(1.25 * size)
     rows = (
         f'<text x="{width // 2}" y="{row * step + size}">{escape(line)}</text>'
@@ -124,7 +131,7 @@ def _lettering(
     )
     svg = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{len(lines) * step + 4}" '
-        f'font-family="{_FONTS}" font-size="{size}" fill="{colour}" text-anchor="middle">'
+        f'font-family="{FONTS}" font-size="{size}" fill="{colour}" text-anchor="middle">'
         f"{''.join(rows)}</svg>"
     )
     image = Image.open(io.BytesIO(resvg_py.svg_to_bytes(svg))).convert("RGBA")
