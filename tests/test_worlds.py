@@ -13,17 +13,19 @@ CODES = ("en", "fr")
 TILES = (*PICTURES, *SPECIALS)
 
 # How a form begins and ends, and its most words.
-CLAUSE, QUESTION, OPENING = r"[a-zà-ÿ].*\w", r"[A-ZÀ-Ý].*\?", r"[A-ZÀ-Ý].*\w"
-SENTENCE = r"[A-ZÀ-Ý].*[.!?]"
+QUESTION, OPENING, SENTENCE = r"[A-ZÀ-Ý].*\?", r"[A-ZÀ-Ý].*\w", r"[A-ZÀ-Ý].*[.!?]"
+MEETINGS = ("meet_1", "meet_2", "meet_3")
 TILE_FORMS = {
-    "start": (CLAUSE, 10),
-    "meet": (r"[a-zà-ÿ].*[.!]", 11),
-    "trouble": (CLAUSE, 14),
-    **dict.fromkeys(("trouble_ask", "ask_1", "ask_2", "ask_3"), (QUESTION, 8)),
+    **dict.fromkeys(MEETINGS, (SENTENCE, 10)),
+    "trouble": (SENTENCE, 14),
+    **dict.fromkeys(("trouble_ask", "ask_1", "ask_2", "ask_3"), (QUESTION, 10)),
     **dict.fromkeys(("trouble_opening", "opening_1", "opening_2", "opening_3"), (OPENING, 10)),
     "why": (QUESTION, 10),
     "tale": (SENTENCE, 18),
 }
+# These come more often than the others, and the kiss and the clown have their parts in each plot.
+MORE_MEETINGS = dict.fromkeys(("meet_4", "meet_5", "meet_6"), (SENTENCE, 10))
+ONLY_MET = dict.fromkeys((*MEETINGS, *MORE_MEETINGS), (SENTENCE, 10))
 WORLD_FORMS = {
     **{f"arrive_{n}": (SENTENCE, 12) for n in (1, 2, 3)},
     **{f"surprise_{n}": (SENTENCE, 14) for n in (1, 2, 3, 4)},
@@ -65,7 +67,7 @@ def test_a_world_holds_its_own_art_sounds_and_words(world):
 
 def test_every_tile_offers_three_other_pictures_as_answers():
     choices = read(STORYTELLING / "choices.toml")["choices"]
-    assert set(choices) == set(SPECIALS)
+    assert set(choices) == set(SPECIALS) - {"kiss", "clown"}
     for world in WORLDS.values():
         assert list(world["choices"]) == world["pictures"]
         choices |= world["choices"]
@@ -79,8 +81,9 @@ def test_every_form_is_there_and_fits_its_place_and_its_word_limit(code):
     faults = []
     for name in (*TILES, *WORLDS):
         noun, forms = NOUNS[code][name], WORLD_FORMS if name in WORLDS else TILE_FORMS
-        further = {f"{form}_{n}" for form in ("ask", "opening") for n in (4, 5, 6)}
-        assert noun.keys() - {"name", "kind", "say", *further} == forms.keys(), name
+        if name in SPECIALS:
+            forms = ONLY_MET if name in ("kiss", "clown") else forms | MORE_MEETINGS
+        assert noun.keys() - {"name", "kind", "say"} == forms.keys(), name
         faults += [
             f"{name}.{form}: {noun[form]}"
             for form, (shape, most) in forms.items()
@@ -104,22 +107,18 @@ def test_a_name_means_one_picture_and_takes_the_right_article(code):
 def test_a_line_that_brings_a_picture_in_names_it(code):
     for picture in PICTURES:
         noun = NOUNS[code][picture]
-        for form in ("start", "meet", "trouble"):
+        for form in (*MEETINGS, "trouble"):
             assert noun["name"] in noun[form].lower(), (picture, form)
 
 
 @pytest.mark.parametrize("code", CODES)
 def test_no_two_tiles_share_a_line(code):
-    for form in ("start", "meet", "trouble", "ask_1", "why", "tale"):
-        assert len({NOUNS[code][tile][form] for tile in TILES}) == len(TILES), form
+    for forms in (MEETINGS, ("ask_1", "ask_2", "ask_3", "trouble_ask", "why"), ("trouble", "tale")):
+        lines = [NOUNS[code][tile][form] for tile in PICTURES for form in forms]
+        assert {line for line in lines if lines.count(line) > 1} == set()
 
 
 @pytest.mark.parametrize(("code", "wrong"), [("en", r"[\d{}]| [?!:]"), ("fr", r"[\d{}']|\S[?!:]")])
 def test_lines_are_written_for_a_voice_and_in_the_languages_typography(code, wrong):
     lines = [line for noun in NOUNS[code].values() for line in noun.values()]
     assert [line for line in lines if isinstance(line, str) and re.search(wrong, line)] == []
-
-
-def test_a_french_start_follows_several_heroes():
-    for tile in TILES:
-        assert re.match(r"(se |s’)?\w+aient ", NOUNS["fr"][tile]["start"]), tile

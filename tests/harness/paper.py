@@ -1,21 +1,23 @@
 """Plays whole evenings on paper: the real conversation and wording, with no sound or clock."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 
 from voice_game.conversation import steps
 from voice_game.conversation.chance import Chance
 from voice_game.conversation.context import EveningSetup
 from voice_game.conversation.driver import Conversation
 from voice_game.conversation.evening import Evening
-from voice_game.conversation.steps import ANY_SOUND, Answer, Told
+from voice_game.conversation.steps import ANY_SOUND, SECONDS_PER_WORD, Answer, Told
+from voice_game.conversation.tale import Friend, Quote
 from voice_game.games.catalogue import GAMES
 from voice_game.languages.loading import load_language
 from voice_game.languages.wording import Wording
+from voice_game.plots.loading import repertoire
 from voice_game.worlds.loading import picture_answers, worlds
 
 LANGUAGES = {code: load_language(code) for code in ("en", "fr")}
-WORLDS = {"worlds": worlds(), "picture_answers": picture_answers()}
-SECONDS_PER_WORD = 0.4
+WORLDS = {"worlds": worlds(), "picture_answers": picture_answers(), "repertoire": repertoire()}
 
 
 def willing(request):
@@ -54,7 +56,10 @@ def scripted(otherwise=willing, **by_topic):
 class Played:
     lines: list = field(default_factory=list)
     at_line: dict = field(default_factory=dict)  # Where in `said` each key first comes.
-    said: list = field(default_factory=list)  # The narrator's lines alone.
+    said: list = field(default_factory=list)  # The narrator's lines alone, but for a read-back.
+    questions: list = field(default_factory=list)  # The last line before each sentence or fork.
+    read_back: list = field(default_factory=list)
+    friends: tuple = ()
     steps: list = field(default_factory=list)
     stories: dict = field(default_factory=dict)  # Title and {index: slot}, by story id.
     seconds: float = 0.0
@@ -93,14 +98,18 @@ def play(
     uses=None,
     stories=None,
     listener=None,
+    after=None,
     **setup,
 ):
-    """`listener` answers each Play step of a read-back. `setup` is for EveningSetup."""
+    """`after` is the evening before. `listener` answers each Play step of a read-back."""
+    if after:
+        memory, uses, stories = after.memory, after.uses, after.stories
+        setup.setdefault("friends", after.friends)
     evening = Evening(Chance(seed), **({"memory": memory} if memory else {}))
     paper = Paper(child, language, listener, dict(stories or {}), uses)
-    conversation = Conversation(
-        EveningSetup(GAMES, **WORLDS, last_story=next(iter(paper.covers()), None), **setup), evening
-    )
+    paper.played.friends = setup.get("friends", ())
+    setup = EveningSetup(GAMES, **{**WORLDS, "last_story": paper.last_cover(), **setup})
+    conversation = Conversation(setup, evening)
     reply = None
     for _ in range(20_000):
         passage = conversation.advance(reply)
@@ -119,7 +128,7 @@ class Paper:
         self.language = LANGUAGES[language]
         self.wording = Wording(self.language, uses=uses)
         self.played = Played(stories=stories)
-        self.kept = {}
+        self.kept, self.narration = {}, {}
 
     def write(self, line, seconds):
         self.played.lines.append(line)
@@ -137,22 +146,53 @@ class Paper:
         elif isinstance(step, steps.Pause):
             self.played.seconds += step.seconds
         elif isinstance(step, steps.Narrate):
-            for line in step.lines:
+            lines = (*step.lines, *filter(None, [step.answer]))
+            for line in lines:
                 self.perform(line)
-            self.keep(step.slot, (*step.scene, *step.lines))
+            self.keep(step.slot, (*step.scene, *lines))
+        elif isinstance(step, steps.Quoting):
+            self.perform(step.lead)
+            self.write(f"    {self.quoted(step.quote)}", 2)
+            if step.tail:
+                self.perform(step.tail)
+        elif isinstance(step, steps.KeepNarration):
+            self.narration[step.story, step.before] = [self.written(each) for each in step.lines]
+        elif isinstance(step, steps.NameFriend):
+            self.befriend(step.slot)
 
-    def keep(self, slot, lines):
+    def befriend(self, slot):
+        name = Quote(slot.story, slot.index, "friend")
+        friend = Friend(name, slot.teller.profile.name, slot.teller.animal)
+        self.played.friends = (friend, *self.played.friends)
+
+    def quoted(self, quote):
+        return f"[{quote.what} {quote.index + 1}]"
+
+    def written(self, line):
+        if isinstance(line, steps.Say):
+            return self.wording.peek(line).text
+        tail = [self.written(line.tail)] if line.tail else []
+        return " ".join((self.written(line.lead), self.quoted(line.quote), *tail))
+
+    def keep(self, slot, lines, answer=""):
         self.played.stories[slot.story][1][slot.index] = slot
-        if lines:
-            self.kept[slot.story, slot.index] = " ".join(self.wording.peek(n).text for n in lines)
+        self.kept[slot.story, slot.index] = " ".join((*map(self.written, lines), answer)).strip()
+
+    def read_out(self, lines):
+        for text in lines:
+            self.played.read_back.append(text)
+            self.write(text, SECONDS_PER_WORD * len(text.split()))
 
     def answer(self, request):
         stories = self.played.stories
         if isinstance(request, steps.Play):
             title, slots = stories[request.story]
             if request.position not in range(len(slots)):  # The host words what frames a story.
+                ending = request.position != steps.TITLE
+                self.read_out(self.narration.get((request.story, None), ()) if ending else ())
                 opening = steps.say("read_title", title=steps.Text(title))
-                self.perform(opening if request.position == steps.TITLE else steps.say("the_end"))
+                self.played.steps.append(line := steps.say("the_end") if ending else opening)
+                self.read_out([self.written(line)])
                 return Answer(at=self.played.seconds)
         self.played.steps.append(request)
         match request:
@@ -167,15 +207,22 @@ class Paper:
             case steps.SwitchLanguage(code):
                 self.played.reason = f"in {code}"
             case steps.Play(story, position):
-                if text := self.kept.get((story, position)):
-                    self.played.said.append(text)
-                    self.write(text, SECONDS_PER_WORD * len(text.split()))
-                self.write(f"    [part {position + 1} of {stories[story][0]}]", 5)
+                self.read_out(self.narration.get((story, position), ()))
+                self.read_out([self.kept.get((story, position), f"[part {position + 1}]")])
+                self.played.seconds += 4
                 command = self.listener(request) if self.listener else None
                 return Answer(command, at=self.played.seconds)
             case _:
                 return self.put(request)
         return None
+
+    def last_cover(self):
+        if not (last := next(iter(self.covers()), None)):
+            return None
+        title, _, chapter = re.split(r"(, chap\w+ )|$", last.title, maxsplit=1)
+        quotable = tuple(enumerate(last.tiles))[1::2]
+        book = {"book_title": title, "cast": last.tiles, "quotable": quotable}
+        return replace(last, chapter=int(chapter or 1), **book)
 
     def covers(self, wanted=""):
         return tuple(
@@ -192,12 +239,17 @@ class Paper:
     def put(self, request):
         for step in (*request.prompt, *getattr(request, "lead", ())):
             self.perform(step)
+        if request.topic in ("sentence", "fork") and request.prompt:
+            self.played.questions.append(self.played.said[-1])
         reply = self.child(request)
         if isinstance(reply, Told):
             self.write(f"    > [{reply.command or reply.outcome}]", 8)
-            if reply.outcome in ("kept", "brief", "long") and request.topic not in ("cue", "title"):
-                frame = request.frame if reply.outcome == "brief" else ()
-                self.keep(request.slot, (*request.scene, *request.lead, *frame))
+            if reply.outcome in ("kept", "brief", "long"):
+                if request.topic == "sentence":
+                    answer = f"[answer {request.slot.index + 1}]"
+                    self.keep(request.slot, (*request.scene, *request.lead), answer)
+                elif request.topic == "friend":
+                    self.befriend(request.slot)
         elif reply.value is None:
             self.write("    > [silence]", request.seconds or 60)
         elif reply.value == ANY_SOUND:

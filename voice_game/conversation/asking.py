@@ -21,8 +21,8 @@ _MOST_NAMED_OPTIONS = 5
 _SAME_COMMANDS = 3  # At one question. More, and "wood" is probably being heard as "wait".
 
 
-def hear_any(context: TurnContext, question: Question) -> Flow[bool]:
-    """Any voice or key answers. False means that the narrator should do it for the child."""
+def hear_any(context: TurnContext, question: Question) -> Flow[str | None]:
+    """Any voice or key answers, and a known word is returned. None means silence."""
     yield from check_attention(context, question.player)
     prompt, nudged = question.prompt, _needs_no_nudge(context, question)
     # Never for a cry, which may be long, nor for a child who needs time.
@@ -36,7 +36,7 @@ def hear_any(context: TurnContext, question: Question) -> Flow[bool]:
             prompt, nudged = (say(f"nudge_{how}", word=question.fallback),), True
         elif answer.value in (None, ANY_SOUND) or question.accepts(answer.value):
             _note_over(context, question, silent=answer.value is None)
-            return answer.value is not None
+            return answer.value
         else:
             question = yield from _obey_warily(context, question, answer, obeyed)
             prompt = question.prompt

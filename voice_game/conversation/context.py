@@ -8,9 +8,10 @@ from voice_game.conversation.evening import Evening, Player
 from voice_game.conversation.game import Game
 from voice_game.conversation.profile import Profile
 from voice_game.conversation.steps import Cover, EndReason, Flow, Say
+from voice_game.conversation.tale import Friend, Repertoire
 
 # Roughly what telling a short story and hearing it back takes.
-_ENDING_SECONDS = 180.0
+_ENDING_SECONDS = 270.0
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class EveningSetup:
     saved: tuple[Evening[Any], ...] = ()  # At most one for each game, the latest first.
     last_story: Cover | None = None  # The newest on the shelf when the evening began.
     has_microphone: bool = True
+    by_touch: bool = False  # The page is the only way to answer, so nothing can be typed.
     daytime: bool = False
     time_limit: float | None = None  # Seconds.
     options: Mapping[str, str] = field(default_factory=dict)  # The games' own, where set.
@@ -36,6 +38,8 @@ class EveningSetup:
     worlds: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # Each one's pictures.
     # For each tile, the pictures that answer its first question.
     picture_answers: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    repertoire: Repertoire = field(default_factory=Repertoire)
+    friends: tuple[Friend, ...] = ()  # Newest first.
     most_games: int = 0  # In one evening; 0 is no limit.
     other_languages: tuple[str, ...] = ()
 

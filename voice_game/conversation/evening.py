@@ -5,6 +5,7 @@ from typing import Generic, Literal, TypeVar
 
 from voice_game.conversation.chance import Chance
 from voice_game.conversation.profile import Profile
+from voice_game.conversation.tale import Quote, Tale
 
 GameState = TypeVar("GameState")
 Phase = Literal["greet", "resume", "menu", "games", "shelf", "join", "set-up", "play", "after"]
@@ -39,6 +40,8 @@ class Memory:
     taught: dict[str, int] = field(default_factory=dict)  # How often each thing was brought up.
     levels: dict[str, str] = field(default_factory=dict)  # By game and child.
     recent_pictures: tuple[str, ...] = ()  # Oldest first.
+    recent_plots: tuple[str, ...] = ()  # Likewise.
+    bags_filled: int = 0  # Evenings with the bedtime bag, whose treats take turns.
     talkativeness: dict[str, int] = field(default_factory=dict)  # By child: see storytelling.
     replays: dict[str, int] = field(default_factory=dict)  # How often each story was asked for.
     mastery: dict[str, int] = field(default_factory=dict)  # Of their level, by game and child.
@@ -69,10 +72,13 @@ class Evening(Generic[GameState]):
     story: str = ""  # The id of the story being told.
     world: str = ""  # Where it happens.
     follows: str = ""  # The story that it is the next chapter of.
+    tale: Tale | None = None  # How it goes, from its first line on.
+    invited: Quote | None = None  # A friend who has been asked for.
     told: int = 0  # How many of its tiles have their sentence.
     shelved: bool = False  # A story went on the shelf tonight.
     last_tiles: tuple[str, ...] = ()  # Of the story last heard, to say good night to.
     games_played: int = 0
+    treats: tuple[str, ...] = ()  # The tiles with an action that are in the bag tonight.
     surprised: bool = False
     attention: Attention = field(default_factory=Attention)
     resumes_offered: tuple[str, ...] = ()  # Games whose saved state was offered tonight.

@@ -170,7 +170,7 @@ def _after(context: TurnContext) -> Flow[None]:
     yield say("after_more")
     context.update(
         stage="menu", game="", players=(), table=None, story="", world="", follows="", told=0,
-        last_tiles=(),
+        tale=None, last_tiles=(),
     )  # fmt: skip
 
 

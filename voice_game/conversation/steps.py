@@ -6,12 +6,15 @@ from typing import Any, Literal, TypeVar
 
 from voice_game.conversation.evening import Evening, Player
 from voice_game.conversation.profile import Profile
+from voice_game.conversation.tale import Quote
 
 T = TypeVar("T")
 
 ANY_SOUND = "*"
 TITLE = -1  # The position of a story's title. Its ending comes after its last sentence.
 NTH = "~"  # "cat~2" is the second cat, where two options would otherwise be one.
+
+SECONDS_PER_WORD = 0.4
 
 EndReason = Literal[
     "finished", "read", "stopped", "asleep", "time", "interrupted", "suspended", "no-microphone",
@@ -69,7 +72,16 @@ class NewTake:
     """Play the retake that is waiting to be chosen."""
 
 
-Sound = Say | Effect | Pause | Cue | RecordedTitle | NewTake
+@dataclass(frozen=True)
+class Quoting:
+    """A line with a child's own words in it. If those are gone, none of it is said."""
+
+    lead: Say
+    quote: Quote
+    tail: Say | None = None
+
+
+Sound = Say | Effect | Pause | Cue | RecordedTitle | NewTake | Quoting
 
 
 @dataclass(frozen=True)
@@ -153,14 +165,13 @@ class Slot:
 class Record:
     """Record between two chimes, keep the result at once, and reply with a Told."""
 
-    topic: Literal["sentence", "more", "sound", "cue", "title"]
+    topic: Literal["sentence", "more", "sound", "cue", "title", "friend"]
     slot: Slot
     prompt: tuple[Sound, ...]
     commands: tuple[str, ...]
     seconds: float | None
     lead: tuple[Say, ...] = ()  # Spoken last, and kept as the start of the sentence.
-    scene: tuple[Say, ...] = ()  # Not spoken, but kept before the lead, for the read-back.
-    frame: tuple[Say, ...] = ()  # Likewise, but only to make a sentence of a single word.
+    scene: tuple[Say, ...] = ()  # Already spoken, and kept before the lead.
     nouns: tuple[str, ...] = ()  # To listen out for.
     keep_name: bool = False  # A parent has agreed that a cue's words may name an own tile.
 
@@ -174,9 +185,15 @@ class Told:
     by: Literal["voice", "key"] = "voice"
     crying: bool = False
     voiced_seconds: float = 0.0
+    typed_words: int = 0
     named: str = ""  # One of the step's nouns, if it was surely said.
     name_kept: bool = False
     at: float = 0.0
+
+    @property
+    def seconds(self) -> float:
+        """How long it takes to say."""
+        return self.voiced_seconds + SECONDS_PER_WORD * self.typed_words
 
 
 @dataclass(frozen=True)
@@ -185,7 +202,30 @@ class Narrate:
 
     slot: Slot
     lines: tuple[Say, ...]
-    scene: tuple[Say, ...] = ()  # Not spoken, but kept before the lines.
+    scene: tuple[Say, ...] = ()  # Already spoken, and kept before the lines.
+    answer: Say | None = None  # Spoken last: the picture that the child picked.
+
+
+@dataclass(frozen=True)
+class KeepNarration:
+    """These lines come before the tile at this place, or with None after the last one."""
+
+    story: str
+    before: int | None
+    lines: tuple[Say | Quoting, ...]
+
+
+@dataclass(frozen=True)
+class NameFriend:
+    """This sentence brought in a friend, whose name was picked and not recorded."""
+
+    slot: Slot
+    name: Say
+
+
+@dataclass(frozen=True)
+class PlotChosen:
+    plot: str
 
 
 @dataclass(frozen=True)
@@ -227,6 +267,10 @@ class Cover:
     own_title: bool = False  # The children or a parent gave it.
     recorded_title: bool = False
     title_is_guess: bool = False
+    # These three are only given for the story that may be carried on.
+    book_title: str = ""  # The title of its first chapter.
+    cast: tuple[str, ...] = ()  # The pictures of its last chapters.
+    quotable: tuple[tuple[int, str], ...] = ()  # The index and tile of each, best first.
 
 
 @dataclass(frozen=True)
@@ -273,8 +317,7 @@ class End:
 Request = Ask | Record | BeginStory | Browse | Play | SwitchLanguage | End
 Reply = Answer | Told | StoryBegun | Covers
 # These need no reply.
-Statement = (
-    Sound | Show | WindDown | Checkpoint | Narrate | SettleRetake | FinishStory | Sleep | Learn
-)
+Keeping = Narrate | KeepNarration | NameFriend | SettleRetake | FinishStory
+Statement = Sound | Keeping | Show | PlotChosen | WindDown | Checkpoint | Sleep | Learn
 Step = Statement | Request
 Flow = Generator[Step, Any, T]

@@ -50,6 +50,7 @@ def _read(paths: Iterable[Path], decode: Callable[[bytes], str] = bytes.decode) 
     for path in paths:
         try:
             found = tomllib.loads(unicodedata.normalize("NFC", decode(path.read_bytes())))
+            found["lines"] = _flattened(found.get("lines", {}))
             # One file may name a noun or a kind, and another give it more forms.
             for name in ("nouns", "kinds"):
                 known = tables.get(name, {})
@@ -60,6 +61,18 @@ def _read(paths: Iterable[Path], decode: Callable[[bytes], str] = bytes.decode) 
                 f"{path} cannot be read as TOML tables ({error}); correct it."
             ) from error
     return tables
+
+
+def _flattened(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """`ask` under [lines.plot.race] is the line `plot_race_ask`."""
+    flat = {}
+    for key, entry in table.items():
+        flat |= (
+            _flattened(entry, f"{prefix}{key}_")
+            if isinstance(entry, dict)
+            else {prefix + key: entry}
+        )
+    return flat
 
 
 def _as_a_family_saved_it(data: bytes) -> str:

@@ -13,6 +13,7 @@ from voice_game.conversation.attention import (
 from voice_game.conversation.context import TurnContext
 from voice_game.conversation.evening import Player
 from voice_game.conversation.joining import called
+from voice_game.conversation.profile import Telling
 from voice_game.conversation.question import Question, silence_seconds
 from voice_game.conversation.steps import (
     Effect,
@@ -26,35 +27,36 @@ from voice_game.conversation.steps import (
     say,
 )
 from voice_game.storytelling import levels
-from voice_game.storytelling.arc import Scene
 from voice_game.storytelling.recording import COMMANDS, NOTHING_TOLD, ask_for_more, record, take
+from voice_game.storytelling.scenes import Scene
 
 _OWN_SOUND_SECONDS = 8.0
+_PICKED_SECONDS = 1.0
 
 
-def tell(context: TurnContext, scene: Scene) -> Flow[None]:
-    """See that the tile gets a sentence."""
+def tell(context: TurnContext, scene: Scene) -> Flow[float | None]:
+    """See that the tile gets a sentence. Returns the length of the child's answer, if any."""
     teller = scene.slot.teller
     if not teller.is_narrator:
         yield from check_attention(context, teller)
-    yield from scene.link
+    yield from scene.lead_in
     if teller.is_narrator:
-        yield _narrators_own(scene)
-        return
+        yield Narrate(scene.slot, scene.narrators_own, scene.kept)
+        return None
     if teller.profile.answering != "voice":
-        yield from _pick(context, scene)
-        return
-    finishing = levels.level_of(context, teller) == "finish"
-    told = yield from _invite(context, scene, finishing=finishing)
+        return (yield from _pick(context, scene))
+    level = levels.level_of(context, teller)
+    told = yield from _invite(context, scene, level)
     if told.outcome == "skipped":
-        yield from _pick(context, scene)
-        return
+        return (yield from _pick(context, scene))
     levels.follow(context, teller, told)
     if told.outcome == "silence" and has_wandered_off(context, teller):
         note_question_over(context, silent=True)
         yield from _tell_for_them(scene)
-    elif told.outcome in NOTHING_TOLD:
-        yield from _coax(context, scene, opening_tried=finishing)
+        return None
+    if told.outcome in NOTHING_TOLD:
+        return (yield from _coax(context, scene, opening_tried=level == "finish"))
+    return None if told.crying else told.seconds
 
 
 def offer_retake(context: TurnContext, scene: Scene) -> Flow[None]:
@@ -70,7 +72,7 @@ def tell_again(context: TurnContext, scene: Scene) -> Flow[None]:
     """The old sentence stays until its teller has heard the new one, and chosen it."""
     slot = replace(scene.slot, retake=True)
     yield SettleRetake(slot, chosen=False)  # One that was interrupted may still be waiting.
-    yield from scene.link
+    yield from scene.lead_in
     chosen = (yield from _retake(context, replace(scene, slot=slot))) and (
         yield from _prefers_the_new(context, slot.teller)
     )
@@ -78,12 +80,16 @@ def tell_again(context: TurnContext, scene: Scene) -> Flow[None]:
     yield say("retell_changed" if chosen else "retell_kept")
 
 
+def by_their_names(pictures: Iterable[str]) -> dict[str, tuple[Sound, ...]]:
+    """How each is offered in a scan."""
+    return {each: (say("scan_picture", picture=each),) for each in pictures}
+
+
 def _retake(context: TurnContext, scene: Scene) -> Flow[bool]:
     """Whether there is a new take."""
     teller = scene.slot.teller
     if teller.profile.answering == "voice":
-        finishing = levels.level_of(context, teller) == "finish"
-        told = yield from _invite(context, scene, finishing=finishing)
+        told = yield from _invite(context, scene, levels.level_of(context, teller))
         if told.outcome != "skipped":
             if told.crying or told.outcome in NOTHING_TOLD or told.command:
                 return False
@@ -103,10 +109,10 @@ def _prefers_the_new(context: TurnContext, teller: Player) -> Flow[bool]:
     return (yield from choose(context, question)) == "new-take"
 
 
-def _invite(context: TurnContext, scene: Scene, *, finishing: bool, call: str = "") -> Flow[Told]:
+def _invite(context: TurnContext, scene: Scene, level: Telling, call: str = "") -> Flow[Told]:
     slot, teller = scene.slot, scene.slot.teller
-    level = levels.level_of(context, teller)
     if not call:
+        finishing = level == "finish"
         new = finishing and context.is_new(f"finishing:{teller.key}", 2)
         call = "tell_opening" if new else "tell_call_finish" if finishing else "tell_call"
     prompt: tuple[Sound, ...] = (say(call, teller=called(teller)),)
@@ -115,12 +121,11 @@ def _invite(context: TurnContext, scene: Scene, *, finishing: bool, call: str = 
     step = Record(
         "sentence",
         slot,
-        prompt if finishing else (*prompt, scene.asked(level)),
+        prompt,
         (*COMMANDS, "keep-it") if slot.retake else COMMANDS,
         silence_seconds(teller.profile),
-        lead=(scene.lead,) if finishing else (),
-        scene=scene.kept if scene.essential else (),
-        frame=() if finishing or level == "why" else (scene.opening,),
+        lead=(scene.asked(level),),
+        scene=scene.kept,
         nouns=tuple(noun for noun in context.setup.picture_answers if noun != slot.tile),
     )
     told = yield from record(context, step)
@@ -131,22 +136,17 @@ def _invite(context: TurnContext, scene: Scene, *, finishing: bool, call: str = 
             return told
     if told.outcome not in NOTHING_TOLD and not (told.crying or slot.retake):
         yield from (say("picked_up", thing=told.named),) if told.named else ()
-        yield say("warm")
+        yield say("thanks")
     return told
 
 
-def by_their_names(pictures: Iterable[str]) -> dict[str, tuple[Sound, ...]]:
-    """How each is offered in a scan."""
-    return {each: (say("scan_picture", picture=each),) for each in pictures}
-
-
-def _coax(context: TurnContext, scene: Scene, *, opening_tried: bool) -> Flow[None]:
+def _coax(context: TurnContext, scene: Scene, *, opening_tried: bool) -> Flow[float | None]:
     """An opening to finish, then an either/or, and only then the narrator."""
     teller = scene.slot.teller
     if not opening_tried:
-        told = yield from _invite(context, scene, finishing=True, call="tell_opening")
+        told = yield from _invite(context, scene, "finish", call="tell_opening")
         if told.outcome not in NOTHING_TOLD:
-            return
+            return None if told.crying else told.seconds
     either = scene.picks[:2]
     prompt = (scene.pick_question, say("pick_options", options=either))
     question = Question(
@@ -154,17 +154,18 @@ def _coax(context: TurnContext, scene: Scene, *, opening_tried: bool) -> Flow[No
     )
     if picked := (yield from try_to_choose(context, question)):
         yield from _make_sentence(scene, picked)
-    else:
-        note_wandered_off(context, teller)
-        yield from _tell_for_them(scene)
+        return _PICKED_SECONDS
+    note_wandered_off(context, teller)
+    yield from _tell_for_them(scene)
+    return None
 
 
-def _pick(context: TurnContext, scene: Scene) -> Flow[None]:
+def _pick(context: TurnContext, scene: Scene) -> Flow[float | None]:
     """A child who does not speak is still the author: they answer with a picture."""
     slot, teller = scene.slot, scene.slot.teller
     if not (picked := (yield from _pick_picture(context, scene))):
         yield from _tell_for_them(scene)
-        return
+        return None
     yield from _make_sentence(scene, picked)
     if context.setup.has_microphone and teller.profile.answering != "voice":
         asides, context.asides = context.asides, {"oops": lambda: offer_retake(context, scene)}
@@ -172,30 +173,23 @@ def _pick(context: TurnContext, scene: Scene) -> Flow[None]:
             step = Record("sound", slot, (say("own_sound_now"),), (), _OWN_SOUND_SECONDS)
             yield from take(context, step)
         context.asides = asides
+    return _PICKED_SECONDS
 
 
 def _pick_picture(context: TurnContext, scene: Scene) -> Flow[str | None]:
-    teller = scene.slot.teller
-    speaks = teller.profile.answering == "voice"
-    listing = (say("pick_options", options=scene.picks),) if speaks else ()
+    teller, picks = scene.slot.teller, scene.picks
+    listing = (say("pick_options", options=picks),) if teller.profile.answering == "voice" else ()
     prompt = (say("pick_call", teller=called(teller)), scene.pick_question, *listing)
-    question = Question(
-        "picture", teller, prompt, scene.picks, describe=by_their_names(scene.picks)
-    )
+    question = Question("picture", teller, prompt, picks, describe=by_their_names(picks))
     return (yield from try_to_choose(context, question))
 
 
 def _make_sentence(scene: Scene, picked: str) -> Flow[None]:
-    line = say(scene.pick_line, tile=scene.slot.tile, pick=picked)
-    yield Narrate(scene.slot, (line,), scene.kept)
+    yield Narrate(scene.slot, (scene.pick_opening,), scene.kept, say("picked", pick=picked))
     yield Effect(picked)
     yield from () if scene.slot.retake else (say("warm"),)
 
 
 def _tell_for_them(scene: Scene) -> Flow[None]:
     yield say("tell_for_you")
-    yield _narrators_own(scene)
-
-
-def _narrators_own(scene: Scene) -> Narrate:
-    return Narrate(scene.slot, (scene.narrators_own,), scene.kept)
+    yield Narrate(scene.slot, scene.narrators_own, scene.kept)

@@ -4,6 +4,7 @@ A game calls `begin` once, then `tell_next` and at last `finish`, each as one tu
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from voice_game.conversation.asking import choose, try_to_choose
 from voice_game.conversation.attention import has_wandered_off
@@ -16,21 +17,28 @@ from voice_game.conversation.steps import (
     NTH,
     BeginStory,
     Cue,
+    Effect,
     FinishStory,
     Flow,
+    KeepNarration,
+    PlotChosen,
     Record,
     Slot,
     StoryBegun,
+    Text,
     WindDown,
     say,
 )
-from voice_game.storytelling.arc import Role, Scene, roles, scene_for
+from voice_game.conversation.tale import Quotable
+from voice_game.storytelling import friends, narration
+from voice_game.storytelling.forks import choose_the_way
+from voice_game.storytelling.planning import plan_tale
 from voice_game.storytelling.recording import COMMANDS, NOTHING_TOLD, record
+from voice_game.storytelling.scenes import Scene, plot_line, scene_for, tale_of
 from voice_game.storytelling.sentence import by_their_names, offer_retake, tell, tell_again
 from voice_game.storytelling.tiles import UNKNOWN
-from voice_game.storytelling.worlds import surprise
 
-_TELLING_AND_GOODNIGHT_SECONDS, _READING_SECONDS = 60.0, 8.0
+_TELLING_AND_GOODNIGHT_SECONDS, _READING_SECONDS = 110.0, 20.0
 _TITLE_SECONDS = 6.0
 
 
@@ -38,15 +46,13 @@ def begin(context: TurnContext, tiles: Sequence[str]) -> Flow[None]:
     context.forbid_oops()
     evening, last = context.evening, context.setup.last_story
     yield say("story_time")
-    if named := tuple(dict.fromkeys(tile for tile in tiles if tile != UNKNOWN)):
-        yield say("story_path", tiles=named)
     if any(child.profile.answering == "voice" for child in context.children):
         yield from context.teach(say("teach_story"))
     title = say("title", tile=tiles[0])
     if last and last.story == evening.follows:
-        title = say("title_chapter", tile=tiles[0], chapter=last.chapter + 1)
+        title = say("title_chapter", title=Text(last.book_title), chapter=last.chapter + 1)
     begun: StoryBegun = yield BeginStory(title, evening.world, evening.follows)
-    context.update(story=begun.story, told=0)
+    context.update(story=begun.story, told=0, tale=None)
 
 
 def slots_of(context: TurnContext, tiles: Sequence[str], tellers: Sequence[Player]) -> list[Slot]:
@@ -55,26 +61,45 @@ def slots_of(context: TurnContext, tiles: Sequence[str], tellers: Sequence[Playe
 
 
 def tell_next(context: TurnContext, slots: Sequence[Slot]) -> Flow[bool]:
-    """Whether that was the last tile, as it may be early when time runs out."""
+    """One fork or one tile. True after the last tile, which comes early when time runs out."""
     index = context.evening.told
-    everyone_has_told = index >= len(context.children)
-    last = index == len(slots) - 1 or (everyone_has_told and not _has_time(context, index + 2))
-    _let_oops_retell(context, slots, slots[:index])
-    role: Role = "home" if last and index else roles(context, [slot.tile for slot in slots])[index]
-    if role == "trouble":  # In a game with no turns at the bag, there has been none yet.
-        yield from surprise(context)
-    yield from tell(context, scene_for(context, slots[index], role))
+    if _needs_a_plot(context):
+        context.update(tale=plan_tale(context, slots), invited=None)
+        yield PlotChosen(tale_of(context).plot)
+    if index >= len(context.children) and not _has_time(context, index + 2):
+        slots = slots[: index + 1]
+        _drop_open_forks(context)
+    tale, slot = tale_of(context), slots[index]
+    lines, fork = list(narration.before(context, slots, index)), tale.fork_before(index)
+    if fork:
+        lines.append(plot_line(tale, f"{fork.name}_line"))
+    if not (fork and fork.chosen and context.undo):  # Or else "oops" takes back the choice.
+        _let_oops_retell(context, slots, slots[:index])
+    if fork and fork.chosen:
+        lines.append(chosen := plot_line(tale, f"{fork.chosen}_chosen"))
+        yield from (chosen, Effect(fork.chosen))
+    else:
+        yield from lines
+    if fork and not fork.chosen:
+        yield from choose_the_way(context, fork)
+        return False
+    scene = scene_for(context, slots, index)
+    yield KeepNarration(slot.story, index, (*lines, *(scene.meeting,) * (slot.tile == UNKNOWN)))
+    yield from _tell_part(context, scene)
+    context.forbid_oops()
     context.update(told=index + 1, shelved=True)
-    if last:
-        _let_oops_retell(context, slots[: index + 1], slots[: index + 1])
-        yield from _ask_title(context, slots[: index + 1])
-    return last
+    return slot == slots[-1]
 
 
 def finish(context: TurnContext, slots: Sequence[Slot]) -> Flow[bool]:
-    """False if a part was changed instead, and the story is still to be heard."""
-    yield FinishStory(context.evening.story)
+    """False if the story was ended or a part was changed instead, and it is still to be heard."""
+    if _needs_a_plot(context):  # Its tiles were all told to another plot, which had its own end.
+        context.update(tale=replace(plan_tale(context, slots), ended=True))
     _let_oops_retell(context, slots, slots)
+    if not tale_of(context).ended:
+        yield from _end(context, slots)
+        return False
+    yield FinishStory(context.evening.story)
     if _has_time(context, len(slots)) and (yield from _changed_a_part(context, slots)):
         return False
     context.asides = {}
@@ -85,14 +110,42 @@ def finish(context: TurnContext, slots: Sequence[Slot]) -> Flow[bool]:
     return True
 
 
-def _scene(context: TurnContext, slots: Sequence[Slot], slot: Slot) -> Scene:
-    role = roles(context, [each.tile for each in slots])[slot.index]
-    return scene_for(context, slot, role, again=True)
+def _needs_a_plot(context: TurnContext) -> bool:
+    """A saved story may have none, or one that is no longer there."""
+    tale = context.evening.tale
+    return tale is None or tale.plot not in context.setup.repertoire.plots
+
+
+def _drop_open_forks(context: TurnContext) -> None:
+    tale = tale_of(context)
+    context.update(tale=replace(tale, forks=tuple(fork for fork in tale.forks if fork.chosen)))
+
+
+def _tell_part(context: TurnContext, scene: Scene) -> Flow[None]:
+    slot = scene.slot
+    if (seconds := (yield from tell(context, scene))) is None:
+        return
+    tale = tale_of(context)
+    if slot.teller.profile.play_voice_back:
+        context.update(tale=replace(tale, quotable=(*tale.quotable, Quotable(slot.index, seconds))))
+    if slot.index == tale.new_friend_at:
+        yield from friends.ask_the_name(context, slot)
+
+
+def _end(context: TurnContext, slots: Sequence[Slot]) -> Flow[None]:
+    lines = tuple(narration.ending(context, slots))
+    yield KeepNarration(context.evening.story, None, lines)
+    yield from lines
+    if not context.evening.follows:
+        yield from _ask_title(context, slots)
+    context.update(tale=replace(tale_of(context), ended=True))
 
 
 def _let_oops_retell(context: TurnContext, slots: Sequence[Slot], told: Sequence[Slot]) -> None:
-    if earlier := [slot for slot in told if not slot.teller.is_narrator]:
-        context.asides["oops"] = lambda: offer_retake(context, _scene(context, slots, earlier[-1]))
+    if earlier := [slot.index for slot in told if not slot.teller.is_narrator]:
+        context.asides["oops"] = lambda: offer_retake(
+            context, scene_for(context, slots, earlier[-1])
+        )
 
 
 def _ask_title(context: TurnContext, slots: Sequence[Slot]) -> Flow[None]:
@@ -103,7 +156,7 @@ def _ask_title(context: TurnContext, slots: Sequence[Slot]) -> Flow[None]:
         if slot.teller in context.children and slot.teller.profile.answering == "voice"
         if not has_wandered_off(context, slot.teller)
     ]
-    if speakers and context.setup.has_microphone and _has_time(context, len(slots)):
+    if speakers and not context.setup.by_touch and _has_time(context, len(slots)):
         slot = speakers[min(len(context.children), len(speakers)) - 1]
         seconds = _TITLE_SECONDS * (1 if slot.teller.profile.patience == "normal" else 2)
         prompt = (say("title_ask", teller=called(slot.teller)),)
@@ -134,5 +187,5 @@ def _changed_a_part(context: TurnContext, slots: Sequence[Slot]) -> Flow[bool]:
             cues[name] += (Cue(slot.index),)
     question = Question("part", None, (say("retell_which"),), tuple(parts), describe=cues)
     if part := (yield from try_to_choose(context, question, scanning=True)):
-        yield from tell_again(context, _scene(context, slots, parts[part]))
+        yield from tell_again(context, scene_for(context, slots, parts[part].index))
     return part is not None

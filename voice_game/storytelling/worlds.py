@@ -5,6 +5,8 @@ from voice_game.conversation.context import TurnContext
 from voice_game.conversation.finding import CARRY_ON, story_to_carry_on
 from voice_game.conversation.question import Question
 from voice_game.conversation.steps import Cover, Effect, Flow, Pause, say
+from voice_game.storytelling.friends import let_them_ask
+from voice_game.storytelling.tiles import UNKNOWN
 
 _OFFERED, _ARRIVALS, _SURPRISES = 2, 3, 4
 _JOINING_IN_SECONDS = 1.5
@@ -14,9 +16,16 @@ def choose_world(context: TurnContext) -> Flow[None]:
     """Children choose between the two that they have visited least lately, or a next chapter."""
     last, (offered, others) = story_to_carry_on(context), _least_lately(context)
     if not (last and context.evening.follows):
+        let_them_ask(context, None)
         options = (*offered, *((CARRY_ON,) if last else ()))
-        recall = (say("world_remember", tile=last.tiles[0]),) if last else ()
-        prompt = (*recall, say("world_or_carry_on" if last else "world_which", worlds=offered))
+        known = [tile for tile in last.tiles if tile != UNKNOWN] if last else []
+        recall = [say("world_remember", tile=tile) for tile in known[:1]]
+        how = tuple(context.teach(say("teach_friend"), 2)) if context.setup.friends else ()
+        prompt = (
+            *how,
+            *recall,
+            say("world_or_carry_on" if last else "world_which", worlds=offered),
+        )
         question = Question("world", None, prompt, options, help=(say("world_help"),), also=others)
         choice = yield from choose(context, question)
         context.allow_oops()
@@ -24,7 +33,7 @@ def choose_world(context: TurnContext) -> Flow[None]:
     if last and context.evening.follows:
         context.update(world=_world_of(context, last) or offered[0])
         yield Effect(context.evening.world)
-        yield say("world_next_chapter", tile=last.tiles[-1])
+        yield say("world_next_chapter")
         return
     world = context.evening.world
     yield Effect(world)

@@ -5,9 +5,15 @@ from dataclasses import replace
 
 from voice_game.conversation.chance import Chance
 from voice_game.games.dodo.rules import Table, helpful_shapes, missing, shapes_in_bag, swaps
-from voice_game.games.dodo.tiles import CLOWN, CRIES, KISS, SPECIALS, THINGS, Tile
+from voice_game.games.dodo.tiles import CRIES, SPECIALS, THINGS, Tile
+from voice_game.storytelling.tiles import CLOWN, KISS
 
 MOST_DRY_DRAWS = 3
+_CAT, _HEN, _DOG = CRIES
+_TREATS_IN_TURN = (
+    (_CAT,), (KISS,), (CLOWN, _HEN), (_DOG,), (KISS, CLOWN), (_HEN,), (KISS, _CAT), (CLOWN,),
+    (KISS, _DOG), (CLOWN,),
+)  # fmt: skip
 
 
 def choose_pictures(
@@ -17,6 +23,27 @@ def choose_pictures(
     shuffled, chance = chance.shuffle((*pictures, *own))
     last_seen = {name: place for place, name in enumerate(recent)}
     return tuple(sorted(shuffled, key=lambda n: (last_seen.get(n, -1), n not in own))), chance
+
+
+def treats_of_night(night: int) -> tuple[str, ...]:
+    """A first evening has them all. After that they take turns, so that each stays a treat."""
+    return _TREATS_IN_TURN[(night - 1) % len(_TREATS_IN_TURN)] if night else SPECIALS
+
+
+def with_treats(table: Table, treats: Sequence[str]) -> Table:
+    kept = (tile for tile in table.bag if tile.name in treats or tile.name not in SPECIALS)
+    return replace(table, bag=tuple(kept))
+
+
+def treat_owed(table: Table) -> list[Tile]:
+    """One to add to the path, if the draws brought none."""
+    drawn = any(tile.name in SPECIALS for tile in table.path)
+    return [] if drawn else [tile for tile in table.bag if tile.name in SPECIALS][:1]
+
+
+def shape_hiding(table: Table, thing: str) -> str:
+    """Slippers come in every shape, so any that is left will do."""
+    return next(tile.shape for tile in table.bag if tile.name == thing)
 
 
 def feel_for_shape(table: Table) -> tuple[str, Table]:
@@ -60,7 +87,7 @@ def _awaited(table: Table) -> tuple[str, ...]:
     """What a bedtime game should have, and this one has not had yet."""
     seen = {tile.name for tile in table.path}
     animals = CRIES if seen.isdisjoint(CRIES) else ()
-    return tuple(name for name in (KISS, CLOWN, *animals) if name not in seen)
+    return tuple(tile.name for tile in table.bag if tile.name in (KISS, CLOWN, *animals))
 
 
 def _bedtime_tiles(table: Table, tiles: list[Tile], roll: float) -> list[Tile]:
@@ -74,7 +101,7 @@ def _bedtime_tiles(table: Table, tiles: list[Tile], roll: float) -> list[Tile]:
         return gains
 
     owed = table.story_tiles - len(table.path)
-    reserved = len(set(awaited) - set(CRIES)) + (CRIES[0] in awaited)
+    reserved = len(set(awaited) - set(CRIES)) + any(name in awaited for name in CRIES)
     present = [seat for seat in range(len(table.boards)) if seat not in table.away]
     to_win = min(len(missing(table, seat)) for seat in present if seat != table.narrator)
     gains_left = (to_win - 1) * len(present)

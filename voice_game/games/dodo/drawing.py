@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from voice_game.conversation.asking import hear_any, try_to_choose
+from voice_game.conversation.asking import choose, hear_any, try_to_choose
 from voice_game.conversation.context import TurnContext
 from voice_game.conversation.evening import Player
 from voice_game.conversation.joining import known_level
@@ -15,6 +15,7 @@ from voice_game.games.dodo.tiles import SHAPE_OF, Tile
 
 # The word that a child says for each level.
 LEVEL_WORDS = {"any": "easy", "name": "shapes", "ear": "music"}
+_LACKING_WHEN_INVITED = (4, 2)  # Things. So each child is asked about twice in a game.
 
 
 def level_of(context: TurnContext, player: Player) -> str | None:
@@ -27,11 +28,12 @@ def fixed_level(player: Player) -> str | None:
 
 def draw_tile(context: TurnContext, table: Table, player: Player) -> Flow[tuple[Tile, Table]]:
     """Return the tile that the player's hand closes on."""
-    shape = None
+    shape = wish = None
     if player.is_narrator:
         yield say("draw_narrator")
     elif (level := level_of(context, player) or "easy") == "easy":
-        yield from _any_voice(context, player)
+        if wish := (yield from _any_voice(context, table, player)):
+            shape = bag.shape_hiding(table, wish)
     else:
         ask = _name_the_shape if level == "shapes" else _call_out_the_shape
         shape = yield from ask(context, table, player)
@@ -41,19 +43,45 @@ def draw_tile(context: TurnContext, table: Table, player: Player) -> Flow[tuple[
         if not uses_fair_bag(context):
             shape = bag.steer_to_treat(table, shape)
     yield Effect("rustle")
+    if wish:  # After the rustle, which has begun before the word was made out.
+        yield say("draw_feeling", shape=shape)
     tile, table = bag.pull(table, shape, fair=uses_fair_bag(context))
     return (
         (tile, table) if uses_fair_bag(context) else own_pictures.in_place_of(context, tile, table)
     )
 
 
-def _any_voice(context: TurnContext, player: Player) -> Flow[None]:
+def _any_voice(context: TurnContext, table: Table, player: Player) -> Flow[str | None]:
+    """The thing that the child wishes for, if they named one that they lack."""
+    lacking = rules.missing(table, table.turn)
     how = say(f"draw_how_{means(player.profile)}", player=player.id)
-    prompt = how if context.is_new(f"draw_{player.id}", 2) else say("draw", player=player.id)
-    if not (
-        yield from hear_any(context, Question("draw", player, (prompt,), ("draw",), help=(how,)))
-    ):
+    if context.is_new(f"draw_{player.id}", 2):
+        prompt = how
+    elif len(lacking) in _LACKING_WHEN_INVITED and not table.dry[table.turn]:
+        return (yield from _ask_what_to_feel_for(context, player, lacking))
+    else:
+        prompt = say("draw", player=player.id)
+    question = Question("draw", player, (prompt,), ("draw",), help=(how,), also=lacking)
+    return (yield from _wish_in(context, question, lacking))
+
+
+def _ask_what_to_feel_for(
+    context: TurnContext, player: Player, lacking: tuple[str, ...]
+) -> Flow[str | None]:
+    offered = lacking[:2]
+    prompt = (say("draw_wish", player=player.id, things=offered),)
+    question = Question("draw", player, prompt, offered, also=("draw", *lacking[2:]))
+    if player.profile.answering == "voice":
+        return (yield from _wish_in(context, question, lacking))
+    return (yield from choose(context, question))  # A switch cannot name a thing, so it scans.
+
+
+def _wish_in(
+    context: TurnContext, question: Question, lacking: tuple[str, ...]
+) -> Flow[str | None]:
+    if (heard := (yield from hear_any(context, question))) is None:
         yield say("draw_for_you")
+    return heard if heard in lacking else None
 
 
 def _name_the_shape(context: TurnContext, table: Table, player: Player) -> Flow[str | None]:

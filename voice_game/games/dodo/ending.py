@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from voice_game.conversation.context import TurnContext
 from voice_game.conversation.steps import Flow, say
-from voice_game.games.dodo import own_pictures, rules
+from voice_game.games.dodo import bag, own_pictures, rules
 from voice_game.games.dodo.rules import Table
 from voice_game.games.dodo.tiles import SPECIALS
 from voice_game.games.dodo.view import show
@@ -18,6 +18,8 @@ def begin(context: TurnContext, table: Table, first_teller: int, length: int = 0
     drawn = len(table.path)
     from_our_bag = not (uses_real_box(context) and drawn)
     promised = own_pictures.still_in_bag(context, table) if from_our_bag else []
+    if context.evening.treats and drawn:
+        promised += bag.treat_owed(table)
     table = rules.begin_story(table, first_teller, length, promised)
     names = tuple(tile.name for tile in table.path)
     context.update(table=table)

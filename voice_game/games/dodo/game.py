@@ -22,6 +22,7 @@ from voice_game.games.dodo.tiles import MOST_STORY_TILES, SHAPE_OF
 from voice_game.games.dodo.turns import settle_spare, take_turn
 from voice_game.games.dodo.view import show
 from voice_game.games.real_box import uses_real_box
+from voice_game.storytelling.friends import let_them_ask
 from voice_game.storytelling.worlds import choose_world, surprise
 
 _TILES_BEFORE_SURPRISE = 3
@@ -45,6 +46,11 @@ def _lay_table(context: TurnContext) -> Flow[Table]:
     narrator = next((seat for seat, p in enumerate(evening.players) if p.is_narrator), None)
     table = rules.new_table(len(evening.players), pictures, Chance(seed), narrator)
     table = replace(table, story_tiles=story_tiles(context))
+    if context.evening.game == DODO.name and not (uses_fair_bag(context) or uses_real_box(context)):
+        treats = evening.treats or bag.treats_of_night(evening.memory.bags_filled)
+        context.remember(bags_filled=evening.memory.bags_filled + (not evening.treats))
+        context.update(treats=treats)
+        table = bag.with_treats(table, treats)
     context.update(chance=chance, table=table, stage="play")
     _seat_players(context)
     laid: Table | None = context.evening.table
@@ -60,6 +66,7 @@ def _set_up(context: TurnContext) -> Flow[None]:
 
 def _set_up_story(context: TurnContext) -> Flow[None]:
     table = yield from _lay_table(context)
+    yield from surprise(context)
     yield Effect("rustle")
     yield from ending.begin(context, table, 0, _fewest_tiles(table))
 
@@ -95,6 +102,7 @@ def _turn(context: TurnContext) -> Flow[None]:
         yield from _ask_level(context, player)
     else:
         context.asides["need"] = lambda: _say_needs(context, table, player)
+        let_them_ask(context, player)
         context.offer_change("join", _join)
         context.offer_change("leave", _leave)
         if not (uses_real_box(context) or fixed_level(player)):

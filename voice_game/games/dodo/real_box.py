@@ -9,16 +9,8 @@ from voice_game.conversation.question import Question, put, silence_seconds
 from voice_game.conversation.steps import ANY_SOUND, Flow, Record, Say, Slot, Told, say
 from voice_game.games.dodo.options import remembers_pictures
 from voice_game.games.dodo.rules import Table
-from voice_game.games.dodo.tiles import (
-    CLOWN,
-    CRIES,
-    KISS,
-    SHAPE_OF,
-    SHAPES,
-    THINGS,
-    Tile,
-)
-from voice_game.storytelling.tiles import UNKNOWN
+from voice_game.games.dodo.tiles import CRIES, SHAPE_OF, SHAPES, THINGS, Tile
+from voice_game.storytelling.tiles import CLOWN, KISS, UNKNOWN
 
 _KINDS = {"thing": THINGS, "animal": CRIES}
 _RUMMAGE_FACTOR = 3  # A hand in a real bag takes longer than a word.

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import cycle
 from typing import TypeVar
 
 from voice_game.conversation.chance import Chance
 from voice_game.games.dodo.tiles import (
-    KISS,
     PICTURES_IN_BAG,
     SHAPE_OF,
     SHAPES,
@@ -15,11 +15,13 @@ from voice_game.games.dodo.tiles import (
     THINGS,
     Tile,
 )
+from voice_game.storytelling.tiles import KISS
 
 T = TypeVar("T")
 
 MOST_PLAYERS = 4
 FEWEST_STORY_TILES = 3
+_LONG_STORY_TILES = 9
 
 
 @dataclass(frozen=True)
@@ -143,12 +145,20 @@ def begin_story(
 
 
 def tellers(table: Table, absent: tuple[int, ...]) -> tuple[int, ...]:
-    """Who tells each tile of the path: the winner first, then round the table."""
+    """Who tells each tile of the path: the winner first, then round the table.
+
+    The story is the children's, so the narrator tells one tile of it, or two of a long one.
+    """
     assert table.winner is not None
     count = len(table.boards)
     circle = [(table.winner + step) % count for step in range(count)]
-    present = [seat for seat in circle if seat not in absent]
-    return tuple(present[place % len(present)] for place in range(len(table.path)))
+    children = cycle(seat for seat in circle if seat not in (*absent, table.narrator))
+    length = len(table.path)
+    narrated = (length // 3, 2 * length // 3) if length >= _LONG_STORY_TILES else (length // 2,)
+    return tuple(
+        table.narrator if table.narrator is not None and place in narrated else next(children)
+        for place in range(length)
+    )
 
 
 def tuck_in(table: Table) -> Table:

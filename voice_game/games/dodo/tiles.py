@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+from voice_game.storytelling.tiles import CLOWN, KISS
+
 SHAPES = ("circle", "square", "triangle", "heart")
 SLIPPERS = "slippers"
 SHAPE_OF = {"teddy": "circle", "top": "square", "bottoms": "triangle", "toothbrush": "heart"}
 THINGS = (*SHAPE_OF, SLIPPERS)
 
-KISS, CLOWN = "kiss", "clown"
 CRIES = ("cat", "hen", "dog")
 SPECIALS = (KISS, CLOWN, *CRIES)
 

@@ -11,10 +11,10 @@ from voice_game.games.dodo import rules
 from voice_game.games.dodo.drawing import draw_tile
 from voice_game.games.dodo.real_box import hear_tile
 from voice_game.games.dodo.rules import Swap, Table
-from voice_game.games.dodo.tiles import CLOWN, CRIES, KISS, Tile
+from voice_game.games.dodo.tiles import CRIES, Tile
 from voice_game.games.dodo.view import show
 from voice_game.games.real_box import uses_real_box
-from voice_game.storytelling.tiles import UNKNOWN
+from voice_game.storytelling.tiles import CLOWN, KISS, UNKNOWN
 
 _WORTH_COUNTING = 2
 _JOINING_IN_SECONDS = 0.6  # After the thing's own sound.

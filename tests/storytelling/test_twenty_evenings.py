@@ -1,6 +1,5 @@
 import pytest
-
-from scripts.ten_evenings import evenings
+from scripts.benchmarks.twenty_evenings import evenings
 from tests.harness.transcribing import assert_transcript
 
 

@@ -1,0 +1,1 @@
+"""The plots that a story can follow, one folder each. See docs/plots.md."""
