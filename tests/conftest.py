@@ -33,7 +33,7 @@ def home(tmp_path_factory, monkeypatch):
 def a_family_that_knows_the_game(home, whisper_models):
     """Skipping the first evening's explanations keeps a test short."""
     home.mkdir()
-    taught = dict.fromkeys(("recording_and_title_notice", "teach_oops", "teach_story", "goal"), 9)
+    taught = dict.fromkeys(("story_and_friend_notice", "teach_oops", "teach_story", "goal"), 9)
     (home / "memory.json").write_text(json.dumps({"version": 1, "taught": taught}))
 
 

@@ -84,6 +84,11 @@ class CommandHeard:
 
 
 @dataclass(frozen=True)
+class StoryBegan:
+    plot: str
+
+
+@dataclass(frozen=True)
 class SentenceKept:
     story: str
     index: int
@@ -125,6 +130,7 @@ Event = (
     | LevelMeasured
     | AnswerHeard
     | CommandHeard
+    | StoryBegan
     | SentenceKept
     | Notice
     | PageServed

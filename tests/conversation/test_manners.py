@@ -182,7 +182,7 @@ def test_the_family_its_levels_and_what_it_was_taught_are_remembered():
     memory = dodo(scripted(animal=["bear", "fox"], level=["easy", "shapes"])).evenings[-1].memory
     played = dodo(memory=memory)
     assert "Bear and Fox again?" in played.lines
-    assert not {"animal_first", "level_ask", "recording_and_title_notice", "teach_oops"} & set(
+    assert not {"animal_first", "level_ask", "story_and_friend_notice", "teach_oops"} & set(
         played.keys
     )
     assert [ask.kind for ask in played.asked("draw")[:2]] == ["any", "choice"]

@@ -1,4 +1,5 @@
 import pytest
+
 from scripts.benchmarks.twenty_evenings import evenings
 from tests.harness.transcribing import assert_transcript
 

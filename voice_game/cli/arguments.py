@@ -98,12 +98,14 @@ def build_parser() -> ArgumentParser:
     sub.add_argument("--play-title", choices=("yes", "no"), help="whether its recording is played")
     sub.add_argument("--sentence", type=int, metavar="N", help="counting from 1")
     sub.add_argument("--caption")
+    sub.add_argument("--friend", metavar="NAME", help="how to write the story's made-up friend")
 
     sub = command("delete", "shelf.delete", "delete a story, or one sentence, for good")
     sub.add_argument("story", metavar="ID|last")
     part = sub.add_mutually_exclusive_group()
     part.add_argument("--sentence", type=int, metavar="N", help="counting from 1")
     part.add_argument("--title", action="store_true", help="only the recorded title, and its guess")
+    part.add_argument("--friend", action="store_true", help="only the friend who was named in it")
     sub.add_argument("--yes", action="store_true", help="do not ask")
 
     sub = command("settings", "settings.settings", "show the settings, or change one")

@@ -22,6 +22,7 @@ from voice_game.conversation.evening import Evening, Memory
 from voice_game.conversation.joining import with_current_profiles
 from voice_game.conversation.profile import Profile
 from voice_game.conversation.steps import Cover, EndReason
+from voice_game.conversation.tale import Friend
 from voice_game.errors import GameError
 from voice_game.events import Event, EventReader, Notice, broadcast
 from voice_game.family.progress import ProgressStore
@@ -40,7 +41,9 @@ from voice_game.host.sleep import SleepPlan, SleepSounds
 from voice_game.languages.loading import available
 from voice_game.languages.wording import Wording
 from voice_game.log import logged
+from voice_game.plots.loading import repertoire
 from voice_game.stories.covers import last_cover
+from voice_game.stories.friends import friends_who_can_visit
 from voice_game.stories.rescue import rescue, rescue_places
 from voice_game.stories.retrying_shelf import RetryingShelf
 from voice_game.stories.shelf import Shelf
@@ -179,7 +182,7 @@ def _host_evening(
 
 def new_evening(plan: Plan, seed: int, memory: Memory) -> Evening[Any]:
     if plan.seed is not None:  # The same seed must fill the same bag on any evening.
-        memory = replace(memory, recent_pictures=())
+        memory = replace(memory, recent_pictures=(), bags_filled=0)
     return Evening(Chance(seed), memory)
 
 
@@ -212,8 +215,11 @@ def evening_setup(
 ) -> EveningSetup:
     settings = household.settings
     last_story = None
-    with logged("The shelf cannot be listed", GameError):
-        last_story = None if plan.demo else last_cover(shelf.newest_first(), household.language)
+    friends: tuple[Friend, ...] = ()
+    if not (plan.demo or plan.replay):
+        with logged("The shelf cannot be listed", GameError):
+            last_story = last_cover(shelf, household.language)
+            friends = friends_who_can_visit(shelf)
     languages = available(folders.own_languages())
     return EveningSetup(
         GAMES,
@@ -226,7 +232,10 @@ def evening_setup(
         teacher=plan.teacher,
         saved=tuple(_caught_up(each, shelf) for each in saved),
         last_story=last_story,
+        friends=friends,
+        repertoire=repertoire(),
         has_microphone=microphone,
+        by_touch=plan.watched and not microphone,
         daytime=settings.daytime,
         time_limit=settings.time_limit * 60 or None,
         options=settings.options,

@@ -28,25 +28,46 @@ def open_shelf() -> Iterator[Shelf]:
 def stories(arguments: Namespace) -> None:
     with open_shelf() as shelf:
         found = [shelf.get(arguments.story)] if arguments.story else shelf.stories()
-    if arguments.json:
-        print(json.dumps([_summary(story) for story in found]))
-    elif not found:
-        print("There are no stories yet. Play a game to tell one.")
-    else:
-        print("\n".join(map(_line, found)))
-        for sentence in found[0].sentences if arguments.story else ():
-            words = " ".join(filter(None, (sentence.text, sentence.caption))) or "(no caption)"
-            words = _GUESSED.format(words=words) if sentence.is_guess else words
-            told = f"{sentence.teller_name}, {sentence.tile_name}: {words}"
-            print(printable_line(f"  {sentence.index + 1}. {told}"))
-            _print_emptied(sentence)
+        if arguments.json:
+            print(json.dumps([_summary(story) for story in found]))
+        elif not found:
+            print("There are no stories yet. Play a game to tell one.")
+        else:
+            print("\n".join(map(_line, found)))
+            if arguments.story:
+                _print_story(shelf, found[0])
+
+
+def _print_story(shelf: Shelf, story: Story) -> None:
+    """All that its read-back says."""
+    from voice_game.family.own_language import language_of_story
+    from voice_game.languages.wording import Wording
+    from voice_game.stories.writing import closing_lines, written_parts
+
+    language = language_of_story(story.language)
+    *parts, ending = written_parts(shelf, story, language)
+    for sentence, part in zip(story.sentences, parts, strict=True):
+        _print_narration(part.narration)
+        lead = part.narrator if sentence.text or sentence.short else ""
+        caption = _GUESSED.format(words=sentence.caption) if sentence.is_guess else sentence.caption
+        caption = caption or ("(no caption)" if sentence.file or not lead else "")
+        told = f"{sentence.teller_name}, {sentence.tile_name}: {f'{lead} {caption}'.strip()}"
+        print(printable_line(f"  {sentence.index + 1}. {told}"))
+        _print_emptied(sentence)
+    _print_narration(ending.narration)
+    _print_narration(" ".join(Wording(language).peek(line).text for line in closing_lines(story)))
+
+
+def _print_narration(text: str) -> None:
+    if text:
+        print(printable_line(f"     {text}"))
 
 
 def correct(arguments: Namespace) -> None:
-    changes = {arguments.title, arguments.caption, arguments.play_title}
+    changes = {arguments.title, arguments.caption, arguments.play_title, arguments.friend}
     if (arguments.sentence is None) != (arguments.caption is None) or changes == {None}:
         raise GameError(
-            "Say what to correct: --title TITLE, --play-title yes or no, "
+            "Say what to correct: --title TITLE, --play-title yes or no, --friend NAME, "
             "or --sentence N with --caption TEXT."
         )
     with open_shelf() as shelf:
@@ -55,6 +76,8 @@ def correct(arguments: Namespace) -> None:
             shelf.set_title_plays(story.id, arguments.play_title == "yes")
         if arguments.caption is not None:
             shelf.correct(story.id, arguments.sentence - 1, arguments.caption)
+        if arguments.friend is not None:
+            shelf.name_friend(story.id, arguments.friend)
         if arguments.title is not None:
             shelf.retitle(story.id, arguments.title)
         print(_line(story := shelf.get(story.id)))
@@ -77,11 +100,14 @@ def delete(arguments: Namespace) -> None:
             raise GameError(f"It has no sentence {number}; see `voice-game stories {story.id}`.")
         part = "" if number is None else f"sentence {number} of "
         part = "the recorded title of " if arguments.title else part
+        part = "the friend who was named in " if arguments.friend else part
         what = printable_line(f"{part}“{story.marked_title(_GUESSED)}”")
         if not arguments.yes and not confirmed(f"Delete {what} for good? Type yes: "):
             raise GameError("Nothing was deleted; type yes when asked, or add --yes.")
         if arguments.title:
             delete_for_good(folders.home(), shelf, story.id, TITLE)
+        elif arguments.friend:
+            delete_for_good(folders.home(), shelf, story.id, "friend")
         else:
             delete_for_good(folders.home(), shelf, story.id, None if number is None else number - 1)
     print(f"Deleted {what}.")
@@ -115,4 +141,7 @@ def _line(story: Story) -> str:
     notes = [f"{count} sentence{'s' * (count != 1)}"]
     notes += ["unfinished"] * (not story.complete) + ["demo"] * story.demo
     notes += ["recorded title not played"] * (bool(story.title_file) and not story.title_plays)
+    if (sentence := story.with_a_friend) and (friend := sentence.friend_as_answer()):
+        name = _GUESSED.format(words=friend.caption) if friend.is_guess else friend.caption
+        notes.append(f"{sentence.teller_name}'s friend {name}".strip())
     return printable_line(f"{story.id}  {story.marked_title(_GUESSED)} ({', '.join(notes)})")

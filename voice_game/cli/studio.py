@@ -9,7 +9,7 @@ from voice_game.audio.tape import Tape
 from voice_game.cli.household import Household
 from voice_game.cli.wiring import host_parts
 from voice_game.conversation.steps import Effect, Say
-from voice_game.events import broadcast
+from voice_game.events import SentencePlayed, broadcast
 from voice_game.host.audio_play import AudioPlay
 from voice_game.host.inputs import Inputs
 from voice_game.languages.wording import Wording, Words
@@ -77,6 +77,8 @@ class Studio:
                         digest.update(ascii(normalise(words.text)).encode())
                     case Effect(name) if (own := household.own_tiles.get(name)) and own.sound:
                         digest.update(self._effects.clip(name).samples.tobytes())
+                    case SentencePlayed():
+                        pass  # It is shown, and not heard.
                     case other:
                         digest.update(ascii(other).encode())
         return digest.hexdigest()

@@ -49,6 +49,7 @@ class Terminal:
                 | events.QuestionWithdrawn()
                 | events.LevelMeasured()
                 | events.CommandHeard()
+                | events.StoryBegan()
                 | events.SentenceKept()
                 | events.EveningEnded()
             ):

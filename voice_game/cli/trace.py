@@ -52,6 +52,8 @@ def traced(event: events.Event) -> dict[str, Any] | None:
             name = "heard"
         case events.CommandHeard():
             name = "command"
+        case events.StoryBegan():
+            name = "story"
         case events.SentenceKept():
             name = "kept"
         case events.Notice():

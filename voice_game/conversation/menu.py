@@ -60,7 +60,7 @@ def _greet(context: TurnContext) -> Flow[None]:
     if not setup.has_microphone:
         yield say("no_microphone")
     else:
-        yield from context.teach(say("recording_and_title_notice"))
+        yield from context.teach(say("story_and_friend_notice"))
     context.update(stage="resume" if _to_resume(context) else "menu")
 
 

@@ -81,7 +81,7 @@ class Quoting:
     tail: Say | None = None
 
 
-Sound = Say | Effect | Pause | Cue | RecordedTitle | NewTake | Quoting
+Sound = Say | Effect | Pause | Cue | RecordedTitle | NewTake
 
 
 @dataclass(frozen=True)
@@ -318,6 +318,6 @@ Request = Ask | Record | BeginStory | Browse | Play | SwitchLanguage | End
 Reply = Answer | Told | StoryBegun | Covers
 # These need no reply.
 Keeping = Narrate | KeepNarration | NameFriend | SettleRetake | FinishStory
-Statement = Sound | Keeping | Show | PlotChosen | WindDown | Checkpoint | Sleep | Learn
+Statement = Sound | Quoting | Keeping | Show | PlotChosen | WindDown | Checkpoint | Sleep | Learn
 Step = Statement | Request
 Flow = Generator[Step, Any, T]

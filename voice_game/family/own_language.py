@@ -18,6 +18,11 @@ def usable_language(code: str) -> tuple[Language, list[str]]:
         return ours, [f"{error} Until then the game uses its usual wording."]
 
 
+def language_of_story(code: str) -> Language:
+    """The language that it was told in may have been removed since."""
+    return usable_language(code if code in available(folders.own_languages()) else "en")[0]
+
+
 def language_mistakes() -> list[str]:
     """In any of the languages that a family has added to."""
     own = folders.own_languages()

@@ -12,9 +12,8 @@ from voice_game.events import LineSpoken
 from voice_game.host.microphone import Frame
 from voice_game.host.parts import HostParts
 from voice_game.host.prompt_player import PromptPlayer
-from voice_game.languages.wording import Words
 from voice_game.speaking.narrator import Need
-from voice_game.stories.readback import Interlude, ending, script, world_of
+from voice_game.stories.readback import Interlude, ending, script, spoken, world_of
 from voice_game.stories.retrying_shelf import RetryingShelf
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Story
@@ -76,8 +75,8 @@ class AudioPlay:
         prompts.wind_down(self._sleepy)
         prompts.prepare(parts, Need.SOON)
         if position == TITLE:
-            texts = (Words(each.text, private=True) for each in story.sentences)
-            prompts.prepare((*texts, *ending(story)), Need.SOON)
+            lines = (words for text in _stored_texts(story) for words in spoken(text))
+            prompts.prepare((*lines, *ending(story)), Need.SOON)
         if not playback.bed:
             self.begin_music(story)
         for part in parts:
@@ -100,3 +99,11 @@ class AudioPlay:
         self._prompts.hush()
         while playback.bed:
             self._clock.tick()
+
+
+def _stored_texts(story: Story) -> Iterator[str]:
+    for position in range(len(story.sentences) + 1):
+        yield from (
+            text for line in story.narration_at(position) for text in (line.text, line.tail)
+        )
+        yield from (each.text for each in story.sentences[position : position + 1])

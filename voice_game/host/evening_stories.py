@@ -3,13 +3,14 @@
 import itertools
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from voice_game.audio.samples import HEARING_RATE, Clip, silence
 from voice_game.conversation.steps import Cover, Slot
+from voice_game.conversation.tale import Quote
 from voice_game.errors import GameError
 from voice_game.events import EventReader, SentenceKept
 from voice_game.family.box_pictures import remember_picture
@@ -19,10 +20,12 @@ from voice_game.hearing.endpointing.parameters import ENDPOINTING
 from voice_game.hearing.recogniser import Caption
 from voice_game.languages.language import Language
 from voice_game.log import logged
+from voice_game.stories import quotes
 from voice_game.stories.covers import cover_of
+from voice_game.stories.readback import Part, quotation
 from voice_game.stories.retrying_shelf import RetryingShelf
 from voice_game.stories.shelf import LONGEST_TITLE
-from voice_game.stories.story import Sentence, Story
+from voice_game.stories.story import FriendName, Narration, Sentence, Story
 from voice_game.storytelling.tiles import UNKNOWN
 
 LONGEST_CAPTION_WAIT = 30.0
@@ -37,6 +40,7 @@ class Contribution:
     text: str
     voice: Clip | None = None
     short: bool = False
+    answer: str = ""  # The end of `text`, if the child typed or picked it.
 
     def after(self, earlier: "Contribution | None") -> "Contribution":
         if earlier is None:
@@ -44,7 +48,8 @@ class Contribution:
         text = self.text
         if not text.startswith(earlier.text):
             text = earlier.text if text in earlier.text else f"{earlier.text} {text}"
-        return Contribution(text, _joined(earlier.voice, self.voice))
+        voice = _joined(earlier.voice, self.voice)
+        return Contribution(text, voice, answer=self.answer or earlier.answer)
 
 
 class EveningStories:
@@ -75,13 +80,23 @@ class EveningStories:
     def keep_title(self, slot: Slot, voice: Clip) -> None:
         self._shelf.keep_title(slot.story, voice, self._teller_name(slot))
 
-    def title_on_trial(self, slot: Slot, voice: Clip) -> AbstractContextManager[Callable[[], None]]:
-        """A title is a garnish, so unlike a sentence it waits in memory until it is judged."""
-        return _unless_taken_back(lambda: self.keep_title(slot, voice))
+    def keep_narration(self, story: str, before: int | None, lines: tuple[Narration, ...]) -> None:
+        self._shelf.narrate(story, before, lines)
+
+    def quotation(self, quote: Quote) -> list[Part]:
+        quoted = quotes.find(self._shelf, quote)
+        return quotation(self._shelf, quoted, narrated=False) if quoted else []
+
+    def keep_friend(self, slot: Slot, name: Clip) -> None:
+        if sentence := self.sentence(slot):
+            self._shelf.keep(slot.story, replace(sentence, friend=FriendName()), cue=name)
+
+    def name_friend(self, slot: Slot, words: str, *, guessed: bool = False) -> None:
+        if (sentence := self.sentence(slot)) and (name := _as_a_name(words)):
+            self._shelf.keep(slot.story, replace(sentence, friend=FriendName(name, guessed)))
 
     def retitle(self, story_id: str, words: str, *, guessed: bool) -> None:
-        title = " ".join(words.split()).strip(" .!?…")[:LONGEST_TITLE]
-        self._shelf.word_title(story_id, title[:1].upper() + title[1:], guessed=guessed)
+        self._shelf.word_title(story_id, _as_a_name(words), guessed=guessed)
 
     def recorded_title(self, story_id: str) -> Clip | None:
         story = self.story(story_id)
@@ -112,12 +127,12 @@ class EveningStories:
     def on_trial(self, slot: Slot, told: Contribution) -> Iterator[Callable[[], None]]:
         """As `keep`, but on disk from the start, and with a way to take it back meanwhile."""
         if slot.retake:
-            with _unless_taken_back(lambda: self.keep(slot, told)) as take_back:
+            with unless_taken_back(lambda: self.keep(slot, told)) as take_back:
                 yield take_back
             return
         before, earlier_voice = self._earlier(slot)
         self._add(slot, told)
-        with _unless_taken_back(lambda: self._announce(slot)) as stay_silent:
+        with unless_taken_back(lambda: self._announce(slot)) as stay_silent:
 
             def withdraw() -> None:
                 stay_silent()
@@ -147,7 +162,8 @@ class EveningStories:
 
     def _add(self, slot: Slot, told: Contribution) -> None:
         earlier, voice = self._earlier(slot)
-        self._store(slot, told.after(Contribution(earlier.text, voice) if earlier else None))
+        before = earlier and Contribution(earlier.text, voice, answer=earlier.typed_answer)
+        self._store(slot, told.after(before))
 
     def _store(self, slot: Slot, told: Contribution) -> None:
         teller = slot.teller
@@ -160,7 +176,10 @@ class EveningStories:
             told.text,
             play_voice=teller.profile.play_voice_back,
             short=told.short,
+            answer_at=told.text.rindex(told.answer) if told.answer else None,
         )
+        if (earlier := self.sentence(slot)) and earlier.friend:  # A retake keeps their name.
+            sentence = replace(sentence, friend=earlier.friend, cue_file=earlier.cue_file)
         cue = self.cue(slot.index) if slot.tile == UNKNOWN else None
         self._shelf.keep(slot.story, sentence, told.voice, cue)
 
@@ -233,8 +252,13 @@ class EveningStories:
         return ready
 
 
+def _as_a_name(words: str) -> str:
+    name = " ".join(words.split()).strip(" .!?…")[:LONGEST_TITLE]
+    return name[:1].upper() + name[1:]
+
+
 @contextmanager
-def _unless_taken_back(action: Callable[[], None]) -> Iterator[Callable[[], None]]:
+def unless_taken_back(action: Callable[[], object]) -> Iterator[Callable[[], None]]:
     """Acts at the end, even of an error, unless what it yields has been called."""
     wanted = [action]
     try:

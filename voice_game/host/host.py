@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, assert_never
 
 from voice_game.audio.loudness import evened
 from voice_game.conversation import steps
 from voice_game.conversation.driver import Conversation
 from voice_game.conversation.evening import Evening
-from voice_game.events import EveningEnded, ViewShown
+from voice_game.events import EveningEnded, StoryBegan, ViewShown
 from voice_game.family.progress import ProgressStore
 from voice_game.host.evening_stories import LONGEST_CAPTION_WAIT, Contribution, EveningStories
 from voice_game.host.fault_reporter import FaultReporter
@@ -22,6 +23,7 @@ from voice_game.host.recording import SentenceRecorder
 from voice_game.host.render_ahead import AheadRenderer
 from voice_game.host.sleep import SleepSounds
 from voice_game.stories.readback import Part
+from voice_game.stories.story import Narration
 
 _LAST_SOUND_SECONDS = 0.3  # What is still in the device's buffers.
 
@@ -131,11 +133,18 @@ class Host:
                     self._progress.save(step.evening)
                 self._between_games(step.evening)
             case steps.Narrate():
-                words = [self._prompts.word(line) for line in step.lines]
-                scene = [self._prompts.word(line) for line in step.scene]
-                text = " ".join(each.text for each in (*scene, *words))
-                self._stories.keep(step.slot, Contribution(text))
-                self._prompts.play(*words)
+                self._narrate(step)
+            case steps.Quoting():
+                if words := self._stories.quotation(step.quote):
+                    tail = [step.tail] if step.tail else []
+                    self._prompts.play(step.lead, *words, *tail, by_a_child=True)
+            case steps.KeepNarration():
+                lines = tuple(self._worded(step, line) for line in step.lines)
+                self._stories.keep_narration(step.story, step.before, lines)
+            case steps.NameFriend():
+                self._stories.name_friend(step.slot, self._prompts.word(step.name).text)
+            case steps.PlotChosen():
+                self._emit(StoryBegan(step.plot))
             case steps.SettleRetake():
                 self._stories.settle_retake(step.slot, step.chosen)
             case steps.FinishStory():
@@ -147,6 +156,22 @@ class Host:
                 self._asleep_in = step.world
             case _:
                 self._prompts.play(*self._parts((step,)))
+
+    def _narrate(self, step: steps.Narrate) -> None:
+        scene = [self._prompts.word(line) for line in step.scene]
+        words = [self._prompts.word(line) for line in (*step.lines, step.answer) if line]
+        text = " ".join(each.text for each in (*scene, *words))
+        answer = words[-1].text if step.answer else ""
+        self._stories.keep(step.slot, Contribution(text, answer=answer))
+        self._prompts.play(*words)
+
+    def _worded(self, step: steps.KeepNarration, line: steps.Say | steps.Quoting) -> Narration:
+        if isinstance(line, steps.Say):
+            return Narration(step.before, self._prompts.word(line).text)
+        # A story does not name itself, so that it can be shelved under another id.
+        quote = replace(line.quote, story="") if line.quote.story == step.story else line.quote
+        tail = self._prompts.word(line.tail).text if line.tail else ""
+        return Narration(step.before, self._prompts.word(line.lead).text, quote, tail)
 
     def _between_games(self, evening: Evening[Any]) -> None:
         """A game that is under way keeps the settings that it began with."""

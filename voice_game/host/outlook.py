@@ -141,7 +141,9 @@ def spoken_lines(step: steps.Step) -> list[Say]:
     elif isinstance(step, Record):
         sounds = (*step.prompt, *step.lead)
     elif isinstance(step, steps.Narrate):
-        sounds = step.lines
+        sounds = (*step.lines, step.answer)
+    elif isinstance(step, steps.Quoting):
+        sounds = (step.lead, step.tail)
     return [sound for sound in sounds if isinstance(sound, Say)]
 
 
@@ -149,7 +151,7 @@ def read_back_lines(step: steps.Step, wording: Wording) -> list[Words]:
     """What this step puts in the story without saying it."""
     if isinstance(step, steps.BeginStory):
         return [wording.peek(steps.say("read_title", title=Text(wording.peek(step.title).text)))]
-    return list(map(wording.peek, step.scene)) if isinstance(step, Record | steps.Narrate) else []
+    return []
 
 
 def _usual_reply(request: steps.Request) -> Reply | None:

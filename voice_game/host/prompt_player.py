@@ -10,7 +10,7 @@ from voice_game.audio.device import Device
 from voice_game.audio.effects import Effects
 from voice_game.audio.samples import Clip, silence
 from voice_game.conversation.steps import Effect, Pause, Say
-from voice_game.events import EffectPlayed, EventReader, LineSpoken
+from voice_game.events import EffectPlayed, EventReader, LineSpoken, SentencePlayed
 from voice_game.host.frame_clock import FrameClock
 from voice_game.host.microphone import Frame
 from voice_game.languages.wording import Wording, Words
@@ -78,8 +78,8 @@ class PromptPlayer:
     def forget_guesses(self) -> None:
         self._narrator.forget_guesses()
 
-    def play(self, *parts: Part) -> None:
-        for _ in self.sounding(parts):
+    def play(self, *parts: Part, by_a_child: bool = False) -> None:
+        for _ in self.sounding(parts, by_a_child=by_a_child):
             pass
 
     def sounding(self, parts: Sequence[Part], *, by_a_child: bool = False) -> Iterator[Frame]:
@@ -95,6 +95,8 @@ class PromptPlayer:
                     self._start(part)
                 self._begun = None
                 yield from self._until_played()
+            elif isinstance(part, SentencePlayed):
+                self._emit(part)
             elif isinstance(part, Pause):
                 yield from self._sound(Clip(silence(part.seconds, 8_000), 8_000))
             else:

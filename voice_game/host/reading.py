@@ -53,20 +53,24 @@ class StoryReader:
         return Answer(command, at=self._clock.now())
 
     def _captioned(self, step: Play, story: Story) -> Sentence | None:
-        if not 0 <= step.position < len(story.sentences):
+        sentence = story.sentences[step.position] if step.position in _told(story) else None
+        writing = sentence and self._stories.caption(story, sentence)
+        if step.position + 1 in _told(story):  # So that it is ready to be shown with its voice.
+            self._stories.caption(story, story.sentences[step.position + 1])
+        if not sentence:
             return None
-        sentence = story.sentences[step.position]
-        if writing := self._stories.caption(story, sentence):
+        if writing:
             needed = step.narrated or not sentence.play_voice
             self._clock.wait_for(writing, LONGEST_CAPTION_WAIT if needed else 0)
         return self._stories.collect_captions().get(sentence.index, sentence)
 
     def _read(self, step: Play, story: Story) -> str | None:
         sentence = self._captioned(step, story)
-        story = story.with_sentence(sentence) if sentence else story
+        story = self._stories.story(story.id) or story
         vocabulary = self._language.vocabulary((), step.commands)
         self._question.open("reading", "reading", None, (), step.commands)
-        self._show(sentence)
+        if sentence and (step.narrated or not sentence.play_voice):
+            self._show(sentence)  # A voice that is played brings its own caption.
         frames = self._play.sounding(self._shelf, story, step.position, narrated=step.narrated)
         try:
             for frame in self._with_time_to_finish(frames):
@@ -127,3 +131,7 @@ class StoryReader:
         if not self._listener.began and frame.voice < 0.5:
             self._listener = None
         return None
+
+
+def _told(story: Story) -> range:
+    return range(len(story.sentences))

@@ -11,7 +11,7 @@ from voice_game.hearing.endpointing.frames import frames_in
 from voice_game.hearing.endpointing.parameters import ENDPOINTING
 from voice_game.hearing.recogniser import Caption
 from voice_game.hearing.sentences.naming import surely_named
-from voice_game.host.evening_stories import Contribution, EveningStories
+from voice_game.host.evening_stories import Contribution, EveningStories, unless_taken_back
 from voice_game.host.frame_clock import Halt, MicrophoneLost
 from voice_game.host.inputs import Press
 from voice_game.host.parts import HostParts
@@ -19,7 +19,13 @@ from voice_game.host.take import Take
 from voice_game.host.typed import whole_phrase
 from voice_game.stories.readback import Part
 
-_LONGEST = {"sound": 5.0, "cue": 10.0, "title": 12.0}  # Seconds, where it is not a sentence.
+_LONGEST = {
+    "sound": 5.0,
+    "cue": 10.0,
+    "title": 12.0,
+    "friend": 8.0,
+}  # Seconds, where it is not a sentence.
+_NAMINGS = ("title", "friend")
 _LONGEST_COMMAND_SECONDS = 2.5  # Of voice.
 _INVITE_ENDING_SECONDS = 60.0
 _LEAST_ENDING_SECONDS = 5.0
@@ -78,7 +84,7 @@ class SentenceRecorder:
         if take.quiet_frames == 0 and self._words:
             self._words.cancel()
             self._words = None
-        of_use = step.nouns or step.keep_name or step.topic == "title"
+        of_use = step.nouns or step.keep_name or step.topic in _NAMINGS
         wanted = of_use and take.seconds < _LONGEST_MADE_OUT_SECONDS
         due = wanted and take.began and take.quiet_frames == _MAKE_OUT_AFTER_FRAMES
         if due and self._ears and (clip := take.clip()):
@@ -93,13 +99,16 @@ class SentenceRecorder:
         if not self._clock.wait_for(words, 0):
             words.cancel()
             return ""
-        if (
-            step.topic == "title"
-            and words.result().sure
-            and step.slot.teller.profile.play_voice_back
-        ):
-            self._stories.retitle(step.slot.story, words.result().text, guessed=True)
+        is_played = step.slot.teller.profile.play_voice_back
+        if step.topic in _NAMINGS and words.result().sure and is_played and told.by == "voice":
+            self._name(step, words.result().text, guessed=True)
         return surely_named(words.result(), self._language.vocabulary(step.nouns, ())) or ""
+
+    def _name(self, step: Record, words: str, *, guessed: bool) -> None:
+        if step.topic == "title":
+            self._stories.retitle(step.slot.story, words, guessed=guessed)
+        else:
+            self._stories.name_friend(step.slot, words, guessed=guessed)
 
     def _listen(self, step: Record, opening: str, take: Take) -> Told:
         try:
@@ -156,16 +165,17 @@ class SentenceRecorder:
     def _pressed(self, step: Record, opening: str, take: Take, press: Press) -> Told:
         command = whole_phrase(press.value, self._commands(step).commands)
         typed = press.value.strip() if press.kind == "line" and not command else ""
-        if typed and step.topic == "title":
-            self._stories.retitle(step.slot.story, typed, guessed=False)
+        if typed and step.topic in _NAMINGS:
+            self._name(step, typed, guessed=False)
             return Told("kept", by="key")
         if typed and step.keep_name:
             self._keep(step, opening, take)
             self._words = None
             return Told("kept", by="key", name_kept=self._stories.remember_picture(typed))
         if typed and step.topic == "sentence":
-            self._stories.keep(step.slot, Contribution(f"{opening} {typed}".strip(), take.clip()))
-            return Told("kept", by="key")
+            text = f"{opening} {typed}".strip()
+            self._stories.keep(step.slot, Contribution(text, take.clip(), answer=typed))
+            return Told("kept", by="key", typed_words=len(typed.split()))
         # A command after some speech does not throw that speech away.
         kept = (take.began or not command) and self._keep(step, opening, take)
         if command:
@@ -185,8 +195,9 @@ class SentenceRecorder:
             return None
         judging = ears.judge(clip.at(HEARING_RATE), self._commands(step))
         trial = (
-            self._stories.title_on_trial(slot, clip)
-            if step.topic == "title"
+            # A name is a garnish, so unlike a sentence it waits in memory until it is judged.
+            unless_taken_back(lambda: self._keep(step, opening, take))
+            if step.topic in _NAMINGS
             else self._stories.on_trial(slot, self._told(step, opening, take))
         )
         with trial as take_back:
@@ -199,8 +210,7 @@ class SentenceRecorder:
 
     def _told(self, step: Record, opening: str, take: Take) -> Contribution:
         short = take.is_one_word and step.topic == "sentence"
-        frame = [self._prompts.word(line).text for line in step.frame] if short else []
-        return Contribution(" ".join((opening, *frame)).strip(), take.clip(), short)
+        return Contribution(opening, take.clip(), short)
 
     def _keep(self, step: Record, opening: str, take: Take) -> bool:
         clip = take.clip()
@@ -208,6 +218,8 @@ class SentenceRecorder:
             self._stories.keep_cue(step.slot.index, clip)
         elif clip and step.topic == "title":
             self._stories.keep_title(step.slot, clip)
+        elif clip and step.topic == "friend":
+            self._stories.keep_friend(step.slot, clip)
         elif clip:
             self._stories.keep(step.slot, self._told(step, opening, take))
         return clip is not None

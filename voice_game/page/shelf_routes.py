@@ -16,6 +16,7 @@ from starlette.routing import Route
 
 from voice_game.audio.room_tone import eased
 from voice_game.errors import GameError
+from voice_game.family.own_language import language_of_story
 from voice_game.log import logged
 from voice_game.page.listening import at_the_familys_volume, refuse_if_overheard
 from voice_game.page.posting import post
@@ -23,8 +24,10 @@ from voice_game.page.services import PageServices
 from voice_game.page.state import PageState
 from voice_game.stories import names
 from voice_game.stories.deleting import delete_for_good
+from voice_game.stories.friends import friends_on
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Story
+from voice_game.stories.writing import written_parts
 
 COVERS_PER_PAGE = 12
 _MOST_WARNINGS = 3
@@ -42,6 +45,11 @@ class _TitlePlaying(Struct):
     plays: bool
 
 
+class _FriendName(Struct):
+    story: str
+    name: str
+
+
 class _CaptionChange(Struct):
     story: str
     index: int
@@ -51,7 +59,7 @@ class _CaptionChange(Struct):
 class _Deletion(Struct):
     story: str
     # Required, so that a slip cannot turn one sentence into the whole story.
-    index: Annotated[int, msgspec.Meta(ge=0)] | Literal["title"] | None
+    index: Annotated[int, msgspec.Meta(ge=0)] | Literal["title", "friend"] | None
 
 
 class ShelfRoutes:
@@ -68,6 +76,9 @@ class ShelfRoutes:
             Route("/story/{story}/sound/{page:int}/{start:float}", self._sound),
             Route("/story/{story}/recording/title", self._recording),
             Route("/story/{story}/recording/{index:int}", self._recording),
+            Route("/story/{story}/recording/friend", self._friends_name),
+            Route("/friends", self._friends),
+            post("/friend", _FriendName, self._name_friend),
             post("/title", _Title, self._retitle),
             post("/title-plays", _TitlePlaying, self._set_title_plays),
             post("/caption", _CaptionChange, self._correct),
@@ -97,14 +108,34 @@ class ShelfRoutes:
         return JSONResponse(ascii((pages, ids, changed)))
 
     def _story(self, request: Request) -> Response:
-        story = self._shelf().get(request.path_params["story"])
+        shelf = self._shelf()
+        story = shelf.get(request.path_params["story"])
+        *parts, ending = written_parts(shelf, story, language_of_story(story.language))
         sentences = [
             {key: getattr(each, key) for key in _SHOWN}
-            | {"recorded": bool(each.file), "doubtful": each.is_guess}
-            for each in story.sentences
+            | {"recorded": bool(each.file), "doubtful": each.is_guess, "narration": part.narration}
+            for each, part in zip(story.sentences, parts, strict=True)
         ]
         title = {"titled": bool(story.title_file), "title_plays": story.title_plays}
-        return JSONResponse({**_cover(story), **title, "sentences": sentences})
+        told = {"sentences": sentences, "ending": ending.narration, "friend": _friend(story)}
+        return JSONResponse({**_cover(story), **title, **told})
+
+    def _friends(self, _: Request) -> Response:
+        found = friends_on(self._shelf())
+        return JSONResponse([_friend(story) for story, sentence in found if sentence.play_voice])
+
+    def _friends_name(self, request: Request) -> Response:
+        refuse_if_overheard(self._live)
+        shelf = self._shelf()
+        story = shelf.get(request.path_params["story"])
+        if not (story.with_a_friend and (name := story.with_a_friend.friend_as_answer())):
+            raise GameError("That friend has been deleted.")
+        clip = shelf.voice(story.id, name)
+        clip = eased(clip) if clip else self._services.speak(name.caption)
+        return at_the_familys_volume(self._services, clip)
+
+    def _name_friend(self, change: _FriendName) -> None:
+        self._shelf().name_friend(change.story, change.name)
 
     def _recording(self, request: Request) -> Response:
         """For the adult who corrects its words, even if it is never played in the story."""
@@ -141,9 +172,8 @@ class ShelfRoutes:
     async def _delete(self, request: Request) -> Response:
         deletion = msgspec.json.decode(await request.body(), type=_Deletion)
         home, shelf = self._services.home, self._shelf()
-        if isinstance(index := deletion.index, str):
-            index = names.TITLE
-        await run_in_threadpool(delete_for_good, home, shelf, deletion.story, index)
+        part = names.TITLE if deletion.index == "title" else deletion.index
+        await run_in_threadpool(delete_for_good, home, shelf, deletion.story, part)
         return Response(status_code=204, headers=_warning(shelf.notices))
 
 
@@ -165,6 +195,13 @@ def _page_of(shelf: Shelf, wanted: int) -> tuple[int, int, list[str]]:
     pages = max(1, math.ceil(len(ids) / COVERS_PER_PAGE))
     page = max(1, min(wanted, pages))
     return page, pages, ids[(page - 1) * COVERS_PER_PAGE : page * COVERS_PER_PAGE]
+
+
+def _friend(story: Story) -> dict[str, Any] | None:
+    if not (story.with_a_friend and (name := story.with_a_friend.friend_as_answer())):
+        return None
+    inventor = {"teller": name.teller, "teller_name": name.teller_name}
+    return {"story": story.id, "name": name.caption, "guessed": name.is_guess, **inventor}
 
 
 def _cover(story: Story) -> dict[str, Any]:

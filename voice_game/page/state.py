@@ -101,7 +101,12 @@ class PageState:
                 return self._with_line("effect", asdict(event))
             case events.SentencePlayed():
                 return self._with_line("sentence", asdict(event))
-            case events.CommandHeard() | events.SentenceKept() | events.PageServed():
+            case (
+                events.CommandHeard()
+                | events.StoryBegan()
+                | events.SentenceKept()
+                | events.PageServed()
+            ):
                 return {}
             case _:
                 assert_never(event)

@@ -1,12 +1,17 @@
 """What a conversation may know of a story on the shelf."""
 
-from collections.abc import Iterable
+import re
 from dataclasses import replace
 
 from voice_game.conversation.steps import Cover, say
 from voice_game.languages.language import Language
 from voice_game.languages.wording import Wording
+from voice_game.stories.quotes import is_quotable
+from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Story
+
+_CHAPTER = re.compile(r", \w+ (\d{1,4})$")  # As `title_chapter` ends in every language.
+_CHAPTERS_IN_THE_CAST = 2  # Or a long book's cast would take a minute to name.
 
 
 def cover_of(story: Story, language: Language) -> Cover:
@@ -19,13 +24,27 @@ def cover_of(story: Story, language: Language) -> Cover:
     )
 
 
-def last_cover(newest_first: Iterable[Story], language: Language) -> Cover | None:
-    """The newest story that a child told, with its place among its chapters."""
-    told = (story for story in newest_first if not story.demo)
+def last_cover(shelf: Shelf, language: Language) -> Cover | None:
+    """The newest story that a child told, with what its next chapter needs."""
+    told = (story for story in shelf.newest_first() if not story.demo)
     if (last := next(told, None)) is None:
         return None
-    chapter, follows = 1, last.follows
-    while follows and (earlier := next(told, None)):
-        if earlier.id == follows:
-            chapter, follows = chapter + 1, earlier.follows
-    return replace(cover_of(last, language), chapter=chapter)
+    chapters = [last]
+    while chapters[-1].follows and (earlier := next(told, None)):
+        if earlier.id == chapters[-1].follows:
+            chapters.append(earlier)
+    # Its number outlives the deletion of an earlier chapter.
+    numbered = _CHAPTER.search(last.title) if last.follows else None
+    recent = chapters[:_CHAPTERS_IN_THE_CAST][::-1]
+    answers = filter(is_quotable, shelf.as_played(last).sentences)
+    return replace(
+        cover_of(last, language),
+        chapter=int(numbered[1]) if numbered else len(chapters),
+        book_title=last.title[: numbered.start()] if numbered else last.title,
+        cast=tuple(dict.fromkeys(each.tile for story in recent for each in story.sentences)),
+        # A phrase recalls more than a lone word does.
+        quotable=tuple(
+            (each.index, each.tile)
+            for each in sorted(answers, key=lambda each: (each.short, each.seconds))
+        ),
+    )

@@ -3,6 +3,7 @@
 import shutil
 from contextlib import closing
 from pathlib import Path
+from typing import Literal
 
 from voice_game.errors import GameError
 from voice_game.family.progress import ProgressStore, waiting_progress
@@ -15,10 +16,12 @@ from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Story
 
 EXPORTING = "export"  # The purpose of the scratch folders in which the page prepares a download.
+# A sentence's index, `names.TITLE`, the story's friend, or None for the whole story.
+Erased = int | Literal["friend"] | None
 
 
-def delete_for_good(home: Path, shelf: Shelf, story_id: str, index: int | None = None) -> None:
-    """`index` may be `names.TITLE`. The speech cache never holds a caption or a title."""
+def delete_for_good(home: Path, shelf: Shelf, story_id: str, index: Erased = None) -> None:
+    """The speech cache never holds a caption or a title."""
     story = shelf.get(story_id)
     _delete(shelf, story.id, index)
     for folder in scratch_folders(home, EXPORTING):
@@ -35,28 +38,38 @@ def delete_for_good(home: Path, shelf: Shelf, story_id: str, index: int | None =
         ledger = load_ledger(home)
         ledger.note_deletion(story.id)
         ledger.save(home)
-    for folder in (home, *waiting_progress(home)) if index != names.TITLE else ():
+    if index == names.TITLE or index == "friend":
+        return  # A saved game holds neither.
+    for folder in (home, *waiting_progress(home)):
         with closing(ProgressStore(folder)) as progress:
             for saved in progress.saved_games(GAMES):
                 if saved.story == story.id:
                     progress.forget(saved.game, index)
 
 
-def _delete(shelf: Shelf, story_id: str, index: int | None) -> None:
+def _delete(shelf: Shelf, story_id: str, index: Erased) -> None:
     if index is None:
         shelf.delete(story_id)
+    elif index == "friend":
+        shelf.delete_friend(story_id)
     elif index == names.TITLE:
         shelf.delete_title_voice(story_id)
     else:
         shelf.delete_sentence(story_id, index)
 
 
-def _delete_rescued(folder: Path, story: Story, index: int | None) -> None:
+def _delete_rescued(folder: Path, story: Story, index: Erased) -> None:
     """A story that was imported beside its own first half has another id, of the same time."""
     rescued, time = Shelf(folder), names.time_of(story.id)
     copies = [each for each in rescued.stories() if time and names.time_of(each.id) == time]
     for copy in copies:
-        if index is None or (copy.title_file if index == names.TITLE else copy.sentence(index)):
+        if _has(copy, index):
             _delete(rescued, copy.id, index)
     if copies and not list(folder.glob("[!.]*")):
         shutil.rmtree(folder)
+
+
+def _has(story: Story, index: Erased) -> bool:
+    if index == "friend":
+        return story.with_a_friend is not None
+    return index is None or bool(story.title_file if index == names.TITLE else story.sentence(index))

@@ -29,6 +29,7 @@ _AAC = {"b": "128k", "aac_coder": "fast", "aac_pns": "0", "aac_tns": "0"}
 _BT709 = 1  # Stated in the file, since players guess differently when it is not.
 _DISSOLVE_FRAMES = 10
 _LONGEST_SUBTITLE = 110  # Letters.
+_GAP_SECONDS, _CLOSING_SECONDS = 1.0, 6.0  # The music after a part, and the credits.
 _TELLER_SIDE, _HOP_PIXELS, _HOP_EASING = 140, 12, 0.4
 _STILL_DB, _HIGHEST_HOP_DB = -28.0, -12.0
 # An MP4 with one empty subtitle, whose track is copied: the PyAV that Macs get cannot start one.
@@ -69,22 +70,37 @@ def _shots(keepsake: Keepsake, subtitled: bool) -> Iterator[_Shot]:
     opening, *sounds, ending = (piece.at(RATE) for piece in keepsake.sounds())
     yield _Shot(scenes.title_scene(keepsake), opening, plain_line(keepsake.title), 1)
     for position, sentence in enumerate(keepsake.story.sentences):
-        written = keepsake.written(sentence)
-        subtitles = _subtitles(plain_line(" ".join(written)))
+        written, sound = keepsake.written[position], sounds[position]
+        narrators = _subtitles(plain_line(f"{written.narration} {written.narrator}"))
+        childs = [keepsake.marked(each, sentence) for each in _subtitles(plain_line(written.child))]
         teller = scenes.drawn(keepsake.picture(sentence.teller), _TELLER_SIDE)
-        # Nothing says when each word is spoken, so each subtitle has time for its length.
-        letters = np.cumsum([1 + len(subtitle) for subtitle in subtitles])
-        parts = np.split(sounds[position], len(sounds[position]) * letters[:-1] // letters[-1])
-        for words, sound, end in zip(subtitles, parts, letters, strict=True):
-            is_the_childs = end > 1 + len(plain_line(written.narrator))
-            subtitle = keepsake.marked(words, sentence) if is_the_childs else words
+        for subtitle, part in _timed(sound, narrators, childs, sentence.seconds):
             scene = scenes.sentence_scene(keepsake, position, subtitle if subtitled else None)
-            yield _Shot(scene, sound, subtitle, 1 / len(parts), teller)
-    yield _Shot(scenes.ending_scene(keepsake), ending, keepsake.words["the_end"], 1)
+            yield _Shot(scene, part, subtitle, len(part) / len(sound), teller)
+    last_lines = _subtitles(plain_line(keepsake.written[-1].narration))
+    the_end = keepsake.words["the_end"]
+    for subtitle, part in _timed(ending, last_lines, [the_end], _CLOSING_SECONDS):
+        scene = scenes.ending_scene(keepsake, subtitle if subtitled or subtitle == the_end else "")
+        yield _Shot(scene, part, subtitle, len(part) / len(ending))
+
+
+def _timed(
+    sound: Samples, first: list[str], last: list[str], last_seconds: float
+) -> Iterator[tuple[str, Samples]]:
+    """Nothing says when each word is spoken, so each subtitle has time for its length."""
+    if not first or not (last or last_seconds):
+        groups = [(first or last or [""], sound)]
+    else:
+        cut = max(len(sound) // 4, len(sound) - round((last_seconds + _GAP_SECONDS) * RATE))
+        groups = [(first, sound[:cut]), (last or first[-1:], sound[cut:])]
+    for subtitles, span in groups:
+        letters = np.cumsum([1 + len(subtitle) for subtitle in subtitles])
+        parts = np.split(span, len(span) * letters[:-1] // letters[-1])
+        yield from zip(subtitles, parts, strict=True)
 
 
 def _subtitles(text: str) -> list[str]:
-    """At least one. They change between sentences where they can."""
+    """They change between sentences where they can."""
     subtitles = [""]
     for sentence in re.split(r"(?<=[.!?…]) (?=\w)", text):
         for part in scenes.even_lines(sentence, _LONGEST_SUBTITLE):
@@ -92,7 +108,7 @@ def _subtitles(text: str) -> list[str]:
                 subtitles[-1] = joined
             else:
                 subtitles.append(part)
-    return subtitles
+    return list(filter(None, subtitles))
 
 
 class _FilmEncoder:

@@ -2,23 +2,17 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from voice_game.audio.samples import Clip
 from voice_game.family.pictures import EncodedPicture, PictureError, shareable_picture
 from voice_game.languages.language import Language
-from voice_game.languages.wording import Wording
 from voice_game.stories.levelling import levelled
 from voice_game.stories.manifest import UNKNOWN_TILE
-from voice_game.stories.readback import introduction
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Sentence, Story
-
-
-class WrittenSentence(NamedTuple):
-    narrator: str
-    child: str
+from voice_game.stories.writing import WrittenPart, written_parts
 
 
 @dataclass(frozen=True)
@@ -46,13 +40,10 @@ class Keepsake:
         """The title, each sentence and the ending, rendered afresh and at an export's level."""
         return levelled(list(self.read_back()))
 
-    def written(self, sentence: Sentence) -> WrittenSentence:
-        """A recogniser's doubtful guess is not for keeping, so the tile is named instead."""
-        line, caption = sentence.text, sentence.trusted_caption
-        if not line and sentence.tile_name and (sentence.short or not caption):
-            first = sentence == self.story.sentences[0]
-            line = Wording(self.language).peek(introduction(sentence, first=first)).text
-        return WrittenSentence(line, caption)
+    @cached_property
+    def written(self) -> list[WrittenPart]:
+        """Each sentence, and then the ending."""
+        return written_parts(self.shelf, self.story, self.language)
 
     def marked(self, words: str, sentence: Sentence) -> str:
         """`words` hold some of the sentence's caption."""

@@ -12,7 +12,7 @@ from voice_game.durable import write_durably
 from voice_game.errors import GameError
 from voice_game.log import described
 from voice_game.stories import names
-from voice_game.stories.story import Sentence, Story
+from voice_game.stories.story import Narration, Sentence, Story
 
 VERSION = 1
 NAME = "story.json"
@@ -44,10 +44,12 @@ class _Versioned(msgspec.Struct):
 def encode(story: Story) -> bytes:
     sentences = [_written(each) for each in story.sentences]
     whole = {"version": VERSION, **_written(story), "sentences": sentences}
+    if story.narration:
+        whole["narration"] = [_written(line) for line in story.narration]
     return msgspec.json.format(msgspec.json.encode(whole), indent=1) + b"\n"
 
 
-def _written(part: Story | Sentence) -> dict[str, object]:
+def _written(part: Story | Sentence | Narration) -> dict[str, object]:
     values = ((each, getattr(part, each.name)) for each in fields(part))
     return {
         each.name: value

@@ -1,18 +1,24 @@
 """The script of a story's read-back: its title, each tile, and its ending."""
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass
 from statistics import mode
 
 from voice_game.audio.room_tone import eased
 from voice_game.audio.samples import Clip
 from voice_game.conversation.steps import TITLE, Effect, Pause, Say, Text, say
+from voice_game.errors import GameError
+from voice_game.events import SentencePlayed
 from voice_game.languages.wording import Words
+from voice_game.stories.quotes import Quoted, narration_at
 from voice_game.stories.retrying_shelf import RetryingShelf
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Sentence, Story
+from voice_game.stories.writing import closing_lines, introduction
 from voice_game.worlds.loading import worlds
 
-Part = Say | Words | Effect | Pause | Clip
+Part = Say | Words | Effect | Pause | Clip | SentencePlayed
 
 
 @dataclass(frozen=True)
@@ -45,25 +51,38 @@ def script(
     """`narrated` has the narrator read a caption, if it can be trusted, in place of the child."""
     story = shelf.as_played(story)
     if position == TITLE:
-        voice = shelf.title_voice(story) if story.title_plays and not narrated else None
-        title = eased(voice) if voice else say("read_title", title=Text(story.title))
-        return [_OPENING, title, _BETWEEN_TILES]
+        title = [] if narrated else _recorded_title(shelf, story)
+        return [_OPENING, *(title or [say("read_title", title=Text(story.title))]), _BETWEEN_TILES]
+    narration: list[Part] = []
+    for line, quoted in narration_at(shelf, story, position):
+        if not quoted:
+            narration += spoken(line.text)
+        elif words := quotation(shelf, quoted, narrated=narrated):
+            narration += [*spoken(line.text), *words, *spoken(line.tail)]
     if position >= len(story.sentences):
-        return [*ending(story), _CLOSING]
+        return [*narration, *ending(story), _CLOSING]
     sentence = story.sentences[position]
-    voice, cue = shelf.voice(story.id, sentence), shelf.cue(story.id, sentence)
-    return [*_tile(sentence, voice, cue, first=position == 0, narrated=narrated), _BETWEEN_TILES]
+    voice = shelf.voice(story.id, sentence)
+    cue = None if sentence.friend else shelf.cue(story.id, sentence)
+    told = _tile(sentence, voice, cue, first=position == 0, narrated=narrated)
+    return [*narration, *told, _BETWEEN_TILES]
+
+
+def spoken(text: str) -> list[Words]:
+    """Stored words, parted where they were parted on the night, so that their speech is reused."""
+    return [Words(piece, private=True) for piece in re.split(r"(?<=…) ", text) if piece]
+
+
+def quotation(shelf: Shelf | RetryingShelf, quoted: Quoted, *, narrated: bool) -> list[Part]:
+    """Empty if its recording cannot be read and it has no words."""
+    answer, voice = quoted.answer, shelf.voice(quoted.story, quoted.answer)
+    said = [*spoken(answer.text), *_answer(answer, voice, narrated=narrated)]
+    return [*spoken(quoted.question), *said] if said else []
 
 
 def ending(story: Story) -> list[Part]:
-    children = (each.teller_name for each in story.sentences if each.teller != "narrator")
-    if not (tellers := tuple(map(Text, filter(None, dict.fromkeys(children))))):
-        return [say("the_end")]
-    return [say("the_end"), Pause(0.4), say("read_credits", tellers=tellers)]
-
-
-def introduction(sentence: Sentence, *, first: bool) -> Say:
-    return say("read_short_first" if first else "read_short", tile=Text(sentence.tile_name))
+    the_end, *credits = closing_lines(story)
+    return [the_end, Pause(0.4), *credits] if credits else [the_end]
 
 
 def _tile(
@@ -73,15 +92,29 @@ def _tile(
     if cue and sentence.play_voice:
         parts.append(eased(cue))
     if sentence.text:
-        parts.append(Words(sentence.text, private=True))
+        parts += spoken(sentence.text)
     elif sentence.short:  # The narrator's line around one word makes it a sentence.
         parts.append(introduction(sentence, first=first))
-
-    heard = voice if sentence.play_voice else None
-    if sentence.trusted_caption and (narrated or not heard):
-        parts.append(Words(sentence.caption, private=True))
-    elif heard:
-        parts.append(eased(heard))
-    elif len(parts) == 1:
+    parts += _answer(sentence, voice, narrated=narrated)
+    if len(parts) == 1:
         parts.append(say("read_missing", tile=Text(sentence.tile_name)))
     return parts
+
+
+def _answer(sentence: Sentence, voice: Clip | None, *, narrated: bool) -> list[Part]:
+    heard = voice if sentence.play_voice else None
+    if sentence.trusted_caption and (narrated or not heard):
+        return [Words(sentence.caption, private=True)]
+    shown = SentencePlayed(sentence.teller_name, sentence.caption, sentence.is_guess)
+    return [shown, eased(heard)] if heard else []
+
+
+def _recorded_title(shelf: Shelf | RetryingShelf, story: Story) -> list[Part]:
+    """A later chapter has its book's, followed by its number."""
+    book = story
+    with suppress(GameError):  # It is no later chapter, or the first has been deleted.
+        book = shelf.as_played(shelf.get(story.title_from))
+    voice = shelf.title_voice(book) if book.title_plays else None
+    if not (voice and story.title.startswith(book.title)):
+        return []
+    return [eased(voice), *spoken(story.title.removeprefix(book.title).strip(" ,"))]

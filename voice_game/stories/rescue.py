@@ -65,6 +65,9 @@ def _copy(source: RetryingShelf, story: Story, target: Shelf) -> None:
     target.begin(
         title, story.language, story.demo, story.id, world=story.world, follows=story.follows
     )
+    for before in dict.fromkeys(line.before for line in story.narration):
+        lines = tuple(line for line in story.narration if line.before == before)
+        target.narrate(story.id, before, lines)
     for sentence in story.sentences:
         voice, cue = source.voice(story.id, sentence), source.cue(story.id, sentence)
         target.keep(story.id, replace(sentence, file="", cue_file=""), voice, cue)

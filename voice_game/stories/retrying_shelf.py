@@ -10,7 +10,7 @@ from voice_game.audio.samples import Clip
 from voice_game.errors import GameError
 from voice_game.log import logged
 from voice_game.stories.shelf import NoSuchStoryError, Shelf
-from voice_game.stories.story import Sentence, Story
+from voice_game.stories.story import Narration, Sentence, Story
 
 _HELD = "held-"  # Starts the file name of a take that is only in memory.
 
@@ -36,6 +36,7 @@ class RetryingShelf:
         self.trouble: str | None = None  # For the adult, while something is not on disk.
         self._waiting: dict[tuple[str, int], _Waiting] = {}
         self._titles: dict[str, _WaitingTitle] = {}
+        self._narration: dict[tuple[str, int | None], tuple[Narration, ...]] = {}
         self._begun: set[str] = set()
         self._unfinished: set[str] = set()
         self._saved_as: dict[str, str] = {}  # Callers still have the names of held takes.
@@ -84,6 +85,11 @@ class RetryingShelf:
             self._titles[story_id] = _WaitingTitle(clip, teller_name)
             self.flush()
 
+    def narrate(self, story_id: str, before: int | None, lines: tuple[Narration, ...]) -> None:
+        with self._lock:
+            self._narration[story_id, before] = lines
+            self.flush()
+
     def word_title(self, story_id: str, title: str, *, guessed: bool) -> None:
         with self._lock, logged("A title's words were not saved", GameError):
             self._shelf.retitle(story_id, title, guessed=guessed)
@@ -103,6 +109,7 @@ class RetryingShelf:
         with self._lock:
             self.flush()
             held = {key[0] for key in self._waiting} | self._titles.keys()
+            held |= {story_id for story_id, _ in self._narration}
             return [story for story in map(self.get, sorted(held)) if story.sentences]
 
     def finish(self, story_id: str) -> None:
@@ -125,6 +132,8 @@ class RetryingShelf:
                 story = self._shelf.blank(story_id, held[0].tile_name if held else "")
             for sentence in held:
                 story = story.with_sentence(sentence)
+            for (held_id, before), lines in self._narration.items():
+                story = story.narrated(before, lines) if held_id == story.id else story
             if title := self._titles.get(story.id):
                 story = replace(
                     story.with_title_stated(),
@@ -180,6 +189,12 @@ class RetryingShelf:
             for key in list(self._waiting):  # A short one may fit where a long one did not.
                 try:
                     self._save(key)
+                except GameError as error:
+                    problem = str(error)
+            for place, lines in list(self._narration.items()):
+                try:
+                    self._shelf.narrate(*place, lines)
+                    del self._narration[place]
                 except GameError as error:
                     problem = str(error)
             for story_id, title in list(self._titles.items()):

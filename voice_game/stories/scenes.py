@@ -61,10 +61,12 @@ def teller_place(*, subtitled: bool) -> tuple[int, int]:
     return (76, 430) if subtitled else (88, 586)
 
 
-def ending_scene(keepsake: Keepsake) -> Image.Image:
+def ending_scene(keepsake: Keepsake, words: str) -> Image.Image:
     scene = _sky().copy()
     place(scene, drawn(keepsake.picture("moon"), 330), _MIDDLE, 220)
-    place(scene, _lettering(keepsake.words["the_end"], 72, 18, (600, 120), _PAPER), _MIDDLE, 470)
+    if words:
+        size, letters = (72, 18) if words == keepsake.words["the_end"] else (32, 38)
+        place(scene, _lettering(words, size, letters, (SIDE - 50, 135), _PAPER), _MIDDLE, 470)
     _line_up_tellers(scene, keepsake, "-asleep")
     return scene
 

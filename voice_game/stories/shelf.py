@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING
 from voice_game.errors import GameError
 from voice_game.log import logged
 from voice_game.stories import manifest, names
-from voice_game.stories.story import Sentence, Story
+from voice_game.stories.story import FriendName, Narration, Sentence, Story, TitleState
 from voice_game.stories.writer import Writer
 
 if TYPE_CHECKING:
@@ -65,10 +65,19 @@ class Shelf:
                 taken += self._names()
             story_id = names.new_id(now, taken)
         created = now.isoformat(timespec="seconds")
-        self._begun[story_id] = Story(
-            story_id, title, language, created, demo=demo, world=world, follows=follows
-        )
+        story = Story(story_id, title, language, created, demo=demo, world=world, follows=follows)
+        with suppress(GameError):  # It follows nothing, or that chapter has been deleted.
+            story = story.continuing(self.get(follows))
+        self._begun[story_id] = story
         return story_id
+
+    def narrate(self, story_id: str, before: int | None, lines: tuple[Narration, ...]) -> None:
+        """In place of any earlier lines there. An opening is written with the first sentence."""
+        if begun := self._begun.get(story_id):
+            self._begun[story_id] = begun.narrated(before, lines)
+        with suppress(NoSuchStoryError):
+            if (story := self.get(story_id)).narrated(before, lines) != story:
+                self._change(story_id, lambda story: story.narrated(before, lines))
 
     def blank(self, story_id: str, title: str = "") -> Story:
         """The story as `begin` made it, or else with `title`."""
@@ -212,8 +221,7 @@ class Shelf:
         def corrected(story: Story) -> Story:
             sentence = _sentence_of(story, index)
             if not sentence.file:  # The narrator's words are all that this tile has.
-                emptied = "" if caption else sentence.text or sentence.emptied_text
-                return story.with_sentence(replace(sentence, text=caption, emptied_text=emptied))
+                return story.with_sentence(sentence.rewritten(caption))
             return story.with_sentence(
                 replace(sentence, caption=caption, caption_state="corrected")
             )
@@ -224,7 +232,24 @@ class Shelf:
         """The writing alone. Whether its recording plays is `set_title_plays`."""
         if not (title := _one_line(title, "title", LONGEST_TITLE)):
             raise GameError("A title cannot be empty; give at least one word.")
-        self._change(story_id, lambda story: story.titled(title, guessed=guessed))
+        before = self.get(story_id)
+        self._change(before.id, lambda story: story.titled(title, guessed=guessed))
+        self._retitle_chapters(before, before.titled(title, guessed=guessed))
+
+    def name_friend(self, story_id: str, name: str) -> None:
+        """The writing alone. A recorded name is still what plays."""
+        if not (name := _one_line(name, "name", LONGEST_TITLE)):
+            raise GameError("A friend's name cannot be empty; give at least one word.")
+
+        def named(story: Story) -> Story:
+            return story.with_sentence(replace(_with_a_friend(story), friend=FriendName(name)))
+
+        self._change(story_id, named)
+
+    def delete_friend(self, story_id: str) -> None:
+        """Their name goes, and so does every line that says it. The sentence stays."""
+        story = self.get(story_id)
+        self.keep(story.id, replace(_with_a_friend(story), friend=None, cue_file=""))
 
     def set_title_plays(self, story_id: str, plays: bool) -> None:
         def chosen(story: Story) -> Story:
@@ -233,13 +258,16 @@ class Shelf:
         self._change(story_id, chosen)
 
     def delete(self, story_id: str) -> None:
-        story_id = self.get(story_id).id
+        story = self.get(story_id)
+        self._retitle_chapters(story, story.without_title_voice())
         with self._writer.turn():
-            self._writer.remove(self.get(story_id))
+            self._writer.remove(self.get(story.id))
 
     def delete_sentence(self, story_id: str, index: int) -> None:
         """The other sentences keep their indexes. A story goes with its last sentence."""
-        story_id = self.get(story_id).id
+        story_id = (story := self.get(story_id)).id
+        if not story.without(index).sentences:
+            self._retitle_chapters(story, story.without_title_voice())
         with self._writer.turn():
             story = self.get(story_id)
             _sentence_of(story, index)
@@ -249,16 +277,30 @@ class Shelf:
                 self._writer.remove(story)
 
     def delete_title_voice(self, story_id: str) -> None:
-        story_id = self.get(story_id).id
+        story = _with_recorded_title(self.get(story_id))
+        self._retitle_chapters(story, story.without_title_voice())
         with self._writer.turn():
-            story = self.get(story_id)
-            self._writer.remove_part(_with_recorded_title(story), names.TITLE)
+            self._writer.remove_part(_with_recorded_title(self.get(story.id)), names.TITLE)
 
     def nearly_full(self) -> bool:
         for place in (self.folder, *self.folder.parents):
             with suppress(OSError):
                 return shutil.disk_usage(place).free < NEARLY_FULL_BYTES
         return False
+
+    def _retitle_chapters(self, before: Story, after: Story) -> None:
+        """Later chapters repeat a book's title, so they follow its correction or its erasure."""
+        if (before.title, before.title_is_guess) == (after.title, after.title_is_guess):
+            return
+
+        def retitled(chapter: Story) -> Story:
+            title = after.title + chapter.title.removeprefix(before.title)
+            state: TitleState = "guessed" if after.title_is_guess else "unstated"
+            return replace(chapter, title=title, title_state=state)
+
+        for later in self.newest_first(names.time_of(before.id)):
+            if later.title_from == before.id and later.title.startswith(before.title):
+                self._change(later.id, retitled)
 
     def _names(self) -> list[str]:
         try:
@@ -351,7 +393,14 @@ def _replaces(new: Sentence, old: Sentence | None) -> bool:
     """Whether keeping `new` does away with a recording, or with words that had none."""
     if old is None:
         return False
-    return not set(old.files) <= set(new.files) or (not old.file and old != new)
+    lost_words = (not old.file and old != new) or (old.friend is not None and not new.friend)
+    return lost_words or not set(old.files) <= set(new.files)
+
+
+def _with_a_friend(story: Story) -> Sentence:
+    if not (sentence := story.with_a_friend):
+        raise GameError(f"No friend was named in the story {story.id}; nothing was changed.")
+    return sentence
 
 
 def _with_recorded_title(story: Story) -> Story:

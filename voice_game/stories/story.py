@@ -1,14 +1,33 @@
 """A story and its sentences, as the rest of the game sees them."""
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 from typing import Literal
+
+from voice_game.conversation.tale import Quote
 
 CaptionState = Literal["none", "doubtful", "sure", "corrected"]
 TitleState = Literal["unstated", "guessed", "written"]
 
 # The game's own titles, as they were worded in the releases that stored no `title_state`.
 _EARLY_TITLE = re.compile(r"The .+ story(, chapter \d+)?|L’histoire d.+")
+
+
+@dataclass(frozen=True)
+class Narration:
+    """One line that the narrator tells between the children's parts."""
+
+    before: int | None  # The index of the sentence that it leads to. None is the ending.
+    text: str
+    quote: Quote | None = None  # Played after `text`, and before `tail`.
+    tail: str = ""
+
+
+@dataclass(frozen=True)
+class FriendName:
+    words: str = ""  # Empty if there is only the recording, which is its sentence's `cue_file`.
+    guessed: bool = False
 
 
 @dataclass(frozen=True)
@@ -21,7 +40,7 @@ class Sentence:
     teller: str
     teller_name: str
     text: str = ""  # What the narrator says, before the recording if there is one.
-    cue_file: str = ""  # The child's own naming of a picture that the game does not know.
+    cue_file: str = ""  # The child's own naming of an unknown picture, or of their `friend`.
     file: str = ""
     seconds: float = 0
     caption: str = ""  # The words of the recording.
@@ -29,6 +48,27 @@ class Sentence:
     play_voice: bool = True  # As it was when told. `Shelf.as_played` has today's choice.
     short: bool = False  # The recording is a single word.
     emptied_text: str = ""  # What `text` was until an adult emptied it.
+    answer_at: int | None = None  # Where in `text` the child's typed or picked answer begins.
+    friend: FriendName | None = None  # Someone whom the child invented in this sentence.
+
+    @property
+    def typed_answer(self) -> str:
+        return "" if self.answer_at is None else self.text[self.answer_at :]
+
+    def rewritten(self, text: str) -> "Sentence":
+        """An emptied text can be put back, and an answer is known while its question stands."""
+        before = self.text or self.emptied_text
+        same_question = not text or text.startswith(before[: self.answer_at])
+        answer_at = self.answer_at if same_question else None
+        return replace(self, text=text, emptied_text="" if text else before, answer_at=answer_at)
+
+    def friend_as_answer(self) -> "Sentence | None":
+        """The friend's name, in the shape of a sentence that says nothing else."""
+        if not self.friend or not (self.cue_file or self.friend.words):
+            return None
+        state: CaptionState = "sure" if self.friend.guessed else "corrected"
+        name = replace(self, text="", file=self.cue_file, cue_file="", friend=None, answer_at=None)
+        return replace(name, caption=self.friend.words, caption_state=state)
 
     @property
     def files(self) -> list[str]:
@@ -67,6 +107,36 @@ class Story:
     title_teller: str = ""  # The `teller_name` of the child who recorded it.
     title_state: TitleState = "unstated"
     title_before_guess: str = ""
+    title_from: str = ""  # The id of the chapter whose title this one's begins with.
+    narration: tuple[Narration, ...] = ()
+
+    @property
+    def with_a_friend(self) -> Sentence | None:
+        return next((each for each in self.sentences if each.friend), None)
+
+    def narrated(self, before: int | None, lines: tuple[Narration, ...]) -> "Story":
+        others = (line for line in self.narration if line.before != before)
+        return replace(self, narration=(*others, *lines))
+
+    def narration_at(self, position: int) -> list[Narration]:
+        """What led to a deleted sentence leads to the next one, so the plot stays whole."""
+        indexes = [each.index for each in self.sentences]
+        ending = [line for line in self.narration if line.before is None]
+        placed = [(line.before, line) for line in self.narration if line.before is not None]
+        lines = [
+            line
+            for before, line in sorted(placed, key=lambda pair: pair[0])
+            if bisect_left(indexes, before) == position
+        ]
+        if position < len(indexes):
+            return lines
+        return lines + ending if ending else []  # An unfinished story stops at its last sentence.
+
+    def continuing(self, earlier: "Story") -> "Story":
+        """A next chapter's title is the book's, so it is as much of a guess."""
+        own = earlier.title_file or not earlier.title_from
+        chapter = replace(self, title_from=earlier.id if own else earlier.title_from)
+        return replace(chapter, title_state="guessed") if earlier.title_is_guess else chapter
 
     @property
     def title_is_guess(self) -> bool:

@@ -6,6 +6,7 @@ import { isScanning } from "../switch.js";
 import { titleOf } from "../told.js";
 import { words } from "../words.js";
 import { passGate } from "./dialogs.js";
+import { friendList } from "./friends.js";
 import { attempt } from "./messages.js";
 import { playStory } from "./player.js";
 import { restoreButton } from "./restore.js";
@@ -46,7 +47,7 @@ export async function showCovers(room, wanted = 1, byKeyboard = false) {
     const books = covers.map((cover) => book(cover, cover.demo ? "demo" : cover === newest && howRecent(cover)));
     return [element("ul", { class: "covers" }, books), pager(page, pages, turn)];
   }
-  fill(room, await liveListing(wanted, draw));
+  fill(room, await liveListing(wanted, draw), await friendList());
   if (byKeyboard) room.querySelector("button")?.focus({ preventScroll: true });
   scrollTo(0, 0);
 }

@@ -8,6 +8,7 @@ import { plainButton } from "./dialogs.js";
 import { showEditor } from "./editor.js";
 import { backups, shelfExports } from "./exports.js";
 import { field, form, present } from "./forms.js";
+import { friendList } from "./friends.js";
 import { attempt } from "./messages.js";
 import { showNotices } from "./notices.js";
 import { showOwnThings } from "./own.js";
@@ -31,7 +32,8 @@ export async function showDesk(room, place, go) {
 }
 
 async function showStories(sheet, { story, ...list }, go) {
-  if (!story) return present(sheet, words.say("stories"), await liveListing(list.page, (listing) => storyList(listing, go)));
+  const editFriend = (friend) => attempt(() => go({ ...list, story: friend.story }));
+  if (!story) return present(sheet, words.say("stories"), await friendList(editFriend), await liveListing(list.page, (listing) => storyList(listing, go)));
   const leave = () => go(list, true);
   await showEditor(sheet, story, leave).catch((error) => leave().then(() => Promise.reject(error)));
 }

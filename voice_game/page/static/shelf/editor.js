@@ -22,7 +22,7 @@ export async function showEditor(sheet, id, leave) {
     if (!(await confirmDeletion(question))) return;
     await attempt(async () => {
       const response = await post("delete", { story: id, index });
-      await (index === null || (index !== "title" && story.sentences.length === 1) ? leave() : showEditor(sheet, id, leave));
+      await (index === null || (typeof index === "number" && story.sentences.length === 1) ? leave() : showEditor(sheet, id, leave));
       return response;
     }, "deleted", "deleted_partly");
   }
@@ -42,7 +42,9 @@ export async function showEditor(sheet, id, leave) {
     plainButton(words.say("back"), () => history.back(), "back"),
     form(field(words.say("title"), title, guess), "save", retitle, "saved", listen, ...(story.titled ? [recordingButton(id, "title"), eraseTitle] : [])),
     story.titled && titleChoice(story),
+    story.friend && friendForm(story, erase),
     element("ol", { class: "list" }, story.sentences.map((each, place) => sentenceForm(story, each, place + 1, erase))),
+    story.ending && element("p", { class: "narration" }, story.ending),
     storyExports(id),
     plainButton(words.say("delete_story"), () => erase(words.say("confirm_story", story), null), "danger"),
   );
@@ -50,6 +52,17 @@ export async function showEditor(sheet, id, leave) {
 
 function recordingButton(id, part) {
   return listenButton(() => `${storyAddress(id)}/recording/${part}`, "hear_recording");
+}
+
+function friendForm({ id, friend }, erase) {
+  const name = element("input", { value: friend.name, required: true, ...PRIVATE });
+  const guess = friend.guessed ? element("small", {}, words.say("guess_friend")) : null;
+  const rename = saveOnLeaving(name, async (text) => {
+    await save("friend", () => ({ story: id, name: text }));
+    guess?.classList.add("settled");
+  });
+  const remove = plainButton(words.say("delete_friend"), () => erase(words.say("confirm_friend"), "friend"), "danger");
+  return form(field(words.say("friend_of", { teller: friend.teller_name }), name, guess), "save", rename, "saved", recordingButton(id, "friend"), remove);
 }
 
 function titleChoice({ id, title_plays }) {
@@ -84,6 +97,7 @@ function sentenceForm(story, sentence, number, erase) {
   return element(
     "li",
     { class: "sentence" },
+    sentence.narration && element("p", { class: "narration" }, sentence.narration),
     element("div", { class: "tile" }, picture(sentence.tile)),
     form(field(label, caption, lead, guess), "save", correct, "saved", recorded && recordingButton(story.id, index), listen, plainButton(words.say("delete_sentence"), remove, "danger"), putBack),
   );

@@ -46,12 +46,17 @@ export function askGameToWait() {
 
 /** Plays the address `source()`, and stops it at a second press or once it is gone. */
 export function listenButton(source, idle = "listen", label = "") {
-  const button = plainButton("", () => (stop ? stop() : attempt(play)));
+  const button = plainButton("");
+  return playingOnPress(button, source, (playing) => {
+    button.textContent = words.say(playing ? "stop" : idle);
+    button.ariaLabel = (!playing && label) || null;
+  });
+}
+
+/** As `listenButton`, for any button. `offer(playing)` shows what a press will do. */
+export function playingOnPress(button, source, offer) {
   let stop = null;
-  function offer(word) {
-    button.textContent = words.say(word);
-    button.ariaLabel = (word === idle && label) || null;
-  }
+  button.addEventListener("click", () => (stop ? stop() : attempt(play)));
   async function play() {
     if (!(await unheard())) return;
     const sound = new AudioContext();
@@ -60,12 +65,12 @@ export function listenButton(source, idle = "listen", label = "") {
       clearInterval(watching);
       if (stop !== end) return;
       stop = null;
-      offer(idle);
+      offer(false);
       sound.close();
     }
     sounding(end);
     stop = end;
-    offer("stop");
+    offer(true);
     try {
       const buffer = await sound.decodeAudioData(await (await request(source())).arrayBuffer());
       if (stop !== end) return;
@@ -78,6 +83,6 @@ export function listenButton(source, idle = "listen", label = "") {
       throw error;
     }
   }
-  offer(idle);
+  offer(false);
   return button;
 }

@@ -43,8 +43,8 @@ async function play(story, pages) {
     const sentence = story.sentences[page - 1];
     render(scene, { title: story.title, guessed: story.guessed, world: story.world, path: story.tiles, lit: sentence ? page - 1 : null }, null, words);
     const told = sentence?.recorded && captionOf({ ...sentence, teller: sentence.teller_name });
-    const around = page ? words.say("the_end") : titleOf(story);
-    caption.textContent = sentence ? [sentence.text, told].filter(Boolean).join(" ") : around;
+    const around = page ? `${story.ending} ${words.say("the_end")}`.trim() : titleOf(story);
+    caption.textContent = sentence ? [sentence.narration, sentence.text, told].filter(Boolean).join(" ") : around;
     caption.classList.toggle("long", caption.textContent.length > LONG_CAPTION);
     scrollWithTheVoice(seconds);
   }
