@@ -26,7 +26,7 @@ def shelf(home):
 
 def test_the_terminal_marks_them(shelf, capsys):
     main(["stories", WHOLE_STORY])
-    title, first, second = capsys.readouterr().out.splitlines()
+    title, first, second, _ = capsys.readouterr().out.splitlines()
     assert f"{GUESSED_TITLE} (a guess)" in title
     assert (first.endswith(f"{FIRST} (a guess)"), second.endswith(SECOND)) == (True, True)
     main(["stories", "--json"])

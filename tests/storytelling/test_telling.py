@@ -13,6 +13,7 @@ from voice_game.conversation.steps import (
     BeginStory,
     Effect,
     Narrate,
+    Quoting,
     Record,
     Say,
     SettleRetake,
@@ -29,41 +30,23 @@ def tell(child=willing, **setup):
     return play(child, **{"game": "tell", "players": 2, **setup})
 
 
-def links(played):
-    return [key.removeprefix("link_") for key in played.keys if key.startswith("link_")]
-
-
 def sentences(played):
     return [step for step in played.of(Record) if step.topic == "sentence"]
 
 
 def level_asked(step):
-    return "finish" if step.lead else "why" if step.prompt[-1].key.startswith("why") else "question"
-
-
-@pytest.mark.parametrize(("length", "troubles"), [("short", 1), ("normal", 1), ("long", 2)])
-def test_the_heroes_set_out_meet_trouble_and_come_home(length, troubles):
-    played = tell(options={"story_length": length})
-    roles = links(played)
-    assert (roles[0], roles[-2:], roles.count("trouble")) == (
-        "setting-out",
-        ["help", "home"],
-        troubles,
-    )
-    assert played.said[played.at_line["link_setting-out"]].startswith(
-        "Once upon a time, Rabbit and Bear "
-    )
-    assert played.at_line["story_path"] < played.at_line["link_setting-out"]
+    key = step.lead[0].key
+    return "why" if "why" in key else "question" if "ask" in key else "finish"
 
 
 @pytest.mark.parametrize("code", LANGUAGES)
 def test_every_tile_and_a_familys_own_can_be_worded_in_every_part(code):
     language = LANGUAGES[code].with_own_noun("own-1", "Mamie", "")
-    starts = ("link_", "kept_", "ask_", "opening_", "lead_", "why_", "pick", "told_", "tale")
+    starts = ("meet_", "again_", "ask_", "opening_", "lead_", "why_", "trouble_", "pick", "tale")
     keys = [key for key in language.table("lines") if key.startswith(starts) and "call" not in key]
     wording = Wording(language)
-    for tile, key in itertools.product((*WORLDS["picture_answers"], "story-tile", "own-1"), keys):
-        values = {"heroes": ("bear", "fox"), "pick": "cake", "thing": "cake", "options": ("cake",)}
+    for tile, key in itertools.product((*WORLDS["picture_answers"], "that-picture", "own-1"), keys):
+        values = {"pick": "cake", "thing": "cake", "options": ("cake",)}
         text = wording.word(say(key, tile=tile, **values)).text
         assert text[0].isupper(), text
         assert not set(text) & set("{}"), text
@@ -75,9 +58,10 @@ def test_a_familys_opening_is_the_one_to_finish_and_their_dog_still_barks():
     assert language.form("dog", "cry") == "woof, woof"
 
 
-def test_every_sentence_gets_a_warm_word_and_a_sure_one_is_picked_up():
+def test_every_sentence_is_thanked_and_never_praised_and_a_sure_one_is_picked_up():
     played = tell(scripted(sentence=[Told("kept", named="cake"), WORD], more=[Told("silence")]))
-    assert played.keys.count("warm") == len(sentences(played)) == 6
+    assert played.keys.count("thanks") == len(sentences(played)) == 6
+    assert "warm" not in played.keys
     assert (played.keys.count("picked_up"), played.said[played.at_line["picked_up"]]) == (
         1,
         "A cake!",
@@ -110,23 +94,26 @@ def test_a_shy_child_gets_an_opening_then_a_choice_and_only_then_the_narrator():
         return Told("silence") if shy else willing(request)
 
     played = tell(child)
-    assert [bool(step.lead) for step in sentences(played)[:4]] == [False, True, False, True]
+    assert list(map(level_asked, sentences(played)[:4])) == ["question", "finish"] * 2
     picked, narrated = played.of(Narrate)
-    assert picked.lines[0].values["pick"] == played.asked("either")[0].options[1]
-    assert (picked.scene[0].key, narrated.scene[0].key) == ("kept_setting-out", "kept_meeting")
+    assert picked.answer.values["pick"] == played.asked("either")[0].options[1]
+    assert narrated.answer is None
+    assert picked.scene[0].key == narrated.scene[0].key == "meet_1"
 
 
-def test_the_narrators_own_parts_belong_to_the_arc():
-    played = tell(players=1)
-    assert [step.scene[0].key[5:] for step in played.of(Narrate)] == links(played)[1::2]
+@pytest.mark.parametrize(("length", "parts"), [("short", 1), ("normal", 1), ("long", 2)])
+def test_an_only_child_tells_all_but_a_part_or_two(length, parts):
+    played = tell(players=1, options={"story_length": length})
+    assert len(played.of(Narrate)) == parts < len(sentences(played))
 
 
-def test_a_child_with_a_switch_gets_the_same_arc_and_choices_that_suit_each_tile():
+def test_a_child_with_a_switch_gets_the_same_story_with_pictures_for_answers():
     played = tell(usual=Profile(answering="one-switch"), has_microphone=False)
-    assert links(played) == links(tell())
-    tiles = [step.slot.tile for step in played.of(Narrate)]
-    offered = [ask.options for ask in played.asked("picture")]
-    assert offered == [WORLDS["picture_answers"][tile] for tile in tiles]
+    assert [step.scene for step in played.of(Narrate)] == [step.scene for step in sentences(tell())]
+    for ask, told in zip(played.asked("picture"), played.of(Narrate), strict=True):
+        assert told.slot.tile not in ask.options
+        assert told.answer.values["pick"] in ask.options
+    assert len(played.of(Quoting)) == 2
 
 
 @pytest.mark.parametrize("topic", ["own_sound", "picture", "listen"])
@@ -149,7 +136,7 @@ def test_a_sentence_can_be_told_again_to_the_same_question(answers):
     played = tell(scripted(**answers))
     first, again = (step for step in sentences(played) if step.slot.index == 0)
     assert (first.slot.retake, again.slot.retake) == (False, True)
-    assert first.prompt[-1] == again.prompt[-1]
+    assert (first.scene, first.lead) == (again.scene, again.lead)
     assert len(played.stories["story-0"][1]) == 6
 
 
@@ -171,7 +158,7 @@ def test_only_a_clear_choice_replaces_a_sentence_and_nothing_is_praised(take, ch
     answers = {"listen": ["change"], "part": [ANY_SOUND], "take": choice}
     played = tell(scripted(sentence=[LONG] * 6 + [take], **answers))
     assert any(step.chosen for step in played.of(SettleRetake)) == replaced
-    assert played.keys.count("warm") == 6
+    assert (played.keys.count("thanks"), played.keys.count("warm")) == (6, 0)
 
 
 def test_a_part_can_be_retold_with_pictures():
@@ -208,7 +195,10 @@ def test_last_nights_story_can_be_carried_on(topic):
     (begun,) = played.of(BeginStory)
     assert (begun.world, begun.follows) == (first.evenings[-1].world, "story-0")
     assert played.stories["story-1"][0].endswith("chapter 2")
-    assert links(played)[0] == "next-chapter"
+    recaps = [step.quote for step in played.of(Quoting) if step.quote.what == "recap"]
+    assert [quote.story for quote in recaps] == ["story-0"] * 2
+    assert not any(key.endswith("_opening") and key.startswith("plot") for key in played.keys)
+    assert not [step for step in played.of(Record) if step.topic == "title"]
 
 
 @pytest.mark.parametrize("game", ["dodo", "tell"])
@@ -217,12 +207,13 @@ def test_there_is_one_surprise_a_night_however_many_games(game):
     assert [effect.name for effect in played.of(Effect)].count("surprise") == 1
 
 
-def test_a_title_is_asked_for_only_where_it_can_be_recorded():
+def test_a_title_is_asked_for_wherever_it_can_be_said_or_typed():
     def titles(**setup):
         return [step.slot.teller.id for step in tell(**setup).of(Record) if step.topic == "title"]
 
-    assert titles() == ["rabbit"]
-    assert titles(has_microphone=False) == titles(usual=Profile(answering="one-switch")) == []
+    assert titles() == titles(has_microphone=False) == ["rabbit"]
+    assert titles(has_microphone=False, by_touch=True) == []
+    assert titles(usual=Profile(answering="one-switch")) == []
 
 
 def test_more_is_asked_before_the_tuck_in_and_nothing_after_it():

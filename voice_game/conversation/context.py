@@ -1,6 +1,6 @@
 """What a conversation works with: the family's set-up and the evening so far."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -112,7 +112,7 @@ class TurnContext:
         self.remember(taught={**taught, thing: taught.get(thing, 0) + 1})
         return taught.get(thing, 0)
 
-    def teach(self, line: Say, times: int = 1) -> Flow[None]:
+    def teach(self, line: Say, times: int = 1) -> Generator[Say, Any, None]:
         if self.is_new(line.key, times):
             yield line
 

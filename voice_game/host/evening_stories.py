@@ -162,7 +162,7 @@ class EveningStories:
 
     def _add(self, slot: Slot, told: Contribution) -> None:
         earlier, voice = self._earlier(slot)
-        before = earlier and Contribution(earlier.text, voice, answer=earlier.typed_answer)
+        before = Contribution(earlier.text, voice, answer=earlier.typed_answer) if earlier else None
         self._store(slot, told.after(before))
 
     def _store(self, slot: Slot, told: Contribution) -> None:

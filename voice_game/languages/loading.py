@@ -65,7 +65,7 @@ def _read(paths: Iterable[Path], decode: Callable[[bytes], str] = bytes.decode) 
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """`ask` under [lines.plot.race] is the line `plot_race_ask`."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, entry in table.items():
         flat |= (
             _flattened(entry, f"{prefix}{key}_")

@@ -91,8 +91,8 @@ def scene_for(context: TurnContext, slots: Sequence[Slot], index: int) -> Scene:
         number = times % _QUESTIONS + 1
         if slot.tile in context.setup.own_pictures:
             number = times // _QUESTIONS % _QUESTIONS + 1
-        names = (f"ask_{number}", f"lead_{number}", f"why_{number}", "ask_1", "opening_1", "tale")
-        question, opening, why, pick, start, own = (say(name, tile=tile) for name in names)
+        keys = (f"ask_{number}", f"lead_{number}", f"why_{number}", "ask_1", "opening_1", "tale")
+        question, opening, why, pick, start, own = (say(key, tile=tile) for key in keys)
         picks = context.setup.picture_answers.get(slot.tile) or pictures_of_kind(
             context, slot, "thing"
         )

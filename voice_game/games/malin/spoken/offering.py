@@ -53,7 +53,7 @@ def ask_to_go(context: TurnContext, lines: tuple[Sound, ...]) -> Flow[bool]:
     went = yield from hear_any(context, Question("go", child, prompt, ("go",), help=prompt[-1:]))
     if not went:
         yield say("malin_for_you")
-    return went
+    return went is not None
 
 
 def _numbered(
