@@ -50,11 +50,11 @@ def later(shelf, first):
 
 
 def heard(shelf, story_id):
-    """The stored words, with each recording as its length in seconds."""
+    """The stored words, with each recording as its length in whole seconds."""
     story = shelf.get(story_id)
     parts = [part for at in positions(story) for part in script(shelf, story, at, narrated=False)]
     return " ".join(
-        part.text if isinstance(part, Words) else f"[{part.seconds:.0f}]"
+        part.text if isinstance(part, Words) else f"[{int(part.seconds)}]"
         for part in parts
         if isinstance(part, Words | Clip)
     )

@@ -19,7 +19,7 @@ from xml.etree import ElementTree
 
 import pillow_heif
 import resvg_py
-from PIL import Image, ImageCms, ImageFile, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from voice_game import assets
 from voice_game.errors import GameError
@@ -34,13 +34,13 @@ _EMBEDDED = re.compile(r"data:image/(?:png|jpe?g|gif|webp);base64,(.*)", re.DOTA
 _FRAGMENT = re.compile(r"#[^/\\]*")
 # resvg leaves out text that it has no font for. Elsewhere its defaults come with the system.
 _FONT = "DejaVu Sans" if sys.platform == "linux" else None
+_JPEG_END, _MISSING_GREY = b"\xff\xd9", 128
 _UNUSABLE = "is damaged or is not a picture; save it again as JPEG, PNG, HEIC or SVG"
 _TOO_LARGE = f"has over {MOST_MEGAPIXELS} million pixels; use a smaller picture"
 _decoding = threading.Lock()  # A browser asks for six at once, and one can take a gigabyte.
 
 pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = MOST_MEGAPIXELS * 10**6 // 2  # Pillow refuses what has over twice this.
-ImageFile.LOAD_TRUNCATED_IMAGES = True  # Some phones write a panorama with no end marker.
 warnings.filterwarnings("ignore", module=r"PIL\.")  # About size or metadata, both handled here.
 
 
@@ -91,8 +91,9 @@ def _explained(path: Path) -> Iterator[None]:
 @lru_cache(128)
 def _reencoded(path: Path, version: tuple[int, int]) -> EncodedPicture:
     svg = _svg_in(path)
-    with _decoding, _opened(path if svg is None else io.BytesIO(_rasterised(svg))) as image:
-        pixels = _in_srgb(ImageOps.exif_transpose(_scaled_down(image)))
+    with _decoding:
+        image = _decoded(path.read_bytes() if svg is None else _rasterised(svg))
+        pixels = _in_srgb(ImageOps.exif_transpose(image))
     data, kind = io.BytesIO(), "png" if pixels.mode == "RGBA" else "jpeg"
     # A new image, because Pillow saves some of what it found in the old one.
     Image.frombytes(pixels.mode, pixels.size, pixels.tobytes()).save(data, kind, quality=88)
@@ -113,6 +114,18 @@ def _opened(source: Path | io.BytesIO) -> Image.Image:
     return Image.open(source, formats=_FORMATS)
 
 
+def _decoded(data: bytes) -> Image.Image:
+    """Some phones write a panorama with no end marker. One that is cut short would end in grey."""
+    try:
+        return _scaled_down(_opened(io.BytesIO(data)))
+    except OSError:
+        image = _scaled_down(_opened(io.BytesIO(data + _JPEG_END)))
+        last_row = image.crop((0, image.height - 1, image.width, image.height)).convert("L")
+        if last_row.getextrema() == (_MISSING_GREY, _MISSING_GREY):
+            raise
+        return image
+
+
 def _scaled_down(image: Image.Image) -> Image.Image:
     """Before anything copies it. A JPEG is decoded at as little as an eighth of its size."""
     image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
@@ -123,6 +136,7 @@ def _scaled_down(image: Image.Image) -> Image.Image:
     elif image.mode not in ("RGB", "RGBA", "CMYK", "L"):
         image = image.convert("RGB")
     image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    image.load()
     return image
 
 
