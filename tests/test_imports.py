@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[1]
 # Each may import only those before it.
 LAYERS = (
     "errors", "text", "assets", "folders", "log", "durable", "scratch", "worker", "conversation",
-    "storytelling", "games", "worlds", "events",
+    "storytelling", "games", "worlds", "plots", "events",
     "languages", "audio", "hearing", "speaking", "provision", "family", "stories", "host",
     "page", "launcher", "cli", "__main__",
 )  # fmt: skip

@@ -79,7 +79,7 @@ def evenings(language: str = "en", seed: int = 0, **setup: object) -> Iterator[F
 
 
 def _words(lines: list[str]) -> int:
-    return sum(any(map(str.isalnum, word)) for line in lines for word in line.split())
+    return sum(map(paper.count_words, lines))
 
 
 def main() -> None:

@@ -66,7 +66,7 @@ def test_on_a_full_disk_the_story_is_still_read_and_the_adult_told(home):
     assert result.returncode == 1
     assert "tonight's story is lost" in result.stderr.splitlines()[-1]
     assert "I couldn't save that" in result.stdout
-    assert result.stdout.count(TYPED_SENTENCE) == len(result.tiles) >= 4
+    assert result.stdout.count(TYPED_SENTENCE) - 4 == len(result.tiles) >= 4  # Two echoes, twice.
     assert str(home) in result.stderr
 
 

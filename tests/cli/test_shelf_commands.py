@@ -101,7 +101,7 @@ def test_no_imported_field_forges_a_row(shelf, run, tmp_path, end):
     (tmp_path / "story.json").write_text(json.dumps(story))
     assert run("import", tmp_path)[0] == 0
     assert len(run("stories")[1].splitlines()) == 1
-    assert len(run("stories", "last")[1].splitlines()) == 2
+    assert len(run("stories", "last")[1].splitlines()) == 3  # Title, sentence and credits.
     assert len(run("delete", "last", "--yes")[1].splitlines()) == 1
 
 

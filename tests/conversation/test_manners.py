@@ -209,7 +209,8 @@ def test_a_child_can_join_leave_and_come_back():
 def test_a_stopped_game_is_offered_when_it_is_chosen_though_another_was_stopped_since():
     stopping = {"draw": ["draw"] * 5 + ["stop"], "move": ["stop"], "stop": ["goodnight"]}
     saved = tuple(dodo(scripted(**stopping), game=game).evenings[-1] for game in ("malin", "dodo"))
-    played = play(scripted(resume=["no", "yes"], game=["dodo"]), saved=saved, seed=99)
+    child = scripted(resume=["no", "yes"], game=["dodo"])
+    played = play(child, saved=saved, seed=99, memory=saved[1].memory)
     assert len(played.asked("resume")) == 2
     assert tiles(played) == tiles(dodo())
 

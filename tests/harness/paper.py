@@ -20,6 +20,11 @@ LANGUAGES = {code: load_language(code) for code in ("en", "fr")}
 WORLDS = {"worlds": worlds(), "picture_answers": picture_answers(), "repertoire": repertoire()}
 
 
+def count_words(text):
+    """A French question mark stands alone, and is no word."""
+    return sum(any(map(str.isalnum, word)) for word in text.split())
+
+
 def willing(request):
     """A child who always gives the answer that moves the game on."""
     if isinstance(request, steps.Record):
@@ -140,7 +145,7 @@ class Paper:
             text = self.wording.word(step).text
             self.played.at_line.setdefault(step.key, len(self.played.said))
             self.played.said.append(text)
-            self.write(text, SECONDS_PER_WORD * len(text.split()))
+            self.write(text, SECONDS_PER_WORD * count_words(text))
         elif isinstance(step, steps.Effect):
             self.write(f"({self.language.sound_caption(step.name)})", 1)
         elif isinstance(step, steps.Pause):
@@ -181,7 +186,7 @@ class Paper:
     def read_out(self, lines):
         for text in lines:
             self.played.read_back.append(text)
-            self.write(text, SECONDS_PER_WORD * len(text.split()))
+            self.write(text, SECONDS_PER_WORD * count_words(text))
 
     def answer(self, request):
         stories = self.played.stories

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from tests.harness import voices
-from tests.harness.paper import WORLDS
 from tests.harness.simulating import Simulation, listening, saying
 from voice_game.audio.samples import Clip
 from voice_game.audio.simulated import RATE, SimulatedRoom
@@ -105,8 +104,7 @@ def test_claps_play_a_whole_game(real):
     evening.answer = answer
     assert evening.run(players=1) == "finished"
     sentence, sound = evening.kept()
-    first_choice = WORLDS["picture_answers"][sentence.tile][0]
-    assert evening.household.language.form(first_choice, "name") in sentence.text
+    assert evening.events("listen", topic="picture")[0]["default"] in sentence.typed_answer.lower()
     assert voices.find(clap(), sound)[1] > 0.9
 
 
@@ -122,7 +120,7 @@ def test_two_switches_play_a_whole_game_and_a_voice_nearby_picks_nothing():
     evening.on(listening("animal"), lambda _: evening.press("next"))
     evening.on(listening("animal"), lambda _: evening.press("key"))
     assert evening.run(players=1) == "finished"
-    assert evening.kept()[0].text.startswith("Once upon a time, Bear and")
+    assert {e["player"] for e in evening.events("listen", topic="picture")} == {"bear"}
 
 
 def test_a_communication_devices_voice_is_heard_and_recorded_like_any_other():

@@ -56,8 +56,8 @@ def test_i_dont_know_brings_an_opening_that_is_kept_with_the_ending():
     evening = Simulation()
     evening.on(listening("sentence"), lambda _: evening.say("I don't know"))
     sentence, kept = tell(evening, "it was full of jam and honey")
-    assert sentence.text.startswith("Once upon a time")
     assert sentence.text.endswith("…")
+    assert "?" not in sentence.text
     assert voices.find(voices.spoken("I don't know"), kept)[1] < 0.6
 
 

@@ -104,7 +104,7 @@ def test_a_familys_words_stay_text():
     said = Wording(ENGLISH).word(say("anyone_named", name=Text("{Zoé.the}")))
     assert (said.text, said.private) == ("Is {Zoé.the} playing too?", True)
     own = ENGLISH.with_own_noun("own-1", "Granny's {house}", "")
-    assert words(own, "ask_1", tile="own-1") == "What do they bring for Granny's {house}?"
+    assert words(own, "ask_1", tile="own-1") == "What did they bring for Granny's {house}?"
 
 
 def test_an_offered_word_is_not_also_a_command():
@@ -138,9 +138,7 @@ def test_a_file_may_change_only_some_keys_of_a_noun_or_a_kind(tmp_path):
     """
     language = added(tmp_path, text)
     assert language.phrases("bear") == ("Bear", "teddy")
-    assert words(language, "picked_help", tile="fox", pick="cat").startswith(
-        "Foxy brought a kitten"
-    )
+    assert words(language, "again_3", tile="fox").endswith("Foxy again.")
     assert words(language, "cry_says", animal="cat") == "Our kitten says meow, meow!"
     assert language.form("cat", "a") == "a kitten"
 

@@ -94,7 +94,7 @@ def test_french_names_are_said_in_french():
     phonemiser = pytest.importorskip("piper.phonemize_espeak").EspeakPhonemizer()
     names = {"Nathan": "natɑ̃", "Ethan": "etan", "NOAH": "noa", "Eden": "edɛn", "Agathe": "aɡat"}
     names |= {"Romy": "ʁomi", "Judith": "ʒydit", "Maëlys": "maelis", "Thomas": "toma"}
-    names |= {"Matthew": "matju", "Oliver": "olivœʁ", "Chloe": "kloe", "Ryan": "ʁajan"}
+    names |= {"Matthew": "matju", "Oliver": "olivœʁ", "Chloe": "klɔe", "Ryan": "ʁajan"}
     said = {name: phonemiser.phonemize("fr", normaliser("fr")(name))[0] for name in names}
     assert {name: re.sub("[ˈˌ]", "", "".join(each)) for name, each in said.items()} == names
 

@@ -11,7 +11,7 @@ from voice_game.conversation.steps import Cover, EndReason, Flow, Say
 from voice_game.conversation.tale import Friend, Repertoire
 
 # Roughly what telling a short story and hearing it back takes.
-_ENDING_SECONDS = 270.0
+_ENDING_SECONDS = 330.0
 
 
 @dataclass(frozen=True)
@@ -133,7 +133,7 @@ class TurnContext:
         limit = self.setup.time_limit
         if limit is None:
             return False
-        return self.evening.attention.seconds >= max(limit / 2, limit - _ENDING_SECONDS)
+        return self.evening.attention.seconds >= max(limit / 4, limit - _ENDING_SECONDS)
 
     def has_time_for(self, seconds: float) -> bool:
         limit = self.setup.time_limit

@@ -67,8 +67,8 @@ class Evening(Generic[GameState]):
     stage: Phase = "greet"
     game: str = ""
     players: tuple[Player, ...] = ()
-    not_playing: tuple[str, ...] = ()  # Children who were asked for while the players gather.
     table: GameState | None = None  # The game's own state.
+    not_playing: tuple[str, ...] = ()  # Children who were asked for while the players gather.
     story: str = ""  # The id of the story being told.
     world: str = ""  # Where it happens.
     follows: str = ""  # The story that it is the next chapter of.

@@ -163,7 +163,7 @@ def _usual_reply(request: steps.Request) -> Reply | None:
             stepping = request.profile.answering == "two-switch"
             return Answer(ANY_SOUND, "next-key") if stepping else Answer()
         case Ask():
-            return Answer(request.default if request.kind == "choice" else ANY_SOUND, "key")
+            return Answer(request.default if _names_one(request) else ANY_SOUND, "key")
         case steps.BeginStory():
             return steps.StoryBegun("imagined")
         case steps.Browse() if request.story:
@@ -180,9 +180,15 @@ def _other_replies(request: steps.Request) -> tuple[Sequence[Reply], Sequence[Re
         return [Told("brief", voiced_seconds=0.5)], [Told("silence"), Told("skipped", by="key")]
     if not isinstance(request, Ask):
         return [], []
-    options = request.options[:_MOST_OPTIONS] if request.kind == "choice" else ()
+    options = request.options[:_MOST_OPTIONS] if _names_one(request) else ()
     picks = [ANY_SOUND] if request.kind == "scan" else [o for o in options if o != request.default]
     commands = [command for command in ("wait", "oops", "stop") if command in request.commands]
     unsure = [Answer(ANY_SOUND, likely=option) for option in options]
-    mishaps = [Answer(), Answer(ANY_SOUND), *map(Answer, commands), *unsure]
+    unasked = request.also[:_MOST_OPTIONS] if request.kind == "any" else ()
+    mishaps = [Answer(), Answer(ANY_SOUND), *map(Answer, (*commands, *unasked)), *unsure]
     return list(map(Answer, picks)), mishaps
+
+
+def _names_one(ask: Ask) -> bool:
+    """Where any voice would do, a child who is offered several things still names one."""
+    return ask.kind == "choice" or (ask.kind == "any" and len(ask.options) > 1)

@@ -45,7 +45,7 @@ class _TitlePlaying(Struct):
     plays: bool
 
 
-class _FriendName(Struct):
+class _FriendNaming(Struct):
     story: str
     name: str
 
@@ -78,7 +78,7 @@ class ShelfRoutes:
             Route("/story/{story}/recording/{index:int}", self._recording),
             Route("/story/{story}/recording/friend", self._friends_name),
             Route("/friends", self._friends),
-            post("/friend", _FriendName, self._name_friend),
+            post("/friend", _FriendNaming, self._name_friend),
             post("/title", _Title, self._retitle),
             post("/title-plays", _TitlePlaying, self._set_title_plays),
             post("/caption", _CaptionChange, self._correct),
@@ -134,7 +134,7 @@ class ShelfRoutes:
         clip = eased(clip) if clip else self._services.speak(name.caption)
         return at_the_familys_volume(self._services, clip)
 
-    def _name_friend(self, change: _FriendName) -> None:
+    def _name_friend(self, change: _FriendNaming) -> None:
         self._shelf().name_friend(change.story, change.name)
 
     def _recording(self, request: Request) -> Response:

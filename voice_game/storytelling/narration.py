@@ -8,14 +8,15 @@ from voice_game.conversation.tale import Quotable, Quote
 from voice_game.storytelling.scenes import parts, plot_line, tale_of
 from voice_game.storytelling.tiles import UNKNOWN
 
-Line = Say | Quoting
+NarrationLine = Say | Quoting
 
 _ONWARD_LINES, _FRIEND_LINES = 3, 4  # How many of each the language files have.
 _MET_BEFORE_COMPANY = 3  # Tiles.
 _MOST_RECALLED = 2
+_MOST_IN_COMPANY = 3  # A longer list is dull, and only the ending names everyone.
 
 
-def before(context: TurnContext, slots: Sequence[Slot], index: int) -> Iterator[Line]:
+def before(context: TurnContext, slots: Sequence[Slot], index: int) -> Iterator[NarrationLine]:
     """The lines that come before this tile, and before its fork if it has one."""
     tale, names = tale_of(context), parts(context, slots)
     if index == tale.first:
@@ -29,7 +30,7 @@ def before(context: TurnContext, slots: Sequence[Slot], index: int) -> Iterator[
         if echo := _echoes(context, slots)[0]:
             yield Quoting(plot_line(tale, "echo"), echo, plot_line(tale, "echo_after"))
     elif index == _company_place(context, slots):
-        cast = _cast(context, slots[:index])
+        cast = _cast(context, slots[:index])[-_MOST_IN_COMPANY:]
         yield plot_line(tale, "company", cast=cast, count=len(cast))
     elif names[index] in ("own", "trouble") and not tale.fork_before(index):
         # These parts say nothing of the plot themselves.
@@ -37,7 +38,7 @@ def before(context: TurnContext, slots: Sequence[Slot], index: int) -> Iterator[
         yield plot_line(tale, f"onward_{(tale.times_told + earlier) % _ONWARD_LINES + 1}")
 
 
-def ending(context: TurnContext, slots: Sequence[Slot]) -> Iterator[Line]:
+def ending(context: TurnContext, slots: Sequence[Slot]) -> Iterator[NarrationLine]:
     tale = tale_of(context)
     if cast := _cast(context, slots):
         yield plot_line(tale, "cast", cast=cast, count=len(cast))
@@ -55,7 +56,7 @@ def ending(context: TurnContext, slots: Sequence[Slot]) -> Iterator[Line]:
     yield plot_line(tale, "ending")
 
 
-def _opening(context: TurnContext) -> Iterator[Line]:
+def _opening(context: TurnContext) -> Iterator[NarrationLine]:
     tale, last = tale_of(context), context.setup.last_story
     if not (tale.old_cast or tale.first):
         yield plot_line(tale, "opening")
@@ -70,8 +71,9 @@ def _opening(context: TurnContext) -> Iterator[Line]:
 
 
 def _cast(context: TurnContext, met: Sequence[Slot]) -> tuple[str, ...]:
-    tiles = (*tale_of(context).old_cast, *(slot.tile for slot in met))
-    return tuple(t for t in dict.fromkeys(tiles) if t in context.setup.repertoire.characters)
+    characters = context.setup.repertoire.characters
+    old = [tile for tile in tale_of(context).old_cast if tile in characters][-_MOST_IN_COMPANY:]
+    return tuple(dict.fromkeys((*old, *(slot.tile for slot in met if slot.tile in characters))))
 
 
 def _company_place(context: TurnContext, slots: Sequence[Slot]) -> int | None:

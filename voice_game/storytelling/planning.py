@@ -17,7 +17,8 @@ def plan_tale(context: TurnContext, slots: Sequence[Slot]) -> Tale:
     name = _least_lately(context)
     times_told = context.times_before(f"plot:{name}")
     untold = slots[evening.told :]
-    forks = _forks(context.setup.repertoire.plots[name], times_told, untold)
+    old_cast = last.cast if last and last.story == evening.follows else ()
+    forks = _forks(context.setup.repertoire.plots[name], times_told, untold, old_cast)
     present = tuple(player.id for player in evening.players if not player.away)
     free = [
         slot
@@ -33,7 +34,7 @@ def plan_tale(context: TurnContext, slots: Sequence[Slot]) -> Tale:
         tuple(context.times_before(f"tile:{slot.tile}") for slot in slots),
         evening.told,
         forks,
-        last.cast if last and last.story == evening.follows else (),
+        old_cast,
         friend,
         new_friend_at,
     )
@@ -47,9 +48,11 @@ def _least_lately(context: TurnContext) -> str:
     return name
 
 
-def _forks(plot: Plot, times_told: int, slots: Sequence[Slot]) -> tuple[Fork, ...]:
+def _forks(
+    plot: Plot, times_told: int, slots: Sequence[Slot], old_cast: Sequence[str]
+) -> tuple[Fork, ...]:
     """They come about a third and two thirds of the way along."""
-    count, on_the_path = len(slots), {slot.tile for slot in slots}
+    count, on_the_path = len(slots), {*old_cast, *(slot.tile for slot in slots)}
     both = (("early", plot.early), ("late", plot.late))
     wanted = both if count >= _TILES_FOR_TWO_FORKS else (both[times_told % 2],)[: count - 1]
     free, places = list(range(1, count)), []

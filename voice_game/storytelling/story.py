@@ -38,7 +38,7 @@ from voice_game.storytelling.scenes import Scene, plot_line, scene_for, tale_of
 from voice_game.storytelling.sentence import by_their_names, offer_retake, tell, tell_again
 from voice_game.storytelling.tiles import UNKNOWN
 
-_TELLING_AND_GOODNIGHT_SECONDS, _READING_SECONDS = 110.0, 20.0
+_TELLING_AND_GOODNIGHT_SECONDS, _READING_SECONDS = 120.0, 24.0
 _TITLE_SECONDS = 6.0
 
 
@@ -66,9 +66,9 @@ def tell_next(context: TurnContext, slots: Sequence[Slot]) -> Flow[bool]:
     if _needs_a_plot(context):
         context.update(tale=plan_tale(context, slots), invited=None)
         yield PlotChosen(tale_of(context).plot)
-    if index >= len(context.children) and not _has_time(context, index + 2):
-        slots = slots[: index + 1]
+    if not _has_time(context, index + 2):
         _drop_open_forks(context)
+        slots = slots[: index + 1] if index >= len(context.children) else slots
     tale, slot = tale_of(context), slots[index]
     lines, fork = list(narration.before(context, slots, index)), tale.fork_before(index)
     if fork:

@@ -31,7 +31,9 @@ def test_everyone_tells_in_turn_starting_with_the_winner(players, fair_bag):
     played = play(game="dodo", players=players, options={"bag": "fair" if fair_bag else "bedtime"})
     evening, story = played.evenings[-1], story_of(played)
     seats = [evening.players.index(slot.teller) for slot in story]
-    assert seats == [(evening.table.winner + n) % max(2, players) for n in range(len(story))]
+    children = [seat for seat in seats if not evening.players[seat].is_narrator]
+    assert children == [(evening.table.winner + n) % players for n in range(len(children))]
+    assert len(seats) - len(children) == (players == 1)
     assert set(seats) == set(range(max(2, players)))
     assert not story[0].teller.is_narrator
 
