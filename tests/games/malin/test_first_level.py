@@ -1,6 +1,7 @@
 """The first level, and the order in which the game is taught."""
 
 from functools import cache
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -35,7 +36,8 @@ def first_evenings(seeds):
 @cache
 def mixed_game(seed):
     child = scripted(length=["long"] * (seed % 2))
-    levels = at_levels("auto", "easy", "full")
+    named = zip(at_levels("auto", "easy", "full"), ("Ada", "Bo", "Cy"), strict=True)
+    levels = tuple(replace(profile, name=name) for profile, name in named)
     return play(child, game="malin", players=3, seed=seed, children=levels)
 
 
