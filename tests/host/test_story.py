@@ -10,6 +10,8 @@ from voice_game.audio.samples import Clip
 from voice_game.cli.main import main
 from voice_game.stories.shelf import Shelf
 
+STORY_BEGINS = " your story."
+
 
 @pytest.mark.full
 def test_the_recorded_title_is_kept_apart_from_the_sentences_and_opens_the_read_back():
@@ -65,14 +67,14 @@ def test_a_typed_evening_keeps_its_plot_and_its_echo_and_invents_a_friend(home, 
         assert evening.run() == "finished"
     assert len(evening.events("story")) == 1
     assert len(evening.events("listen", topic="fork")) == 2
-    told, read = evening.said.split("Here is your story.")
+    told, read = evening.said.split(STORY_BEGINS)
     assert told.count("Biscuit") == read.count("Biscuit") == 2
     assert (told.count("pancake"), read.count("purple pancake")) == (2, 8)
     capsys.readouterr()
     assert main(["stories", "last"]) == 0
     printed = capsys.readouterr().out
     lines = [event["text"] for event in evening.events("say")]
-    start = next(at for at, line in enumerate(lines) if "Here is your story." in line)
+    start = next(at for at, line in enumerate(lines) if STORY_BEGINS in line)
     end = next(at for at, line in enumerate(lines) if line.startswith("Told by"))
     assert [line for line in lines[start + 1 : end + 1] if line.rstrip(".") not in printed] == []
 
@@ -86,7 +88,7 @@ def test_a_short_answer_and_a_friends_name_come_back_in_the_childs_own_voice():
         if night == 2:
             evening.on(listening("sentence"), lambda _, evening=evening: evening.say(cake))
         assert evening.run() == "finished"
-    begins = next(e["t"] for e in evening.events("say") if "Here is your story." in e["text"])
+    begins = next(e["t"] for e in evening.events("say") if STORY_BEGINS in e["text"])
     played = evening.played()
     while_telling = Clip(played.samples[: round(begins * played.rate)], played.rate)
     for clip in (name, cake):

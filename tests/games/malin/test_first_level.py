@@ -1,7 +1,7 @@
 """The first level, and the order in which the game is taught."""
 
-from functools import cache
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 
 import pytest

@@ -8,7 +8,7 @@ from voice_game.conversation.evening import Player
 from voice_game.conversation.question import Question
 from voice_game.conversation.steps import Effect, Flow, Pause, say
 from voice_game.games.dodo import rules
-from voice_game.games.dodo.drawing import draw_tile
+from voice_game.games.dodo.drawing import draw_tile, level_of
 from voice_game.games.dodo.real_box import hear_tile
 from voice_game.games.dodo.rules import Swap, Table
 from voice_game.games.dodo.tiles import CRIES, Tile
@@ -48,7 +48,7 @@ def take_turn(context: TurnContext, table: Table) -> Flow[None]:
         yield Effect(tile.name)
         yield Pause(_JOINING_IN_SECONDS)
         yield from context.teach(say("goal"))
-        yield from _count_what_is_left(after, seat, player)
+        yield from _count_what_is_left(context, after, seat)
     else:
         yield from _story_tile(context, tile, player)
 
@@ -77,7 +77,7 @@ def settle_spare(context: TurnContext, table: Table) -> Flow[None]:
     yield show(context, turn=seat, drawn=wanted.tile.name)
     yield say("swapped", player=players[seat].id, thing=wanted.tile.name)
     yield Effect("swap")
-    yield from _count_what_is_left(after, seat, players[seat])
+    yield from _count_what_is_left(context, after, seat)
 
 
 def _wanted_swap(context: TurnContext, table: Table) -> Flow[Swap | None]:
@@ -96,13 +96,14 @@ def _wanted_swap(context: TurnContext, table: Table) -> Flow[Swap | None]:
     return by_thing.get((yield from choose(context, question)))
 
 
-def _count_what_is_left(table: Table, seat: int, player: Player) -> Flow[None]:
-    lacking = rules.missing(table, seat)
+def _count_what_is_left(context: TurnContext, table: Table, seat: int) -> Flow[None]:
+    """At the easy level the next draw names the last two things, so they are not counted."""
+    player, lacking = context.evening.players[seat], rules.missing(table, seat)
     if player.is_narrator or not lacking:
         return
     if len(lacking) == 1:
         yield say("needs_last", player=player.id, thing=lacking[0])
-    elif len(lacking) <= _WORTH_COUNTING:
+    elif len(lacking) <= _WORTH_COUNTING and level_of(context, player) not in (None, "easy"):
         yield say("needs", player=player.id, count=len(lacking))
 
 
