@@ -72,4 +72,6 @@ def _delete_rescued(folder: Path, story: Story, index: Erased) -> None:
 def _has(story: Story, index: Erased) -> bool:
     if index == "friend":
         return story.with_a_friend is not None
-    return index is None or bool(story.title_file if index == names.TITLE else story.sentence(index))
+    return index is None or bool(
+        story.title_file if index == names.TITLE else story.sentence(index)
+    )
