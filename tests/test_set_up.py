@@ -137,6 +137,17 @@ def test_a_missing_wheel_is_not_blamed_on_the_network(real_pip, capsys):
     assert "No matching distribution" in capsys.readouterr().err
 
 
+def test_a_socks_proxy_is_not_called_a_bad_connection(real_pip, monkeypatch):
+    with socketserver.TCPServer(("127.0.0.1", 0), socketserver.BaseRequestHandler) as unanswered:
+        address = f"127.0.0.1:{unanswered.server_address[1]}"
+        monkeypatch.delenv("PIP_NO_INDEX")
+        monkeypatch.setenv("no_proxy", "")
+        monkeypatch.setenv("http_proxy", f"socks5://{address}")
+        monkeypatch.setenv("PIP_INDEX_URL", f"http://{address}")
+        with pytest.raises(SystemExit, match="SOCKS proxy"):
+            environment._require(["absent"])
+
+
 def test_a_broken_connection_is_named_even_for_what_the_game_can_do_without(real_pip, monkeypatch):
     with socketserver.TCPServer(("127.0.0.1", 0), socketserver.BaseRequestHandler) as hangs_up:
         threading.Thread(target=hangs_up.handle_request, daemon=True).start()

@@ -22,10 +22,14 @@ LOCK = ROOT / "scripts" / "setup" / "versions.lock"
 _PROJECT = ROOT / "pyproject.toml"
 # The makers' wheel that the phone model is taken from, and the Python that it was built for.
 PHONE_MODEL = ("pocketsphinx==5.1.1", "3.13")
-# What pip says, and the cure. After either of these, trying again can succeed.
+# What pip says, and the cure. After any of these, trying again can succeed.
 _PASSING_FAULTS = {
     r"No space left|Errno 28|not enough space|Disk quota": (
         "the disk is full; free 2 GB and try again."
+    ),
+    r"SOCKS support|proxy.*socks|scheme socks": (
+        "pip cannot go through a SOCKS proxy; set HTTPS_PROXY to an HTTP proxy, "
+        "or use another network for this step."
     ),
     r"connection broken|Connection\w*Error|ProxyError|SSLError|timed out|incomplete-download": (
         "they could not be downloaded; check the connection and try again."

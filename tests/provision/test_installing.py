@@ -2,14 +2,21 @@
 
 import hashlib
 import io
+import itertools
+import select
+import socket
+import socketserver
 import threading
 import zipfile
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
-from huggingface_hub import constants, hf_hub_url
+from huggingface_hub import close_session, constants, hf_hub_url
 
+from voice_game.cli.engines import Engines
+from voice_game.cli.household import household_for
 from voice_game.errors import GameError
 from voice_game.provision.catalogue import Model, ModelFile, catalogue
 from voice_game.provision.checksums import fingerprint
@@ -37,14 +44,16 @@ EARS, VOICE = model("vosk-en", "vosk", "ears.zip"), model("piper-en", "piper", "
 
 @pytest.fixture
 def hub(monkeypatch):
-    served, requests = dict(FILES), []
+    served, requests, faults = dict(FILES), [], {}
 
     class Handler(BaseHTTPRequestHandler):
         def do_HEAD(self):
             requests.append(self.path)
             *_, revision, name = self.path.split("/")
             self.data = served.get(name) if revision == "main" else None
-            self.send_response(200 if self.data else 404)
+            status = next(faults.get(name, iter(())), 200 if self.data else 404)
+            self.data = self.data if status == 200 else None
+            self.send_response(status)
             self.send_header("Content-Length", str(len(self.data or b"")))
             if self.data:
                 self.send_header("ETag", hashlib.sha1(self.data).hexdigest())
@@ -65,7 +74,10 @@ def hub(monkeypatch):
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
         monkeypatch.setattr(constants, "ENDPOINT", address)
         assert hf_hub_url("family/models", "ears.zip").startswith(address)
-        server.served, server.requests = served, requests
+        server.served, server.requests, server.faults = served, requests, faults
+        monkeypatch.setattr(
+            "huggingface_hub.utils._http.time", SimpleNamespace(sleep=lambda _: None)
+        )
         yield server
         server.shutdown()
 
@@ -179,3 +191,60 @@ def test_kokoros_large_file_is_not_fetched_where_its_voices_cannot_be_had(hub, t
 def test_a_familys_models_total_under_900_mb(language):
     wanted = [each for each in catalogue().values() if each.serves(language)]
     assert 700e6 < sum(file.size for each in wanted for file in each.files) < 900e6
+
+
+@pytest.mark.parametrize("status", [429, 500, 503])
+def test_a_busy_hub_is_asked_again(hub, tmp_path, status):
+    hub.faults["voice.onnx"] = iter([404, status, status])
+    provide([VOICE], tmp_path, print)
+    assert not is_damaged(tmp_path / "piper-en")
+
+
+def test_a_later_start_fetches_what_a_busy_hub_withheld(hub, tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("VOICE_GAME_MODELS", str(tmp_path))
+    monkeypatch.setattr(Engines, "wanted_models", lambda _: [EARS, VOICE])
+    monkeypatch.setattr(Engines, "_measure", lambda *_: None)
+    start = household_for().engines.fetch_missing_models
+    hub.faults["voice.onnx"] = itertools.repeat(503)
+    start()
+    assert "the hub is busy" in capsys.readouterr().err
+    hub.requests.clear()
+    start()
+    assert (len(hub.requests), capsys.readouterr().err) == (1, ""), "one quick, quiet look"
+    hub.faults.clear()
+    start()
+    assert not is_damaged(tmp_path / "piper-en")
+    hub.requests.clear()
+    start()
+    assert not hub.requests
+
+
+@pytest.mark.parametrize("scheme", ["socks5", "socks5h", "socks"])
+def test_a_socks_proxy_is_used_and_is_named_when_it_is_away(hub, tmp_path, monkeypatch, scheme):
+    relayed = []
+
+    class ToTheHub(socketserver.BaseRequestHandler):
+        def handle(self):
+            for reply in (b"\5\0", b"\5\0\0\1" + bytes(6)):
+                relayed.append(self.request.recv(99))
+                self.request.sendall(reply)
+            with socket.create_connection(hub.server_address) as onward:
+                other = {onward: self.request, self.request: onward}
+                while data := (ready := select.select(other, [], [])[0][0]).recv(65_536):
+                    other[ready].sendall(data)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), ToTheHub) as proxy:
+        proxy.daemon_threads = True
+        threading.Thread(target=proxy.serve_forever, args=(0.01,), daemon=True).start()
+        for name in ("no_proxy", "http_proxy", "https_proxy"):
+            monkeypatch.setenv(name, "")
+        monkeypatch.setenv("all_proxy", f"{scheme}://127.0.0.1:{proxy.server_address[1]}")
+        close_session()
+        provide([VOICE], tmp_path, print)
+        proxy.shutdown()
+    try:
+        assert (bool(relayed), is_damaged(tmp_path / "piper-en")) == (True, False)
+        with pytest.raises(GameError, match="through the proxy"):
+            provide([EARS], tmp_path, print)
+    finally:
+        close_session()

@@ -67,7 +67,7 @@ def test_say_writes_words_that_can_be_made_out(
         ("en-gb", "Goat… bear", "ɡˈQt… bˈɛː"),
         ("en-us", "happier little loch hello", "hˈæpiəɹ lˈɪTᵊl lˈɑk həlˈO"),
         ("en-gb", "A bottle", "ə bˈɒtᵊl"),
-        ("fr-fr", "James, Joe", "ʤˈAmz, ʤˈQ"),
+        ("fr-fr", "James, Snow", "ʤˈAmz, snˈQ"),
         ("fr-fr", "Le lapin ?", "lə lapˈɛ̃?"),
     ],
 )

@@ -23,8 +23,15 @@ from voice_game.provision import registry, speed
 from voice_game.provision.building import build_once
 from voice_game.provision.catalogue import Model
 from voice_game.provision.checksums import fingerprint, is_altered
+from voice_game.provision.fetching import hub_answers
 from voice_game.provision.installed import can_run, model_folders, models_of, wanted_models
-from voice_game.provision.installing import is_set_up, is_settled, mark_set_up, provide
+from voice_game.provision.installing import (
+    is_postponed,
+    is_set_up,
+    is_settled,
+    mark_set_up,
+    provide,
+)
 from voice_game.speaking.cache import FamilySpeech, SpeechCache
 from voice_game.speaking.narrator import Narrator, NarratorVoice
 from voice_game.speaking.normalising import Normaliser
@@ -56,13 +63,17 @@ class Engines:
         wanted = wanted_models(self.language.code, self.settings.ears, self.settings.voice)
         return [model for model in wanted if model.engine in asked]
 
-    def fetch_missing_models(self) -> None:
-        """The first game in a language fetches what it needs. After that only `setup` does."""
+    def fetch_missing_models(self, *, retry: bool = True) -> None:
+        """The first game in a language fetches what it needs, and later ones what was put off."""
         models, wanted = folders.models(), self.wanted_models()
         missing = [model for model in wanted if not is_settled(model, models)]
+        present = [model for model in wanted if (models / model.name).is_dir()]
+        postponed = [model for model in missing if is_postponed(model, models)]
         if missing and not is_set_up(self.language.code, models):
-            present = [model for model in wanted if (models / model.name).is_dir()]
             self.install([*present, *missing])
+        elif retry and postponed and hub_answers(postponed[0]):
+            with logged("A postponed model was not installed", GameError):
+                self.install([*present, *postponed])
 
     def install(self, wanted: Sequence[Model], source: Path | None = None) -> None:
         """Install or repair these, and find out whether this computer keeps up with the voice."""

@@ -42,7 +42,7 @@ def play(arguments: Namespace) -> None:
     plan = Plan(game, players, arguments.seed, arguments.trace)
     with only_game_in(household.home), _with_restored_progress(household.home):
         # Before the streams open: a microphone is not left running through a long download.
-        _set_up_if_first(household)
+        _finish_set_up(household)
         with _sound_card(household) as card:
             if card.has_speaker:
                 render_if_unprepared(household, plan, partial(_closed_meanwhile, card))
@@ -92,12 +92,12 @@ def _with_restored_progress(home: Path) -> Iterator[None]:
         take_in_waiting_progress(home)
 
 
-def _set_up_if_first(household: Household) -> None:
+def _finish_set_up(household: Household) -> None:
     is_ready = partial(is_set_up, household.language.code, folders.models())
-    if not is_ready():
-        household.engines.fetch_missing_models()
-        if is_ready():
-            offer_launcher(household.language)
+    was_ready = is_ready()
+    household.engines.fetch_missing_models()
+    if is_ready() and not was_ready:
+        offer_launcher(household.language)
 
 
 @contextmanager
@@ -142,7 +142,7 @@ def _adapt(card: SoundCard, terminal: Terminal, household: Household) -> None:
     terminal.switch_to(household.language, plain=settings.plain)
     card.choose(settings.microphone, settings.speaker)
     with _closed_meanwhile(card):
-        household.engines.fetch_missing_models()
+        household.engines.fetch_missing_models(retry=False)  # The children are waiting.
 
 
 @contextmanager

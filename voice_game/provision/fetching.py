@@ -2,11 +2,19 @@
 
 import hashlib
 import logging
+import os
 from pathlib import Path
 
 from voice_game.errors import GameError
 from voice_game.log import described
 from voice_game.provision.catalogue import Model, ModelFile
+
+_REFUSALS = (401, 403, 404)
+_NOT_OFFERED = "the hub does not offer it here"
+
+
+class PassingFault(GameError):
+    """A later try may well succeed."""
 
 
 def sha256_of(path: Path) -> str:
@@ -25,36 +33,86 @@ def find_in(folder: Path, file: ModelFile) -> Path | None:
 
 def download(model: Model, file: ModelFile, folder: Path) -> Path:
     """Shows a progress bar. What is finished stays in `folder` for the next try."""
-    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from huggingface_hub import hf_hub_download
 
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-    path = folder / file.path
+    path, cause = folder / file.path, _NOT_OFFERED
     if is_intact(path, file):
         return path
     for revision in dict.fromkeys((model.revision, "main")):
         try:
-            # Unlike the download, this does not keep retrying for minutes with no connection.
-            url = hf_hub_url(model.repository, file.path, revision=revision)
-            get_hf_file_metadata(url, token=False, timeout=constants.HF_HUB_ETAG_TIMEOUT)
+            _ask_patiently(model, file, revision)
             hf_hub_download(
                 model.repository, file.path, revision=revision, local_dir=folder, token=False
             )
         except Exception as error:  # Its HTTP library's errors as well as its own.
             logging.getLogger(__name__).warning("%s: %s", model.name, described(error))
+            if _status_of(error) in _REFUSALS:
+                continue
             cause = _cause_of(error)
-            continue
+            break
         if is_intact(path, file):
             return path
         path.unlink()
         cause = "it arrived damaged"
     retry = f"voice-game setup --model {model.name}" if model.on_request else "voice-game setup"
-    raise GameError(
-        f"{file.name} for {model.name} could not be downloaded ({cause}); `{retry}` tries again."
-    )
+    failure = f"{file.name} for {model.name} could not be downloaded ({cause})"
+    if cause == _NOT_OFFERED or model.on_request:
+        raise GameError(f"{failure}; `{retry}` tries again.")
+    raise PassingFault(f"{failure}; the next start tries again, as does `{retry}`.")
+
+
+def hub_answers(model: Model) -> bool:
+    """By one request, so that a hub that is still away delays no evening. A no is an answer."""
+    try:
+        _ask(model, model.files[0], model.revision, retry=False)
+    except Exception as error:
+        logging.getLogger(__name__).warning("%s: %s", model.name, described(error))
+        return _status_of(error) in _REFUSALS
+    return True
+
+
+def _ask_patiently(model: Model, file: ModelFile, revision: str) -> None:
+    """The client would also go on retrying where there is no connection at all."""
+    try:
+        _ask(model, file, revision, retry=False)
+    except Exception as error:
+        if not _is_busy(error):
+            raise
+        _ask(model, file, revision, retry=True)
+
+
+def _ask(model: Model, file: ModelFile, revision: str, *, retry: bool) -> None:
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
+
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    for name, proxy in os.environ.items():
+        # GNOME writes a SOCKS proxy in this way, which the client does not know.
+        if name.lower().endswith("_proxy") and proxy.startswith("socks://"):
+            os.environ[name] = proxy.replace("socks", "socks5", 1)
+    url = hf_hub_url(model.repository, file.path, revision=revision)
+    seconds = constants.HF_HUB_ETAG_TIMEOUT
+    get_hf_file_metadata(url, token=False, timeout=seconds, retry_on_errors=retry)
+
+
+def _status_of(error: BaseException) -> int:
+    responses = (getattr(each, "response", None) for each in (error, error.__cause__))
+    return max(getattr(response, "status_code", 0) for response in responses)
+
+
+def _is_busy(error: BaseException) -> bool:
+    return _status_of(error) == 429 or _status_of(error) >= 500
 
 
 def _cause_of(error: BaseException) -> str:
-    for each in (error, error.__cause__):
-        if getattr(getattr(each, "response", None), "status_code", None) in (401, 403, 404):
-            return "the hub does not offer it here"
-    return getattr(error, "strerror", None) or "the hub could not be reached: check the connection"
+    if _is_busy(error):
+        return "the hub is busy"
+    if reason := getattr(error, "strerror", None):
+        return str(reason)
+    from urllib.request import getproxies
+
+    proxies = getproxies()
+    if proxy := proxies.get("https") or proxies.get("all"):
+        if proxy.startswith("socks4"):
+            return "a SOCKS4 proxy cannot be used: choose SOCKS5 or HTTP"
+        return "the hub could not be reached through the proxy: check it and the connection"
+    return "the hub could not be reached: check the connection"

@@ -10,17 +10,23 @@ from voice_game.log import logged
 from voice_game.provision import registry
 from voice_game.provision.catalogue import Model
 from voice_game.provision.checksums import is_damaged, record_checksums
-from voice_game.provision.fetching import download, find_in, is_intact
+from voice_game.provision.fetching import PassingFault, download, find_in, is_intact
 
-__all__ = ["is_damaged", "is_set_up", "is_settled", "mark_set_up", "provide"]
+__all__ = ["is_damaged", "is_postponed", "is_set_up", "is_settled", "mark_set_up", "provide"]
 
 _UNAVAILABLE = "{name}.unavailable"
+_POSTPONED = "{name}.postponed"
 _SET_UP = ".set-up-{language}"
 
 
 def is_settled(model: Model, models: Path) -> bool:
     """Installed, or found not to be had: either way a start has nothing to fetch."""
-    return (models / model.name).is_dir() or _marker(model, models).exists()
+    return (models / model.name).is_dir() or _marker(model, models, _UNAVAILABLE).exists()
+
+
+def is_postponed(model: Model, models: Path) -> bool:
+    """Set-up went on without it, after a fault that may have passed since."""
+    return not is_settled(model, models) and _marker(model, models, _POSTPONED).exists()
 
 
 def is_set_up(language: str, models: Path) -> bool:
@@ -28,7 +34,7 @@ def is_set_up(language: str, models: Path) -> bool:
 
 
 def mark_set_up(language: str, models: Path) -> None:
-    """From now on a game in this language uses what is installed, and downloads nothing."""
+    """From now on a game in this language uses what is installed, and what was postponed."""
     with logged("The end of set-up cannot be recorded", OSError):
         (models / _SET_UP.format(language=language)).touch()
 
@@ -53,7 +59,7 @@ def provide(
         if ears and all(model in failed for model in ears):
             raise failures[0][1]
         for model, failure in failures:
-            _marker(model, models).touch()
+            _mark(model, models, _POSTPONED if isinstance(failure, PassingFault) else _UNAVAILABLE)
             tell(f"{failure} {_what_is_left(model, [m for m in wanted if m not in failed])}")
 
 
@@ -98,11 +104,18 @@ def _install(model: Model, models: Path, source: Path | None) -> None:
         target.rename(work / "damaged")
     ready.rename(target)
     shutil.rmtree(work)
-    _marker(model, models).unlink(missing_ok=True)
+    _mark(model, models, None)
 
 
-def _marker(model: Model, models: Path) -> Path:
-    return models / _UNAVAILABLE.format(name=model.name)
+def _marker(model: Model, models: Path, kind: str) -> Path:
+    return models / kind.format(name=model.name)
+
+
+def _mark(model: Model, models: Path, kind: str | None) -> None:
+    for each in (_UNAVAILABLE, _POSTPONED):
+        _marker(model, models, each).unlink(missing_ok=True)
+    if kind:
+        _marker(model, models, kind).touch()
 
 
 @contextmanager
