@@ -13,10 +13,10 @@ PACKAGE = Path(voice_game.__file__).parent
 ROOT = Path(__file__).parents[1]
 # Each may import only those before it.
 LAYERS = (
-    "errors", "text", "assets", "folders", "log", "durable", "scratch", "worker", "conversation",
-    "storytelling", "games", "worlds", "plots", "events",
-    "languages", "audio", "hearing", "speaking", "provision", "family", "stories", "host",
-    "page", "launcher", "cli", "__main__",
+    "errors", "text", "assets", "folders", "log", "output", "durable", "scratch", "worker",
+    "conversation", "storytelling", "games", "worlds", "plots", "events",
+    "languages", "audio", "hearing", "speaking", "provision", "family", "stories", "sharing",
+    "host", "page", "launcher", "app", "cli", "__main__",
 )  # fmt: skip
 PURE_LAYERS = ("conversation", "storytelling", "games")
 PURE = {"collections", "dataclasses", "enum", "functools", "hashlib", "heapq", "itertools", "math"}

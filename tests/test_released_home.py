@@ -5,7 +5,7 @@ import pytest
 from tests.harness.released import GUESSED_TITLE, HALF_STORY, OWN_TILE, SAMPLE, WHOLE_STORY, move_in
 from tests.harness.simulating import Simulation
 from tests.stories.making import contents
-from voice_game.cli.household import household_for
+from voice_game.app.household import household_for
 from voice_game.cli.main import main
 from voice_game.family.own_words import OwnWords
 from voice_game.family.progress import ProgressStore

@@ -26,8 +26,8 @@ from typing import Any
 import numpy as np
 
 from tests.harness import paper
+from voice_game.app.household import household_for
 from voice_game.audio.samples import HEARING_RATE, Samples, silence
-from voice_game.cli.household import household_for
 from voice_game.conversation.profile import Profile
 from voice_game.conversation.steps import Answer, Ask, Say, Value
 from voice_game.hearing.features.mel import COLUMNS_PER_SECOND, log_mel
@@ -125,7 +125,7 @@ def all_sentences(language: Language) -> list[CheckedSentence]:
 def filled_lines(language: Language, by_line: dict[str, dict[str, Value]]) -> Iterator[Words]:
     """Each wording once: with values that its line was given in play, else that another was."""
     anywhere = {name: value for values in by_line.values() for name, value in values.items()}
-    for key, entry in language.table("lines").items():
+    for key, entry in language.section("lines").items():
         templates = [entry] if isinstance(entry, str) else entry
         fields = (field for each in templates for _, field, _, _ in string.Formatter().parse(each))
         needed = {field.partition(".")[0] for field in fields if field}
@@ -138,7 +138,7 @@ def filled_lines(language: Language, by_line: dict[str, dict[str, Value]]) -> It
 
 
 def sentences_of_nouns(language: Language) -> Iterator[Words]:
-    for forms in language.table("nouns").values():
+    for forms in language.section("nouns").values():
         for form in forms.values():
             for text in form if isinstance(form, list) else [form]:
                 if "{" not in text and text[:1].isupper() and " " in text.strip():

@@ -10,8 +10,8 @@ from collections import Counter, defaultdict
 from contextlib import closing
 from pathlib import Path
 
+from voice_game.app.household import household_for
 from voice_game.cli.hearing import examples_from, read_for_hearing
-from voice_game.cli.household import household_for
 from voice_game.conversation.profile import ANIMALS
 from voice_game.conversation.question import COMMANDS
 from voice_game.hearing.clips import hear_clip

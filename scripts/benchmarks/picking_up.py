@@ -15,9 +15,9 @@ from argparse import Namespace
 from contextlib import closing
 from pathlib import Path
 
+from voice_game.app.household import household_for
 from voice_game.audio.files import read_sound
 from voice_game.audio.samples import HEARING_RATE
-from voice_game.cli.household import household_for
 from voice_game.hearing.sentences.naming import surely_named
 from voice_game.hearing.wording import answers_in, words_of
 from voice_game.worlds.loading import picture_answers

@@ -37,7 +37,7 @@ def texts_in(table: object) -> Iterator[str]:
 def sayings(code: str) -> tuple[list[str], list[str]]:
     """What children are asked to say, and all the other words of the language's wording."""
     language = load_language(code)
-    names = [language.form(noun) for noun in language.table("nouns")]
+    names = [language.form(noun) for noun in language.section("nouns")]
     asked = {word for name in names for word in name.lower().split()}
     asked |= set(texts_in(wording(code)["commands"]))
     asked |= {group.split("/")[0] for group in wording(code)["hearing"]["spellings"]}

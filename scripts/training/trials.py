@@ -148,7 +148,7 @@ def _synthetic() -> Iterator[Recording]:
     """Some of the game's own words, as a child's communication device would say them."""
     for code, voices in _VOICES.items():
         language = load_language(code)
-        names = sorted({language.form(noun).lower() for noun in language.table("nouns")})
+        names = sorted({language.form(noun).lower() for noun in language.section("nouns")})
         for number, name in enumerate(name for name in names if name.isalpha()):
             voice = voices[number % len(voices)]
             yield Recording(_SYNTHETIC, voice, code, name, scene(0.3, say(name, voice, 75), 0.3))

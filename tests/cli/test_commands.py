@@ -12,10 +12,10 @@ from tests.harness import models, voices
 from tests.harness.quick_engines import SparingRecogniser, plain_listening, quickened
 from tests.harness.running import NO_DEVICE, PROGRAM, listed_stories, read_trace, run, typed_game
 from voice_game import folders
+from voice_game.app.household import household_for
 from voice_game.audio.files import read_sound, write_sound
 from voice_game.audio.samples import Clip, silence
 from voice_game.cli import demo, hearing, main
-from voice_game.cli.household import household_for
 from voice_game.family.settings import change_setting
 from voice_game.hearing.recogniser import Caption
 from voice_game.stories.shelf import Shelf

@@ -3,9 +3,9 @@ import pytest
 from tests.harness import voices
 from tests.harness.quick_engines import SparingRecogniser
 from tests.harness.scripted_engines import scripted
+from voice_game.app.household import household_for
 from voice_game.audio.simulated import SimulatedRoom
 from voice_game.cli.doctor import examine
-from voice_game.cli.household import household_for
 
 pytestmark = pytest.mark.usefixtures("whisper_models")
 

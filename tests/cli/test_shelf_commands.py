@@ -10,9 +10,10 @@ import pytest
 
 from tests.harness.quick_engines import quickened
 from tests.stories.making import chirp, same, tell
-from voice_game.cli import exporting, main
-from voice_game.cli.household import household_for
-from voice_game.stories.archive import import_archive
+from voice_game.app import exporting
+from voice_game.app.household import household_for
+from voice_game.cli import main
+from voice_game.sharing.archive import import_archive
 from voice_game.stories.shelf import Shelf
 
 

@@ -8,11 +8,12 @@ from PIL import Image
 
 from tests.harness.quick_engines import quickened
 from tests.stories.making import chirp, contents, sentence, tell
-from voice_game.cli import exporting, main, page
-from voice_game.cli.household import household_for
+from voice_game.app import exporting, page
+from voice_game.app.household import household_for
+from voice_game.cli import main
 from voice_game.family.settings import change_setting
-from voice_game.stories import sound_file
-from voice_game.stories.export import FOLDER, ExportOrder
+from voice_game.sharing import sound_file
+from voice_game.sharing.export import FOLDER, ExportOrder
 from voice_game.stories.shelf import Shelf
 
 

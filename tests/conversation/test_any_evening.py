@@ -86,8 +86,8 @@ def test_what_is_foreseen_is_what_then_happens(seed, game):
     child, request = unruly(seed, 60, willing), conversation.advance().request
     while isinstance(request, Ask):
         reply = child(request)
-        list(conversation.foresee(Answer("stop")))
-        foreseen = list(conversation.foresee(reply))
+        list(conversation.imagine(Answer("stop")))
+        foreseen = list(conversation.imagine(reply))
         passage = conversation.advance(reply)
         assert foreseen == [*passage.steps, passage.request]
         request = passage.request

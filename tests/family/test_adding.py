@@ -10,9 +10,9 @@ from PIL import Image
 
 from tests.harness.paper import play
 from tests.stories.making import contents
+from voice_game.app.household import household_for
 from voice_game.audio.files import encode, read_sound
 from voice_game.audio.samples import BEDTIME_DB, Clip, decibels
-from voice_game.cli.household import household_for
 from voice_game.conversation.steps import Effect
 from voice_game.family.adding import RefusalError, add_message, add_tile, remove
 from voice_game.family.own_tiles import load_own_tiles
@@ -105,7 +105,7 @@ def test_a_refusal_names_its_reason_and_changes_nothing(home):
         with pytest.raises(RefusalError) as refusal:
             adding(home, *given)
         assert refusal.value.reason == reason
-        household_for().language.table("page")[f"refused_{reason}"].format(**refusal.value.values)
+        household_for().language.section("page")[f"refused_{reason}"].format(**refusal.value.values)
     assert contents(home) == before
 
 

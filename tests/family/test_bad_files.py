@@ -6,7 +6,7 @@ import pytest
 
 from tests.family.test_adding import PHOTO, WOOF, memo
 from tests.harness.simulating import Simulation, listening
-from voice_game.cli.household import household_for
+from voice_game.app.household import household_for
 from voice_game.family.adding import add_tile, replace_file
 from voice_game.family.drafts import Draft
 from voice_game.family.file_notices import file_notices, mend

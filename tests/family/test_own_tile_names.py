@@ -3,7 +3,7 @@ from argparse import Namespace
 import pytest
 
 from tests.harness.paper import LANGUAGES
-from voice_game.cli.household import household_for
+from voice_game.app.household import household_for
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from voice_game.cli.household import household_for
+from voice_game.app.household import household_for
 from voice_game.conversation.profile import Profile
 from voice_game.errors import GameError
 from voice_game.family.safe_settings import keep_as_read, usable_settings

@@ -9,12 +9,12 @@ import numpy as np
 from tests.harness import voices
 from tests.harness.quick_engines import NOISE_DB, SparingRecogniser, plain_listening, quickened
 from voice_game import events, folders
+from voice_game.app.evening import Plan, run_evening
+from voice_game.app.household import household_for
+from voice_game.app.trace import traced
 from voice_game.audio.device import Playback
 from voice_game.audio.samples import HEARING_RATE, Clip
 from voice_game.audio.simulated import SimulatedRoom
-from voice_game.cli.evening import Plan, run_evening
-from voice_game.cli.household import household_for
-from voice_game.cli.trace import traced
 from voice_game.host.inputs import Inputs, Press
 from voice_game.stories.shelf import Shelf
 

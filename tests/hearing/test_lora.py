@@ -12,7 +12,7 @@ import pytest
 
 from tests.harness import bedrooms
 from tests.harness.speech import offer, say, scene
-from voice_game.cli.household import household_for
+from voice_game.app.household import household_for
 from voice_game.hearing.clips import hear_clip
 from voice_game.hearing.ears import Ears
 from voice_game.hearing.enhancement.dereverberation import dereverberate

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.harness.speech import offer, say, scene, wording
-from voice_game.cli.household import household_for
+from voice_game.app.household import household_for
 from voice_game.conversation.vocabulary import Verdict, Vocabulary
 from voice_game.errors import GameError
 from voice_game.hearing.clips import hear_clip
@@ -140,7 +140,7 @@ def test_french_rules(word, said):
 @pytest.mark.parametrize("code", WORDS)
 def test_every_noun_of_the_game_has_phones(phones, code):
     language = load_language(code)
-    vocabulary = language.vocabulary(list(language.table("nouns")), ())
+    vocabulary = language.vocabulary(list(language.section("nouns")), ())
     assert vocabulary.options.keys() - fits(phones, scene(0.1), vocabulary).keys() == set()
 
 

@@ -7,11 +7,11 @@ from scipy.signal import fftconvolve
 from tests.harness import voices
 from tests.harness.simulating import Simulation, listening
 from voice_game import folders
+from voice_game.app.engines import Engines
+from voice_game.app.studio import Studio
 from voice_game.audio import files
 from voice_game.audio.loudness import evened
 from voice_game.audio.samples import Clip, decibels
-from voice_game.cli.engines import Engines
-from voice_game.cli.studio import Studio
 from voice_game.speaking.cache import SpeechCache
 from voice_game.stories.readback import positions
 from voice_game.stories.shelf import Shelf

@@ -5,9 +5,9 @@ import soundfile
 from tests.harness import voices
 from tests.harness.simulating import Simulation
 from tests.stories.making import chirp, tell
+from voice_game.app.evening import Plan, _sleep_plan
 from voice_game.audio.effects import Effects
 from voice_game.audio.samples import Clip, decibels
-from voice_game.cli.evening import Plan, _sleep_plan
 from voice_game.family.settings import Settings
 from voice_game.host.inputs import Press
 from voice_game.stories.shelf import Shelf

@@ -33,11 +33,11 @@ def test_with_no_microphone_nobody_is_asked_to_speak(monkeypatch, code, game):
 
 
 def test_each_touch_line_stands_in_for_a_line():
-    lines = LANGUAGES["en"].table("lines")
+    lines = LANGUAGES["en"].section("lines")
     assert {key.removesuffix(BY_TOUCH) for key in lines} <= lines.keys()
 
 
 def test_a_familys_own_language_does_not_turn_to_english(tmp_path):
     (tmp_path / "pt").mkdir()
     (tmp_path / "pt" / "a.toml").write_text('[lines]\nnudge_word = "Diz {word}."')
-    assert load_language("pt", tmp_path).by_touch().table("lines")["nudge_word"] == "Diz {word}."
+    assert load_language("pt", tmp_path).by_touch().section("lines")["nudge_word"] == "Diz {word}."

@@ -9,18 +9,18 @@ import voice_game
 from tests.harness.paper import LANGUAGES
 from tests.harness.worlds import PICTURES
 from voice_game import assets
-from voice_game.cli.household import household_for
+from voice_game.app.household import household_for
 from voice_game.conversation.steps import Text, say
 from voice_game.errors import GameError
 from voice_game.family.settings import change_setting
 from voice_game.languages.language import Language
-from voice_game.languages.loading import available, load_language, shipped_tables
+from voice_game.languages.loading import available, load_language, shipped_sections
 from voice_game.languages.system import system_language
 from voice_game.languages.wording import Wording
 
 ENGLISH, FRENCH = LANGUAGES["en"], LANGUAGES["fr"]
 NEVER_OWN = r"malin|plot_.*_(character|kiss|clown)_"
-OTHERS = [Language(code, shipped_tables(code)) for code in available() if code != "en"]
+OTHERS = [Language(code, shipped_sections(code)) for code in available() if code != "en"]
 
 
 def placeholders(entry):
@@ -36,13 +36,13 @@ def words(language, key, **values):
 
 @pytest.mark.parametrize("other", OTHERS, ids=lambda language: language.code)
 def test_every_language_has_the_same_keys_and_placeholders(other):
-    assert other.tables.keys() == ENGLISH.tables.keys()
-    for name in ENGLISH.tables.keys() - {"kinds", "normalising", "respell"}:
-        assert other.table(name).keys() == ENGLISH.table(name).keys(), name
+    assert other.sections.keys() == ENGLISH.sections.keys()
+    for name in ENGLISH.sections.keys() - {"kinds", "normalising", "respell"}:
+        assert other.section(name).keys() == ENGLISH.section(name).keys(), name
     for name in ("lines", "terminal"):
-        for key, entry in ENGLISH.table(name).items():
+        for key, entry in ENGLISH.section(name).items():
             if not key.startswith("plot_"):  # Each language tells a plot in its own way.
-                assert placeholders(other.table(name)[key]) == placeholders(entry), key
+                assert placeholders(other.section(name)[key]) == placeholders(entry), key
 
 
 def test_every_line_that_the_code_names_exists():
@@ -51,13 +51,13 @@ def test_every_line_that_the_code_names_exists():
     calls = (n for n in nodes if isinstance(n, ast.Call) and getattr(n.func, "id", "") == "say")
     named = {call.args[0].value for call in calls if isinstance(call.args[0], ast.Constant)}
     assert len(named) > 100
-    assert named <= ENGLISH.table("lines").keys()
+    assert named <= ENGLISH.section("lines").keys()
 
 
 @pytest.mark.parametrize("language", LANGUAGES.values(), ids=LANGUAGES)
 def test_every_sound_has_a_caption_and_every_picture_a_tale(language):
     for sound in assets.sounds():
-        assert sound.partition(".")[0] in {*language.table("sounds"), *language.table("nouns")}
+        assert sound.partition(".")[0] in {*language.section("sounds"), *language.section("nouns")}
     assert len({language.form(picture, "tale") for picture in PICTURES}) == len(PICTURES)
 
 
@@ -84,7 +84,7 @@ def test_french_has_genders_elision_and_contractions():
 )
 def test_verbs_agree_with_a_plural_thing_or_tile(language, name, singular):
     own, said = language.with_own_noun("own-1", name, ""), []
-    for key, entry in own.table("lines").items():
+    for key, entry in own.section("lines").items():
         names = set().union(*placeholders(entry))
         if names & {"thing", "picture", "tile"} and not re.match(NEVER_OWN, key):
             values = {n: "own-1" if n in ("thing", "picture", "tile") else Text("x") for n in names}

@@ -17,7 +17,7 @@ from voice_game.cli import launching
 from voice_game.errors import GameError
 from voice_game.launcher import installing, macos, windows
 
-WORDS, PICTURE = LANGUAGES["fr"].table("launcher"), Image.new("RGBA", (64, 64), "navy")
+WORDS, PICTURE = LANGUAGES["fr"].section("launcher"), Image.new("RGBA", (64, 64), "navy")
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="a desktop entry")
 
 

@@ -20,7 +20,7 @@ from tests.page.browsing import axe_findings, pass_gate, shelve
 from voice_game.launcher import installing, supervisor
 
 pytestmark = [pytest.mark.full, pytest.mark.skipif(not shutil.which("gio"), reason="needs GLib")]
-WORDS = LANGUAGES["en"].table("launcher")
+WORDS = LANGUAGES["en"].section("launcher")
 
 
 def until(condition):
@@ -99,7 +99,7 @@ def test_an_evening_with_no_terminal(desktop, browser, home):
     assert axe_findings(tab) == []
 
     press("shelf")
-    pass_gate(game, LANGUAGES["en"].table("page"))
+    pass_gate(game, LANGUAGES["en"].section("page"))
     with tab.expect_download() as download:
         game.get_by_role("button", name="Back up every story").click()
     assert download.value.path().read_bytes().startswith(b"PK")

@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 
 from tests.harness.worlds import PICTURES
 from tests.stories.making import chirp
-from voice_game.cli.household import household_for
-from voice_game.cli.page import open_page
+from voice_game.app.household import household_for
+from voice_game.app.page import open_page
 from voice_game.conversation.question import COMMANDS
 from voice_game.events import Button, LineSpoken, ListeningBegan, QuestionOpened
 from voice_game.games.dodo.tiles import THINGS
@@ -34,7 +34,7 @@ class Staged:
 
     def __init__(self, page, inputs, language):
         self.url, self.inputs, self.language = page.url, inputs, language
-        self.words = language.table("page")
+        self.words = language.section("page")
         self.emit = page.read
         self.question = None
         self._ids = itertools.count(1)

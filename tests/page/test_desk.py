@@ -9,7 +9,7 @@ from tests.harness.released import move_in
 from tests.page.browsing import button, eventually, pass_gate, press_gate_numbers, shelve, staged
 from voice_game.family.own_words import OwnWords
 from voice_game.family.settings import change_setting, load_settings
-from voice_game.stories.archive import export_backup
+from voice_game.sharing.archive import export_backup
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Sentence
 

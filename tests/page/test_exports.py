@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.page.browsing import axe_findings, pass_gate, shelve, staged
-from voice_game.cli import page
+from voice_game.app import page
 from voice_game.page import export_routes
 
 pytestmark = pytest.mark.full

@@ -9,7 +9,7 @@ from tests.harness.paper import play, scripted
 from tests.page.browsing import SIZES, axe_findings, staged
 from tests.page.test_table import MISFITS
 from tests.page.test_whole_game import playing, questions
-from voice_game.cli.household import household_for
+from voice_game.app.household import household_for
 from voice_game.conversation.steps import Ask, Show
 from voice_game.events import ViewShown
 from voice_game.family.settings import change_setting

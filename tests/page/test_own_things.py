@@ -16,8 +16,8 @@ from tests.page.browsing import (
     pass_gate,
     staged,
 )
+from voice_game.app.household import household_for
 from voice_game.audio.files import encode, read_sound
-from voice_game.cli.household import household_for
 from voice_game.events import ViewShown
 from voice_game.family.own_tiles import load_own_tiles
 from voice_game.family.settings import change_setting, load_settings

@@ -10,10 +10,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.harness.paper import LANGUAGES, WORLDS
+from voice_game.app.evening import Plan, run_evening
+from voice_game.app.household import household_for
+from voice_game.app.page import open_page
 from voice_game.audio.device import Block, Playback
-from voice_game.cli.evening import Plan, run_evening
-from voice_game.cli.household import household_for
-from voice_game.cli.page import open_page
 from voice_game.events import QuestionOpened
 from voice_game.family.settings import change_setting
 from voice_game.host.inputs import Inputs

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.harness.simulating import Simulation
 from tests.page.browsing import eventually
-from voice_game.cli.page import open_page
+from voice_game.app.page import open_page
 
 
 class Watched(Simulation):

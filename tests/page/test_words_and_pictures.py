@@ -5,7 +5,7 @@ import pytest
 
 import voice_game.page
 from voice_game import assets
-from voice_game.cli.household import household_for
+from voice_game.app.household import household_for
 from voice_game.conversation.profile import ANIMALS
 from voice_game.family.options import CHILD, GAME
 from voice_game.family.values import Choice
@@ -30,12 +30,12 @@ def test_every_word_and_setting_on_the_page_is_in_the_language(code):
             f"setting_{key}",
             *(f"value_{c}" for c in choices if c not in (*ANIMALS, *available())),
         }
-    assert wanted - set(load_language(code).table("page")) == set()
+    assert wanted - set(load_language(code).section("page")) == set()
 
 
 def test_answers_have_pictures_and_anything_else_gets_a_tile():
     household = household_for()
-    nouns = set(household.language.table("nouns"))
+    nouns = set(household.language.section("nouns"))
     nouns -= {noun for noun in nouns if noun.startswith(("all-", "side-", "spot-"))}
     nouns.remove(FALLBACK.stem)
     assert {noun for noun in nouns if picture_for(noun, household.picture) == FALLBACK} == set()

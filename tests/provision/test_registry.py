@@ -14,10 +14,10 @@ from tests.harness import models
 from tests.harness.scripted_engines import ScriptedRecogniser, babbled, scripted
 from tests.harness.speech import offer, scene
 from voice_game import assets
+from voice_game.app import engines as engines_module
+from voice_game.app.household import household_for
 from voice_game.audio.files import write_sound
-from voice_game.cli import engines as engines_module
 from voice_game.cli.hearing import hear
-from voice_game.cli.household import household_for
 from voice_game.conversation.vocabulary import Verdict
 from voice_game.hearing.clips import hear_clip
 from voice_game.provision.installing import mark_set_up, provide

@@ -7,8 +7,8 @@ import pytest
 
 from tests.harness.paper import LANGUAGES
 from tests.harness.scripted_engines import ScriptedVoice
+from voice_game.app.household import household_for
 from voice_game.audio.samples import Clip
-from voice_game.cli.household import household_for
 from voice_game.conversation.steps import Text, say
 from voice_game.family.settings import change_setting
 from voice_game.languages.wording import Wording, Words
@@ -69,11 +69,11 @@ def test_a_slower_pace_is_longer_at_the_same_pitch():
 
 
 def test_respelling_takes_whole_words_and_the_longest_first():
-    respell = Respelling(LANGUAGES["fr"].table("respell"))
+    respell = Respelling(LANGUAGES["fr"].section("respell"))
     assert respell("Oups ! 4 de plus, de plus près, soupsir") == (
         "oupse ! 4 de plusse, de plus près, soupsir"
     )
-    assert "use your" not in LANGUAGES["fr"].table("respell")
+    assert "use your" not in LANGUAGES["fr"].section("respell")
 
 
 def test_a_parents_spelling_of_a_name_reaches_the_voice(home):

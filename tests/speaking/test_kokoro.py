@@ -9,9 +9,9 @@ import pytest
 from tests.harness import models
 from tests.harness.room import RATE, Room
 from tests.harness.running import PROGRAM, needs_room, run
+from voice_game.app.household import household_for
 from voice_game.audio.files import read_sound
 from voice_game.audio.samples import BEDTIME_DB, HEARING_RATE, decibels
-from voice_game.cli.household import household_for
 from voice_game.hearing.scorers.whisper.model import Whisper
 from voice_game.languages.loading import load_language
 from voice_game.provision.checksums import record_checksums
@@ -89,7 +89,7 @@ def test_phonemes_are_spelt_as_the_model_learnt_them(folder, tag, text, phonemes
 )
 def test_words_that_the_phonemiser_misreads_are_respelt(code, text, sounds):
     phonemiser = pytest.importorskip("piper.phonemize_espeak").EspeakPhonemizer()
-    respelt = Respelling(load_language(code).table("respell"))(text)
+    respelt = Respelling(load_language(code).section("respell"))(text)
     (sentence,) = phonemiser.phonemize("en-us" if code == "en" else code, respelt)
     assert sounds in "".join(sentence)
     assert "ɡʁ" not in "".join(sentence), "the letter y was named"

@@ -10,9 +10,9 @@ from tests.harness import paper
 from tests.harness.scripted_engines import ScriptedVoice
 from tests.harness.simulating import Simulation
 from voice_game import folders
-from voice_game.cli import ahead, engines
-from voice_game.cli.evening import later_evenings
-from voice_game.cli.household import household_for
+from voice_game.app import engines, render_ahead
+from voice_game.app.evening import later_evenings
+from voice_game.app.household import household_for
 from voice_game.conversation.chance import Chance
 from voice_game.conversation.context import EveningSetup
 from voice_game.conversation.driver import Conversation
@@ -20,8 +20,8 @@ from voice_game.conversation.evening import Evening
 from voice_game.conversation.steps import Answer, Say, say
 from voice_game.family.seeds import coming_seed, take_seed
 from voice_game.games.catalogue import GAMES
-from voice_game.host.outlook import Outlook, Prospect
-from voice_game.host.render_ahead import AheadRenderer
+from voice_game.host.render_ahead.coming_lines import ComingLines, ImaginedPoint
+from voice_game.host.render_ahead.renderer import AheadRenderer
 from voice_game.languages.wording import Wording
 from voice_game.provision import speed
 from voice_game.speaking.cache import SpeechCache
@@ -39,9 +39,9 @@ class SlowVoice(ScriptedVoice):
 
 def foreseen(seed, branching=0, later=lambda *_: None):
     conversation = Conversation(SETUP, Evening(Chance(seed)))
-    outlook = Outlook(later, branching)
-    outlook.add(Prospect(conversation, conversation.advance(), Wording(ENGLISH)))
-    return (words.text for words in outlook if words)
+    coming = ComingLines(later, branching)
+    coming.add(ImaginedPoint(conversation, conversation.advance(), Wording(ENGLISH)))
+    return (words.text for words in coming if words)
 
 
 def said(child=paper.willing, seed=1):
@@ -115,12 +115,12 @@ def slow_household(household, voice, monkeypatch, cache):
 
 def test_set_up_renders_the_opening_once(monkeypatch, tmp_path):
     household = slow_household(household_for(), voice := SlowVoice(), monkeypatch, tmp_path)
-    extent = replace(ahead.EXTENTS["opening"], sentences=30)
-    ahead.render_ahead(household, extent)
+    extent = replace(render_ahead.EXTENTS["opening"], sentences=30)
+    render_ahead.render_ahead(household, extent)
     assert len(voice.rendered) == 30
     opening = " ".join(islice(foreseen(coming_seed(folders.home())), 2))
     assert opening.split(". ")[-1] in voice.rendered
-    ahead.render_ahead(household, extent)
+    render_ahead.render_ahead(household, extent)
     assert len(voice.rendered) == 30
 
 

@@ -15,9 +15,9 @@ import pytest
 
 from tests.stories.making import chirp, contents, keepsake, same, sentence, tell
 from voice_game.errors import GameError
+from voice_game.sharing.sound_file import export_sound
 from voice_game.stories.retrying_shelf import RetryingShelf
 from voice_game.stories.shelf import Shelf
-from voice_game.stories.sound_file import export_sound
 
 TILES = 3
 

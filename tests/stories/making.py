@@ -7,7 +7,7 @@ import numpy as np
 from voice_game import assets
 from voice_game.audio.samples import Clip
 from voice_game.languages.loading import load_language
-from voice_game.stories.keepsake import Keepsake
+from voice_game.sharing.keepsake import Keepsake
 from voice_game.stories.readback import positions
 from voice_game.stories.story import Sentence
 

@@ -8,9 +8,9 @@ import pytest
 from tests.harness.released import GUESSED_TITLE, WHOLE_STORY, move_in
 from tests.stories.making import keepsake
 from voice_game.cli.main import main
-from voice_game.stories.film import export_film
+from voice_game.sharing.film import export_film
+from voice_game.sharing.storybook import export_storybook
 from voice_game.stories.shelf import Shelf
-from voice_game.stories.storybook import export_storybook
 
 FIRST, SECOND = "A green dragon lived under the stairs.", "My grandmother baked seven cakes."
 

@@ -11,13 +11,13 @@ from voice_game.conversation.steps import TITLE
 from voice_game.conversation.tale import Quote
 from voice_game.languages.loading import load_language
 from voice_game.languages.wording import Words
+from voice_game.sharing.film import _shots
+from voice_game.sharing.storybook import export_storybook
 from voice_game.stories.covers import last_cover
-from voice_game.stories.film import _shots
 from voice_game.stories.friends import friends_who_can_visit
 from voice_game.stories.readback import positions, script
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import FriendName, Narration
-from voice_game.stories.storybook import export_storybook
 
 
 @pytest.fixture

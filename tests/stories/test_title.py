@@ -5,7 +5,7 @@ import pytest
 
 from tests.stories.making import chirp, contents, same, sentence, tell
 from voice_game.errors import GameError
-from voice_game.stories.archive import export_archive, import_archive
+from voice_game.sharing.archive import export_archive, import_archive
 from voice_game.stories.rescue import rescue
 from voice_game.stories.retrying_shelf import RetryingShelf
 from voice_game.stories.shelf import Shelf

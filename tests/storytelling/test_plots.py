@@ -47,7 +47,7 @@ def wanted_lines(plot):
 
 
 def lines_of(name, code):
-    start, lines = f"plot_{name}_", LANGUAGES[code].table("lines")
+    start, lines = f"plot_{name}_", LANGUAGES[code].section("lines")
     return {key.removeprefix(start): line for key, line in lines.items() if key.startswith(start)}
 
 

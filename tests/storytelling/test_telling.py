@@ -43,7 +43,9 @@ def level_asked(step):
 def test_every_tile_and_a_familys_own_can_be_worded_in_every_part(code):
     language = LANGUAGES[code].with_own_noun("own-1", "Mamie", "")
     starts = ("meet_", "again_", "ask_", "opening_", "lead_", "why_", "trouble_", "pick", "tale")
-    keys = [key for key in language.table("lines") if key.startswith(starts) and "call" not in key]
+    keys = [
+        key for key in language.section("lines") if key.startswith(starts) and "call" not in key
+    ]
     wording = Wording(language)
     for tile, key in itertools.product((*WORLDS["picture_answers"], "that-picture", "own-1"), keys):
         values = {"pick": "cake", "thing": "cake", "options": ("cake",)}

@@ -1,1 +1,1 @@
-"""The command line: arguments in, parts wired together. Internal."""
+"""The command line: its arguments, and what it prints. Internal."""

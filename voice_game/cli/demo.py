@@ -5,12 +5,11 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from voice_game.app.evening import Plan, run_evening
+from voice_game.app.household import Household, household_for
 from voice_game.audio.files import FORMATS, write_sound
 from voice_game.audio.samples import Clip
 from voice_game.audio.simulated import SimulatedRoom
-from voice_game.cli.evening import Plan, run_evening
-from voice_game.cli.household import Household, household_for
-from voice_game.cli.output import tell_adult
 from voice_game.cli.terminal import Terminal
 from voice_game.errors import GameError
 from voice_game.events import Event, ListeningBegan
@@ -18,6 +17,7 @@ from voice_game.family.settings import Settings
 from voice_game.games.catalogue import GAMES
 from voice_game.host.inputs import Inputs
 from voice_game.languages.language import Language
+from voice_game.output import tell_adult
 from voice_game.provision import registry
 from voice_game.speaking.narrator import Narrator, Utterance
 

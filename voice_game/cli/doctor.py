@@ -9,14 +9,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from voice_game import folders
+from voice_game.app.household import Household, household_for
+from voice_game.app.wiring import host_parts
 from voice_game.audio.conditioning import SILENT_DB
 from voice_game.audio.device import Device
 from voice_game.audio.samples import decibels
 from voice_game.audio.sound_card import SoundCard
-from voice_game.cli.household import Household, household_for
 from voice_game.cli.native_output import native_messages_hidden
-from voice_game.cli.output import printable
-from voice_game.cli.wiring import host_parts
 from voice_game.conversation.profile import Profile
 from voice_game.conversation.steps import Ask, Effect, Pause, say
 from voice_game.errors import GameError
@@ -28,6 +27,7 @@ from voice_game.host.frame_clock import MicrophoneLost
 from voice_game.host.inputs import Inputs
 from voice_game.host.microphone import Microphone
 from voice_game.host.questions import QuestionAsker
+from voice_game.output import printable
 from voice_game.provision.installing import is_damaged
 from voice_game.speaking.narrator import Narrator, Utterance
 from voice_game.stories.shelf import Shelf

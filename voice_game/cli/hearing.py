@@ -6,10 +6,9 @@ from contextlib import closing
 from pathlib import Path
 
 from voice_game import folders
+from voice_game.app.household import household_for
 from voice_game.audio.files import read_sound
 from voice_game.audio.samples import HEARING_RATE, Samples
-from voice_game.cli.household import household_for
-from voice_game.cli.output import printable_line, tell_adult
 from voice_game.conversation.question import COMMANDS
 from voice_game.conversation.vocabulary import Phrases
 from voice_game.errors import GameError
@@ -19,6 +18,7 @@ from voice_game.hearing.ears import Ears
 from voice_game.hearing.endpointing.parameters import ENDPOINTING
 from voice_game.hearing.scorers.own_words import Example
 from voice_game.languages.language import Language
+from voice_game.output import printable_line, tell_adult
 from voice_game.provision.installed import is_any_installed
 
 _MOST_CHOICES, _LONGEST_CHOICE, _MOST_RECORDINGS = 50, 60, 20

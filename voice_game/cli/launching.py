@@ -6,14 +6,14 @@ import sys
 import threading
 from argparse import Namespace
 
-from voice_game.cli.output import confirmed, tell_adult
 from voice_game.errors import GameError
 from voice_game.languages.language import Language
+from voice_game.output import confirmed, tell_adult
 from voice_game.page.browser import LAUNCHER_VARIABLE, has_desktop
 
 
 def launcher(arguments: Namespace) -> None:
-    from voice_game.cli.household import household_for
+    from voice_game.app.household import household_for
     from voice_game.launcher.installing import remove
 
     if arguments.remove:
@@ -64,5 +64,7 @@ def stop_with_launcher() -> None:
 def _install(language: Language) -> None:
     from voice_game.launcher.installing import install
 
-    print(f"Added “{language.table('launcher')['name']}” to your applications: {install(language)}")
+    print(
+        f"Added “{language.section('launcher')['name']}” to your applications: {install(language)}"
+    )
     print("`voice-game launcher --remove` takes it away.")

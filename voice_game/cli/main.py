@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from voice_game import folders
 from voice_game.cli.arguments import build_parser, ignored_flags
 from voice_game.cli.launching import stop_with_launcher
-from voice_game.cli.output import tell_adult
 from voice_game.errors import GameError
 from voice_game.family.store_python import gather_earlier_homes
 from voice_game.log import described, start_log
+from voice_game.output import tell_adult
 from voice_game.scratch import erase_abandoned_scratch
 
 _INTERRUPTED = 130

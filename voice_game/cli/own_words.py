@@ -3,12 +3,12 @@
 from argparse import Namespace
 
 from voice_game import folders
-from voice_game.cli.output import confirmed, printable_line
 from voice_game.cli.playing import give_lesson
 from voice_game.errors import GameError
 from voice_game.family.ini import folded
 from voice_game.family.own_words import OwnWords
 from voice_game.family.settings import load_settings
+from voice_game.output import confirmed, printable_line
 
 _CONSENT = (
     "The game will keep an outline of how {name} says the words that it does not understand, and "

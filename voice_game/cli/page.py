@@ -1,57 +1,14 @@
-"""The picture table beside a game, and `shelf`, which opens it with none."""
+"""`shelf`: the page with no game beside it."""
 
 import signal
-import threading
 import time
 from argparse import Namespace
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
-from pathlib import Path
+from contextlib import ExitStack, closing, suppress
 
-from voice_game.audio.samples import Clip
-from voice_game.cli.household import Household, household_for
-from voice_game.cli.studio import Studio
-from voice_game.cli.trace import Trace
-from voice_game.conversation.steps import TITLE
-from voice_game.errors import GameError
+from voice_game.app.household import household_for
+from voice_game.app.page import open_page
+from voice_game.app.trace import Trace
 from voice_game.events import EveningEnded, PageServed, broadcast
-from voice_game.host.inputs import Inputs
-from voice_game.log import logged
-from voice_game.page.browser import opening_browser
-from voice_game.page.server import PageServer
-from voice_game.page.services import PageServices
-from voice_game.page.state import PageState
-from voice_game.stories.export import ExportOrder
-from voice_game.stories.shelf import Shelf
-from voice_game.stories.story import Story
-
-
-@contextmanager
-def open_page(household: Household, inputs: Inputs | None) -> Iterator[PageServer]:
-    """With no `inputs` there is no game, and the page opens on the shelf."""
-
-    def current() -> Household:
-        nonlocal household
-        with logged("The page keeps its earlier settings", GameError):
-            household = household.refreshed()
-        return household
-
-    with closing(_Storyteller(current)) as teller:
-        services = PageServices(
-            household.home,
-            lambda: current().settings,
-            lambda: current().language,
-            lambda name: current().picture(name),
-            _export,
-            teller.read_page,
-            _speak,
-            lambda name: current().effects().clip(name),
-        )
-        with (
-            closing(PageServer(services, PageState(inputs))) as server,
-            opening_browser(server.url, server.serving),
-        ):
-            yield server
 
 
 def shelf(arguments: Namespace) -> None:
@@ -67,42 +24,7 @@ def shelf(arguments: Namespace) -> None:
         emit = broadcast([stack.enter_context(closing(trace))] if trace else [])
         with suppress(KeyboardInterrupt), open_page(household, None) as page:
             emit(PageServed(page.url))
-            print(household.language.table("page")["shelf_at"].format(url=page.url), flush=True)
+            print(household.language.section("page")["shelf_at"].format(url=page.url), flush=True)
             while True:
                 time.sleep(3600)
         emit(EveningEnded("interrupted"))
-
-
-def _speak(text: str) -> Clip:
-    from voice_game.cli.say import spoken
-
-    return spoken(household_for(), text)
-
-
-def _export(stories: Shelf, order: ExportOrder, out: Path, report: Callable[[float], None]) -> None:
-    from voice_game.cli.exporting import export_to
-
-    export_to(stories, order, out, report, in_instalments=True)
-
-
-class _Storyteller:
-    """Reads stories for the browser. A voice is loaded only once a story needs it."""
-
-    def __init__(self, household: Callable[[], Household]) -> None:
-        self._household = household
-        self._edition: object = None
-        self._studios: dict[str, Studio] = {}
-        self._turn = threading.Lock()
-
-    def read_page(self, stories: Shelf, story: Story, page: int, start: float) -> Clip:
-        with self._turn:
-            if (edition := self._household().edition) != self._edition:
-                self.close()
-                self._studios, self._edition = {}, edition
-            if story.language not in self._studios:
-                self._studios[story.language] = Studio(household_for(story_language=story.language))
-            return self._studios[story.language].piece(stories, story, TITLE + page, start)
-
-    def close(self) -> None:
-        for studio in tuple(self._studios.values()):
-            studio.close()

@@ -9,26 +9,26 @@ from functools import partial
 from pathlib import Path
 
 from voice_game import folders
+from voice_game.app.evening import Plan, run_evening
+from voice_game.app.household import Household, household_for
+from voice_game.app.render_ahead import render_if_unprepared
 from voice_game.audio.sound_card import SoundCard
 from voice_game.audio.spare_cores import is_short_of_cores
-from voice_game.cli.ahead import render_if_unprepared
-from voice_game.cli.evening import Plan, run_evening
-from voice_game.cli.household import Household, household_for
 from voice_game.cli.keyboard import reading_keyboard
 from voice_game.cli.launching import offer_launcher
 from voice_game.cli.native_output import native_messages_hidden
-from voice_game.cli.output import tell_adult
 from voice_game.cli.terminal import Terminal
 from voice_game.conversation.profile import Profile
+from voice_game.conversation.steps import EndReason, SwitchLanguage
 from voice_game.errors import GameError
 from voice_game.events import Event, EventReader, Notice, PageServed
 from voice_game.family.game_lock import only_game_in
 from voice_game.family.own_words import OwnWords
 from voice_game.family.restoring.progress import take_in_waiting_progress
 from voice_game.games.catalogue import GAMES
-from voice_game.host.host import LanguageSwitch
 from voice_game.host.inputs import Inputs
 from voice_game.host.suspend_watcher import SuspendWatcher
+from voice_game.output import tell_adult
 from voice_game.provision.installing import is_set_up
 from voice_game.stories.shelf import Shelf
 
@@ -128,13 +128,12 @@ def _run(household: Household, card: SoundCard, plan: Plan, arguments: Namespace
         end_stops = not card.has_microphone and not table and not plan.replay
         stack.enter_context(reading_keyboard(inputs, terminal, typing=typing, end_stops=end_stops))
         watcher = stack.enter_context(closing(SuspendWatcher()))
-        while True:
-            try:
-                _evening(household, card, replace(plan, watched=table), inputs, terminal, watcher)
-                return
-            except LanguageSwitch as switch:
-                household = household_for(Namespace(**vars(arguments) | {"language": switch.code}))
-                _adapt(card, terminal, household)
+        plan = replace(plan, watched=table)
+        while isinstance(
+            outcome := _evening(household, card, plan, inputs, terminal, watcher), SwitchLanguage
+        ):
+            household = household_for(Namespace(**vars(arguments) | {"language": outcome.code}))
+            _adapt(card, terminal, household)
 
 
 def _adapt(card: SoundCard, terminal: Terminal, household: Household) -> None:
@@ -161,17 +160,17 @@ def _evening(
     inputs: Inputs,
     terminal: Terminal,
     watcher: SuspendWatcher,
-) -> None:
+) -> EndReason | SwitchLanguage:
     readers: list[EventReader] = [terminal]
     opening: list[Event] = []
     with ExitStack() as stack:
         if plan.watched:
-            from voice_game.cli.page import open_page
+            from voice_game.app.page import open_page
 
             page = stack.enter_context(open_page(household, inputs))
             readers.append(page.read)
             opening.append(PageServed(page.url))
-        run_evening(
+        return run_evening(
             household, card, plan, inputs, readers,
             opening=opening, was_suspended=lambda: watcher.was_suspended,
             adapt=partial(_adapt, card, terminal),

@@ -7,7 +7,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from voice_game import folders
-from voice_game.cli.output import printable, tell_adult
 from voice_game.errors import GameError
 from voice_game.family.ini import as_key, folded, unquoted
 from voice_game.family.safe_settings import usable_settings
@@ -18,6 +17,7 @@ from voice_game.family.settings import (
     describe,
     load_settings,
 )
+from voice_game.output import printable, tell_adult
 from voice_game.speaking.names import needs_said_as
 
 

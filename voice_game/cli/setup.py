@@ -4,11 +4,11 @@ from argparse import Namespace
 from contextlib import closing
 
 from voice_game import folders
-from voice_game.cli.ahead import EXTENTS, render_ahead
-from voice_game.cli.household import household_for
+from voice_game.app.household import household_for
+from voice_game.app.render_ahead import EXTENTS, render_ahead
 from voice_game.cli.launching import offer_launcher
-from voice_game.cli.output import tell_adult
 from voice_game.errors import GameError
+from voice_game.output import tell_adult
 from voice_game.provision import registry, speed
 from voice_game.provision.catalogue import catalogue
 

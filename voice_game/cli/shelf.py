@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from voice_game import folders
-from voice_game.cli.output import confirmed, printable_line, tell_adult
 from voice_game.errors import GameError
+from voice_game.output import confirmed, printable_line, tell_adult
 from voice_game.stories.names import TITLE
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Sentence, Story
@@ -114,7 +114,7 @@ def delete(arguments: Namespace) -> None:
 
 
 def import_stories(arguments: Namespace) -> None:
-    from voice_game.stories.archive import import_archive
+    from voice_game.sharing.archive import import_archive
     from voice_game.stories.rescue import discard_if_rescued
 
     with open_shelf() as shelf:

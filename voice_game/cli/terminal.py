@@ -6,10 +6,10 @@ from rich.console import Console
 from rich.style import Style
 
 from voice_game import events
-from voice_game.cli.output import printable, printable_line
 from voice_game.cli.screen_writer import ScreenWriter
 from voice_game.conversation.steps import ANY_SOUND
 from voice_game.languages.language import Language
+from voice_game.output import printable, printable_line
 
 
 class Terminal:
@@ -58,7 +58,7 @@ class Terminal:
                 assert_never(event)
 
     def switch_to(self, language: Language, *, plain: bool) -> None:
-        self._words = language.table("terminal")
+        self._words = language.section("terminal")
         self._plain = plain
         console = Console()
         # An old Windows console takes its colours by calls of its own, and not in the text.

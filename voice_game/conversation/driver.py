@@ -44,7 +44,7 @@ class Conversation:
         twin._checkpoint, twin._replies = self._checkpoint, self._replies
         return twin
 
-    def foresee(self, reply: Reply) -> Iterator[Step]:
+    def imagine(self, reply: Reply) -> Iterator[Step]:
         """Yield, lazily, what would follow this reply. The real evening is untouched."""
         flow = self._caught_up()
         step = flow.send(reply)

@@ -12,7 +12,7 @@ class Vocabulary:
     language: str  # Whisper's code for it.
     options: Phrases
     commands: Phrases = field(default_factory=dict)
-    # The [hearing] table of the language's hearing.toml: carrier phrases, decoys and the like.
+    # The [hearing] section of the language's hearing.toml: carrier phrases, decoys and the like.
     hints: Phrases = field(default_factory=dict)
 
 

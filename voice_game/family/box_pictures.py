@@ -16,7 +16,10 @@ def remember_picture(home: Path, language: Language, said: str) -> bool:
     name = _name_in(said, language)
     if not 0 < len(name.split()) <= _MOST_WORDS:
         return False
-    nouns = (*map(language.phrases, language.table("nouns")), *language.table("commands").values())
+    nouns = (
+        *map(language.phrases, language.section("nouns")),
+        *language.section("commands").values(),
+    )
     taken = {_name_in(way, language) for ways in nouns for way in ways}
     if taken & {name, language.own_entry(name)["name"]}:
         return False

@@ -37,7 +37,7 @@ class AudioPlay:
         """`prompts_in` gives a language's own wording and voice, if stories may be in several."""
         self._clock, self._prompts, self._emit = parts.clock, parts.prompts, parts.emit
         self._device = device
-        self._guessed = parts.language.table("storybook")["guessed"]
+        self._guessed = parts.language.section("storybook")["guessed"]
         self._effects = effects
         self._music = music and device.has_speaker
         self._prompts_in = prompts_in or (lambda _: parts.prompts)

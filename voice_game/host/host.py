@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, assert_never
 
 from voice_game.audio.loudness import evened
@@ -14,13 +14,13 @@ from voice_game.events import EveningEnded, StoryBegan, ViewShown
 from voice_game.family.progress import ProgressStore
 from voice_game.host.evening_stories import LONGEST_CAPTION_WAIT, Contribution, EveningStories
 from voice_game.host.fault_reporter import FaultReporter
-from voice_game.host.foresight import opening_effect, prepare_passage, prepare_replies
 from voice_game.host.frame_clock import Halt, MicrophoneLost
 from voice_game.host.parts import HostParts
 from voice_game.host.questions import QuestionAsker
 from voice_game.host.reading import StoryReader
 from voice_game.host.recording import SentenceRecorder
-from voice_game.host.render_ahead import AheadRenderer
+from voice_game.host.render_ahead.renderer import AheadRenderer
+from voice_game.host.render_ahead.replies import opening_effect, prepare_passage, prepare_replies
 from voice_game.host.sleep import SleepSounds
 from voice_game.stories.readback import Part
 from voice_game.stories.story import Narration
@@ -28,18 +28,15 @@ from voice_game.stories.story import Narration
 _LAST_SOUND_SECONDS = 0.3  # What is still in the device's buffers.
 
 
-class LanguageSwitch(Exception):
-    """The evening has not ended, but must be built again in another language."""
-
-    def __init__(self, code: str) -> None:
-        self.code = code
-
-
-class SettingsChange(Exception):
+@dataclass(frozen=True)
+class SettingsChanged:
     """The evening must be built again from the family's files, and go on from here."""
 
-    def __init__(self, evening: Evening[Any]) -> None:
-        self.evening = evening
+    evening: Evening[Any]
+
+
+# Only a reason ends the evening. After the others it is built again.
+HostOutcome = steps.EndReason | steps.SwitchLanguage | SettingsChanged
 
 
 class Host:
@@ -69,23 +66,20 @@ class Host:
         self._asleep_in: str | None = None  # The world of the last good night.
         self._ears_loading: Future[None] | None = None
 
-    def run(self, conversation: Conversation) -> steps.EndReason:
-        reason: steps.EndReason | None = "failed"
+    def run(self, conversation: Conversation) -> HostOutcome:
+        outcome: HostOutcome = "failed"
         try:
-            reason = self._converse(conversation)
+            outcome = self._converse(conversation)
         except Halt as halt:
-            reason = halt.reason
-        except (LanguageSwitch, SettingsChange):
-            reason = None
-            raise
+            outcome = halt.reason
         finally:
             self._stories.flush()
             self._faults.write_notices()
-            if reason:
-                self._emit(EveningEnded(reason))
-        return reason
+            if isinstance(outcome, str):
+                self._emit(EveningEnded(outcome))
+        return outcome
 
-    def _converse(self, conversation: Conversation) -> steps.EndReason:
+    def _converse(self, conversation: Conversation) -> HostOutcome:
         passage = conversation.advance()
         prepare_passage(self._prompts, passage)
         self._prompts.warm_up()
@@ -95,6 +89,10 @@ class Host:
                 self._ahead.look_from(conversation, passage)
             for step in passage.steps:
                 self._perform(step)
+                if isinstance(step, steps.Checkpoint) and self._takes_new_settings(step.evening):
+                    self._reader.hush()
+                    self._wind_up()
+                    return SettingsChanged(step.evening)
             reply: steps.Reply
             match request := passage.request:
                 case steps.End():
@@ -103,7 +101,7 @@ class Host:
                         self._play_sleep_sounds()
                     return request.reason
                 case steps.SwitchLanguage():
-                    raise LanguageSwitch(request.code)
+                    return request
                 case steps.BeginStory():
                     title = self._prompts.word(request.title).text
                     reply = steps.StoryBegun(
@@ -131,7 +129,6 @@ class Host:
             case steps.Checkpoint():
                 if self._progress:
                     self._progress.save(step.evening)
-                self._between_games(step.evening)
             case steps.Narrate():
                 self._narrate(step)
             case steps.Quoting():
@@ -173,14 +170,11 @@ class Host:
         tail = self._prompts.word(line.tail).text if line.tail else ""
         return Narration(step.before, self._prompts.word(line.lead).text, quote, tail)
 
-    def _between_games(self, evening: Evening[Any]) -> None:
+    def _takes_new_settings(self, evening: Evening[Any]) -> bool:
         """A game that is under way keeps the settings that it began with."""
         before, self._stage = self._stage, evening.stage
         under_way = evening.stage == "play" and before != "resume"
-        if evening.stage != "greet" and not under_way and self._settings_changed():
-            self._reader.hush()
-            self._wind_up()
-            raise SettingsChange(evening)
+        return evening.stage != "greet" and not under_way and self._settings_changed()
 
     def _read(self, step: steps.Play) -> steps.Answer:
         answer = self._reader.play(step)

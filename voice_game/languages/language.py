@@ -10,24 +10,24 @@ from voice_game.assets import OWN_PICTURE
 from voice_game.conversation.steps import NTH
 from voice_game.conversation.vocabulary import Vocabulary
 
-Tables = dict[str, dict[str, Any]]
+Sections = dict[str, dict[str, Any]]
 BY_TOUCH = "_by_touch"  # Ends the key of a line's wording for a page with no microphone.
 
 
 @dataclass(frozen=True)
 class Language:
     code: str
-    tables: Tables
+    sections: Sections
     private_words: tuple[str, ...] = ()  # A family gave these names and openings to tiles.
 
-    def table(self, name: str) -> dict[str, Any]:
-        return self.tables.get(name, {})
+    def section(self, name: str) -> dict[str, Any]:
+        return self.sections.get(name, {})
 
     def setting(self, name: str) -> Any:
-        return self.table("language")[name]
+        return self.section("language")[name]
 
     def knows(self, noun: str) -> bool:
-        return noun in self.table("nouns")
+        return noun in self.section("nouns")
 
     def form(self, noun: str, form: str = "name") -> str:
         """A noun's own form, else its kind's, else the one that all nouns share."""
@@ -37,8 +37,8 @@ class Language:
         # A saved game or story may hold a tile that the family has since removed.
         if noun.startswith(OWN_PICTURE) and not self.knows(noun):
             noun = "story-tile"
-        entry = self.table("nouns").get(noun) or {"name": noun, "kind": "proper"}
-        kinds = self.table("kinds")
+        entry = self.section("nouns").get(noun) or {"name": noun, "kind": "proper"}
+        kinds = self.section("kinds")
         forms = {**kinds["all"], **kinds.get(entry.get("kind", ""), {}), **entry}
         if form in entry:
             return str(entry[form])
@@ -48,7 +48,7 @@ class Language:
 
     def phrases(self, noun: str) -> tuple[str, ...]:
         """The ways of saying a noun, the one that the narrator offers first."""
-        synonyms = self.table("nouns").get(noun, {}).get("say", ())
+        synonyms = self.section("nouns").get(noun, {}).get("say", ())
         return tuple(dict.fromkeys((self.form(noun), *synonyms)))
 
     def vocabulary(self, options: Sequence[str], commands: Sequence[str]) -> Vocabulary:
@@ -69,7 +69,7 @@ class Language:
         offered = {phrase.casefold() for phrases in options.values() for phrase in phrases}
         free = {
             command: tuple(
-                p for p in self.table("commands")[command] if p.casefold() not in offered
+                p for p in self.section("commands")[command] if p.casefold() not in offered
             )
             for command in commands
             if command not in options
@@ -79,34 +79,34 @@ class Language:
 
     @property
     def hints(self) -> dict[str, tuple[str, ...]]:
-        return {name: tuple(words) for name, words in self.table("hearing").items()}
+        return {name: tuple(words) for name, words in self.section("hearing").items()}
 
     def sound_caption(self, effect: str) -> str:
-        sounds = self.table("sounds")
+        sounds = self.section("sounds")
         return str(sounds.get(effect) or sounds["other"].format(the=self.form(effect, "the")))
 
     def with_own_noun(self, noun: str, name: str, opening: str) -> "Language":
         """Apply a family's name or opening for a tile. A new name drops the forms of the old."""
-        nouns = self.table("nouns")
+        nouns = self.section("nouns")
         entry = self.own_entry(name) if name else dict(nouns.get(noun, {}))
         if "cry" in nouns.get(noun, {}):  # A dog called Rex still says woof.
             entry["cry"] = nouns[noun]["cry"]
         if opening:
-            entry |= {form: opening for form in self.table("kinds")["all"] if "lead_" in form}
+            entry |= {form: opening for form in self.section("kinds")["all"] if "lead_" in form}
         own = filter(None, (name and entry["name"], opening))
-        tables = {**self.tables, "nouns": {**nouns, noun: entry}}
-        return replace(self, tables=tables, private_words=(*self.private_words, *own))
+        sections = {**self.sections, "nouns": {**nouns, noun: entry}}
+        return replace(self, sections=sections, private_words=(*self.private_words, *own))
 
     def with_message(self, effect: str, sender: str) -> "Language":
-        caption = self.table("sounds")["message"].format(name=sender)
-        tables = {**self.tables, "sounds": {**self.table("sounds"), effect: caption}}
-        return replace(self, tables=tables, private_words=(*self.private_words, sender))
+        caption = self.section("sounds")["message"].format(name=sender)
+        sections = {**self.sections, "sounds": {**self.section("sounds"), effect: caption}}
+        return replace(self, sections=sections, private_words=(*self.private_words, sender))
 
     def by_touch(self) -> "Language":
         """With the lines that ask for a touch in place of those that ask for a word."""
-        lines = self.table("lines")
+        lines = self.section("lines")
         instead = {key: lines.get(key + BY_TOUCH, line) for key, line in lines.items()}
-        return replace(self, tables={**self.tables, "lines": instead})
+        return replace(self, sections={**self.sections, "lines": instead})
 
     def own_entry(self, written: str) -> dict[str, str]:
         """A family's name for a tile as a noun, whose kind its article or first letter shows."""

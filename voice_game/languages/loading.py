@@ -9,7 +9,7 @@ from typing import Any
 
 from voice_game import assets
 from voice_game.errors import GameError
-from voice_game.languages.language import BY_TOUCH, Language, Tables
+from voice_game.languages.language import BY_TOUCH, Language, Sections
 from voice_game.text import text_from
 
 _COMPLETE = "en"  # What any other language leaves out is said in this one.
@@ -29,44 +29,44 @@ def load_language(code: str, extra: Path | None = None) -> Language:
         known = ", ".join(sorted(folders))
         raise GameError(f"There is no language called {code!r}; choose one of {known}.")
     if folders[code].parent == assets.LANGUAGES:
-        fallback = {} if code == _COMPLETE else shipped_tables(_COMPLETE)
+        fallback = {} if code == _COMPLETE else shipped_sections(_COMPLETE)
         fallback.pop("respell", None)  # Its spellings would mislead another language's voice.
-        return Language(code, _merged(fallback, shipped_tables(code)))
+        return Language(code, _merged(fallback, shipped_sections(code)))
     own = _read(sorted(folders[code].glob("*.toml")), _as_a_family_saved_it)
     extends = own.get("language", {}).pop("extends", code if code in available() else _COMPLETE)
     base = load_language(str(extends))
-    language = Language(code, _merged(base.tables, _completed(own, base)))
+    language = Language(code, _merged(base.sections, _completed(own, base)))
     _check(language, own, base, folders[code])
     return language
 
 
-def shipped_tables(code: str) -> Tables:
+def shipped_sections(code: str) -> Sections:
     elsewhere = (*assets.files(f"words/{code}.toml"), *assets.files(f"words/{code}.*.toml"))
     return _read((*sorted((assets.LANGUAGES / code).glob("*.toml")), *elsewhere))
 
 
-def _read(paths: Iterable[Path], decode: Callable[[bytes], str] = bytes.decode) -> Tables:
-    tables: Tables = {}
+def _read(paths: Iterable[Path], decode: Callable[[bytes], str] = bytes.decode) -> Sections:
+    sections: Sections = {}
     for path in paths:
         try:
             found = tomllib.loads(unicodedata.normalize("NFC", decode(path.read_bytes())))
             found["lines"] = _flattened(found.get("lines", {}))
             # One file may name a noun or a kind, and another give it more forms.
             for name in ("nouns", "kinds"):
-                known = tables.get(name, {})
+                known = sections.get(name, {})
                 found[name] = {n: known.get(n, {}) | e for n, e in found.get(name, {}).items()}
-            tables = _merged(tables, found)
+            sections = _merged(sections, found)
         except (OSError, ValueError, TypeError, AttributeError) as error:
             raise GameError(
                 f"{path} cannot be read as TOML tables ({error}); correct it."
             ) from error
-    return tables
+    return sections
 
 
-def _flattened(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+def _flattened(section: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """`ask` under [lines.plot.race] is the line `plot_race_ask`."""
     flat: dict[str, Any] = {}
-    for key, entry in table.items():
+    for key, entry in section.items():
         flat |= (
             _flattened(entry, f"{prefix}{key}_")
             if isinstance(entry, dict)
@@ -81,41 +81,45 @@ def _as_a_family_saved_it(data: bytes) -> str:
     return text
 
 
-def _merged(base: Tables, over: Tables) -> Tables:
+def _merged(base: Sections, over: Sections) -> Sections:
     return {name: {**base.get(name, {}), **over.get(name, {})} for name in {*base, *over}}
 
 
-def _completed(own: Tables, base: Language) -> Tables:
+def _completed(own: Sections, base: Language) -> Sections:
     """A noun or a kind may give only some forms. A new name drops what was built on the old."""
-    kinds, nouns = base.table("kinds"), {}
+    kinds, nouns = base.section("kinds"), {}
     for noun, entry in own["nouns"].items():
-        old = base.table("nouns").get(noun, {"name": noun})
+        old = base.section("nouns").get(noun, {"name": noun})
         if "name" in entry:
             stale = {"say", *kinds["all"], *(() if old.get("kind") == "proper" else ("kind",))}
             old = {form: text for form, text in old.items() if form not in stale}
         nouns[noun] = old | entry
     own_kinds = {kind: kinds.get(kind, {}) | forms for kind, forms in own["kinds"].items()}
     given = own.get("lines", {})  # A family's line is better than ours in another language.
-    touch = {k + BY_TOUCH: line for k, line in given.items() if k + BY_TOUCH in base.table("lines")}
+    touch = {
+        k + BY_TOUCH: line for k, line in given.items() if k + BY_TOUCH in base.section("lines")
+    }
     return {**own, "nouns": nouns, "kinds": own_kinds, "lines": touch | given}
 
 
-def _check(language: Language, own: Tables, base: Language, folder: Path) -> None:
+def _check(language: Language, own: Sections, base: Language, folder: Path) -> None:
     """Whatever would otherwise fail in the middle of a game."""
     forms = {
-        form for name in ("kinds", "nouns") for e in language.table(name).values() for form in e
+        form for name in ("kinds", "nouns") for e in language.section(name).values() for form in e
     }
-    for name, table in own.items():
-        for key, entry in table.items():
+    for name, section in own.items():
+        for key, entry in section.items():
             plain = key.removesuffix(BY_TOUCH)
-            usual = base.table(name).get(plain, base.table(name).get(plain.removesuffix("_one")))
+            usual = base.section(name).get(
+                plain, base.section(name).get(plain.removesuffix("_one"))
+            )
             try:
                 if name in _FILLED_IN and usual is not None:
                     for value, form in _placeholders(entry):
                         if value not in dict(_placeholders(usual)) or (form and form not in forms):
                             raise KeyError(f"{value}.{form}".rstrip("."))
                 elif name == "nouns":
-                    for form in language.table("kinds")["all"]:
+                    for form in language.section("kinds")["all"]:
                         language.form(key, form)
                 elif usual is not None and type(entry) is not type(usual):
                     raise TypeError(f"it should look like {usual!r}"[:80])

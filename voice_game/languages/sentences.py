@@ -35,12 +35,14 @@ def with_capitals(text: str) -> str:
 def _gap() -> regex.Pattern[str]:
     """It knows every language's short forms, since Mr. Bean turns up in French stories too."""
     paths = assets.LANGUAGES.glob("*/normalising.toml")
-    tables = [tomllib.loads(path.read_text(encoding="utf-8"))["normalising"] for path in paths]
-    titles = [title for table in tables for title in (*table["titles"], *table["never_last"])]
+    sections = [tomllib.loads(path.read_text(encoding="utf-8"))["normalising"] for path in paths]
+    titles = [
+        title for section in sections for title in (*section["titles"], *section["never_last"])
+    ]
     return regex.compile(
         _GAP,
         regex.VERBOSE,
         # In small letters, most are words or measures: "prof", "mm".
         titles=[*titles, *map(str.upper, titles), "mr", "mrs", "dr"],
-        abbreviations=[each for table in tables for each in table["abbreviations"]],
+        abbreviations=[each for section in sections for each in section["abbreviations"]],
     )

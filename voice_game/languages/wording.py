@@ -71,7 +71,7 @@ class Wording:
 
     def in_turn(self, line: Say) -> Iterator[Words]:
         """Each of a line's wordings, from the next one on."""
-        lines = self._language.table("lines")
+        lines = self._language.section("lines")
         singular = line.values.get("count") in self._language.setting("singular")
         found = (singular and lines.get(f"{line.key}_one")) or lines[line.key]
         wordings = [found] if isinstance(found, str) else list(found)

@@ -30,7 +30,7 @@ def installed_at() -> Path | None:
 
 def install(language: Language) -> Path:
     """In place of any earlier one. It keeps to the home and models that are in use now."""
-    folder, words, root = _folder(), language.table("launcher"), assets.PACKAGE.parent
+    folder, words, root = _folder(), language.section("launcher"), assets.PACKAGE.parent
     python, command = _python_and_command(root)
     chosen = {"VOICE_GAME_HOME": folders.home(), "VOICE_GAME_MODELS": folders.models()}
     environment = {name: str(path) for name, path in chosen.items() if os.environ.get(name)}

@@ -19,9 +19,9 @@ from voice_game.errors import GameError
 from voice_game.log import described
 from voice_game.page.services import PageServices
 from voice_game.scratch import scratch_folder
+from voice_game.sharing.export import FOLDER, SUFFIXES, ExportOrder, file_name, safe_name
+from voice_game.sharing.selection import SEVERAL
 from voice_game.stories.deleting import EXPORTING
-from voice_game.stories.export import FOLDER, SUFFIXES, ExportOrder, file_name, safe_name
-from voice_game.stories.selection import SEVERAL
 from voice_game.stories.shelf import Shelf
 
 _ABANDONED_SECONDS = 150  # A browser wakes a hidden tab only once a minute.
@@ -104,7 +104,7 @@ class ExportRoutes:
         return Response(status_code=204)
 
     def _name(self, shelf: Shelf, order: ExportOrder) -> str:
-        words = self._services.language().table("storybook")
+        words = self._services.language().section("storybook")
         if order.stories in SEVERAL:
             title = words["collection"]
             name = f"{safe_name(f'{title} {date.today()}')}.{order.kind}"

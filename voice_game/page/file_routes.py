@@ -67,8 +67,8 @@ class FileRoutes:
         return JSONResponse(
             {
                 "language": language.code,
-                "page": language.table("page"),
-                "names": {noun: language.form(noun) for noun in language.table("nouns")},
+                "page": language.section("page"),
+                "names": {noun: language.form(noun) for noun in language.section("nouns")},
                 "views": [path.parent.name for path in assets.files("view.js")],
                 "pace": max((user.pace for user in users), default=settings.pace),
                 "switches": any("switch" in way for way in ways),

@@ -19,5 +19,7 @@ def picture_for(name: str, find: Callable[[str], Path | None]) -> Path:
 
 @cache
 def _stand_ins() -> dict[str, str]:
-    tables = (tomllib.loads(path.read_text("utf-8")) for path in assets.files("art/stand-ins.toml"))
-    return {word: picture for table in tables for word, picture in table.items()}
+    contents = (
+        tomllib.loads(path.read_text("utf-8")) for path in assets.files("art/stand-ins.toml")
+    )
+    return {word: picture for each in contents for word, picture in each.items()}

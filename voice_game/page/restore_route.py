@@ -12,7 +12,7 @@ from voice_game.family.uploads import explaining_disk_faults
 from voice_game.page.export_routes import first_few
 from voice_game.page.guard import RESTORE
 from voice_game.scratch import scratch_folder
-from voice_game.stories.archive import import_archive
+from voice_game.sharing.archive import import_archive
 from voice_game.stories.shelf import Shelf
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from voice_game.audio.samples import Clip
 from voice_game.family.settings import Settings
 from voice_game.languages.language import Language
-from voice_game.stories.export import ExportOrder
+from voice_game.sharing.export import ExportOrder
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Story
 

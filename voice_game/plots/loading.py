@@ -14,9 +14,9 @@ def repertoire() -> Repertoire:
         for path in assets.files("plot.toml")
     }
     files = (*assets.files("world.toml"), *assets.files("choices.toml"))
-    tables = [tomllib.loads(path.read_text("utf-8")) for path in files]
+    contents = [tomllib.loads(path.read_text("utf-8")) for path in files]
     return Repertoire(
         plots,
-        frozenset(name for table in tables for name in table["characters"]),
-        {kind: tuple(names) for table in tables for kind, names in table.get("kinds", {}).items()},
+        frozenset(name for each in contents for name in each["characters"]),
+        {kind: tuple(names) for each in contents for kind, names in each.get("kinds", {}).items()},
     )

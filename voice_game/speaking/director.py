@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from voice_game import assets
 from voice_game.audio.samples import Clip, faded
 from voice_game.languages.wording import Words
 from voice_game.speaking.narrator import Narrator, Utterance
@@ -68,8 +69,7 @@ def mood_of(key: str, sleepy_lines: int | None = None) -> Mood:
         share = min(1, sleepy_lines / directions["timing"]["lines_to_fall_asleep"])
         ends = zip(astuple(moods["sleepy"]), astuple(moods["asleep"]), strict=True)
         return Mood(*(first + share * (last - first) for first, last in ends))
-    listed = ((start, name) for name, starts in directions["lines"].items() for start in starts)
-    matches = [(len(start), name) for start, name in listed if key.startswith(start)]
+    matches = [(len(start), name) for start, name in _moods_by_start() if key.startswith(start)]
     return moods[max(matches)[1] if matches else "plain"]
 
 
@@ -103,3 +103,10 @@ def paced(clip: Clip, pace: float) -> Clip:
 @cache
 def _directions() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name("moods.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _moods_by_start() -> list[tuple[str, str]]:
+    own = (tomllib.loads(path.read_text(encoding="utf-8")) for path in assets.files("moods.toml"))
+    lists = (pair for each in (_directions(), *own) for pair in each["lines"].items())
+    return [(start, name) for name, starts in lists for start in starts]

@@ -37,10 +37,10 @@ class Normaliser:
     """The steps that depend on the language are the rules in its normalising.toml."""
 
     def __init__(self, language: Language, children: Iterable[Profile] = ()) -> None:
-        table, spellings = language.table("normalising"), language.table("respell")
+        section, spellings = language.section("normalising"), language.section("respell")
         self._steps: list[Callable[[str], str]] = [_composed, Respelling(spellings), _undecorated]
-        # An added language inherits this table, which suits only the one that it was written for.
-        self._has_rules = table["language"] == language.setting("whisper")
+        # An added language inherits this section, which suits only the one that it was written for.
+        self._has_rules = section["language"] == language.setting("whisper")
         if self._has_rules:
             self._steps += [romanised, *_rules_in(language)]
         names = {_composed(child.name): self._name_of(child, language) for child in children}
@@ -63,7 +63,7 @@ class Normaliser:
             said = self._normalised(name)
             if said and not (self._has_rules and needs_said_as(said)):
                 return _composed(name)
-        nameless: str = language.table("normalising")["nameless"]
+        nameless: str = language.section("normalising")["nameless"]
         return language.form(child.animal) if child.animal else nameless
 
 
@@ -71,8 +71,8 @@ class _Reader(string.Formatter):
     """Fills `{1}` with a rule's first group, and `{1:spellout-ordinal}` with its number's words."""
 
     def __init__(self, language: Language) -> None:
-        self._table = language.table("normalising")
-        self._respell = Respelling(language.table("respell"))
+        self._table = language.section("normalising")
+        self._respell = Respelling(language.section("respell"))
 
     def fill(self, template: str, found: regex.Match[str]) -> str:
         return self.vformat(template, (found[0], *found.groups("")), {})
@@ -101,14 +101,16 @@ class _Reader(string.Formatter):
 
 
 def _rules_in(language: Language) -> list[Callable[[str], str]]:
-    table, reader, code = language.table("normalising"), _Reader(language), language.code
-    lists: dict[str, Any] = {name: list(words) for name, words in table.items() if name != "rules"}
+    section, reader, code = language.section("normalising"), _Reader(language), language.code
+    lists: dict[str, Any] = {
+        name: list(words) for name, words in section.items() if name != "rules"
+    }
     try:
         return [
             partial(
                 regex.compile(pattern, ignore_unused=True, **lists).sub, partial(reader.fill, said)
             )
-            for pattern, said in table["rules"]
+            for pattern, said in section["rules"]
         ]
     except (regex.error, ValueError, TypeError) as error:
         raise GameError(

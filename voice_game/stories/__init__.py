@@ -1,1 +1,1 @@
-"""The story shelf: storage, read-back, export. Internal."""
+"""The story shelf, and the script of a read-back. Internal."""

@@ -17,7 +17,7 @@ class WrittenPart(NamedTuple):
 
 def written_parts(shelf: Stories, story: Story, language: Language) -> list[WrittenPart]:
     """Each sentence, and then the ending."""
-    marks, parts = language.table("storybook"), []
+    marks, parts = language.section("storybook"), []
     for position, sentence in enumerate(story.sentences):
         # A recogniser's doubtful guess is not for keeping, so the tile is named instead.
         line, caption = sentence.text, sentence.trusted_caption

@@ -16,5 +16,5 @@ def worlds() -> dict[str, tuple[str, ...]]:
 def picture_answers() -> dict[str, tuple[str, ...]]:
     """For each built-in story tile, the pictures that answer its first question."""
     files = (*assets.files("world.toml"), *assets.files("choices.toml"))
-    tables = (tomllib.loads(path.read_text("utf-8"))["choices"] for path in files)
-    return {tile: tuple(answers) for table in tables for tile, answers in table.items()}
+    contents = (tomllib.loads(path.read_text("utf-8"))["choices"] for path in files)
+    return {tile: tuple(answers) for each in contents for tile, answers in each.items()}

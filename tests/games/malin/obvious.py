@@ -1,4 +1,4 @@
-"""The rules again, slow and plain, sharing no code with the game. Tables are {(x, y): tile}."""
+"""The rules again, slow and plain, sharing no code with the game. Sections are {(x, y): tile}."""
 
 from itertools import combinations, permutations, product
 

@@ -20,7 +20,7 @@ from voice_game.games.catalogue import GAMES
 from voice_game.games.malin.board import as_grid
 from voice_game.games.malin.ideas import IDEAS
 from voice_game.host.inputs import Press
-from voice_game.host.outlook import Outlook, Prospect
+from voice_game.host.render_ahead.coming_lines import ComingLines, ImaginedPoint
 from voice_game.host.typed import answer_to
 from voice_game.languages.wording import Wording
 
@@ -204,8 +204,8 @@ def test_the_next_level_is_offered_to_a_child_who_is_ready_and_to_no_other():
 def test_every_line_is_foreseen_for_a_slow_voice(level):
     usual = at_levels(level)[0]
     conversation = Conversation(EveningSetup(GAMES, usual, (), "malin", 2), Evening(Chance(1)))
-    outlook = Outlook(lambda *_: None, branching_seconds=60)
-    outlook.add(Prospect(conversation, conversation.advance(), Wording(LANGUAGES["en"])))
-    foreseen = {words.text for words in outlook if words}
+    coming = ComingLines(lambda *_: None, branching_seconds=60)
+    coming.add(ImaginedPoint(conversation, conversation.advance(), Wording(LANGUAGES["en"])))
+    foreseen = {words.text for words in coming if words}
     assert set(play(game="malin", players=2, usual=usual).said) <= foreseen
     assert level != "first" or any(text.startswith("This line needs") for text in foreseen)

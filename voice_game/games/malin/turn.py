@@ -15,7 +15,7 @@ from voice_game.games.malin.score import Line, Score, lines_through
 from voice_game.games.malin.state import Move, View
 from voice_game.games.malin.tiles import JOKER, TileName
 
-# A conversation is replayed for each reply that it foresees, so searches keep their results.
+# A conversation is replayed for each reply that it imagines, so searches keep their results.
 REMEMBERED = 64
 
 

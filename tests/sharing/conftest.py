@@ -1,0 +1,3 @@
+from tests.stories.conftest import shelf
+
+__all__ = ["shelf"]

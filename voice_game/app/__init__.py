@@ -1,0 +1,1 @@
+"""Puts the parts together: an evening, the page, and the exports. Internal."""

@@ -1,0 +1,212 @@
+"""The recognisers and voices that a family's settings and language call for."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from itertools import takewhile
+from pathlib import Path
+
+from voice_game import folders
+from voice_game.conversation.steps import say
+from voice_game.errors import GameError
+from voice_game.family.own_tiles import OwnTile
+from voice_game.family.settings import Settings
+from voice_game.hearing.ears import Ears
+from voice_game.hearing.endpointing.vad import VoiceDetector
+from voice_game.hearing.recogniser import Recogniser
+from voice_game.hearing.scorers.phones.pronouncing import read_rules
+from voice_game.languages.language import Language
+from voice_game.languages.wording import Wording
+from voice_game.log import logged
+from voice_game.output import tell_adult
+from voice_game.provision import registry, speed
+from voice_game.provision.building import build_once
+from voice_game.provision.catalogue import Model
+from voice_game.provision.checksums import fingerprint, is_altered
+from voice_game.provision.fetching import hub_answers
+from voice_game.provision.installed import can_run, model_folders, models_of, wanted_models
+from voice_game.provision.installing import (
+    is_postponed,
+    is_set_up,
+    is_settled,
+    mark_set_up,
+    provide,
+)
+from voice_game.speaking.cache import FamilySpeech, SpeechCache
+from voice_game.speaking.narrator import Narrator, NarratorVoice
+from voice_game.speaking.normalising import Normaliser
+from voice_game.speaking.voice import Voice
+from voice_game.worker.engine import (
+    E,
+    Engine,
+    EngineSetup,
+    in_a_child,
+    in_this_process,
+    require_library,
+)
+
+# Answers come before speech. Any nicer, and other programs would starve the voice.
+_VOICE_NICENESS = 4
+
+
+@dataclass(frozen=True)
+class Engines:
+    settings: Settings
+    language: Language
+    # Used in this process, in place of those that the settings ask for.
+    given_recogniser: Recogniser | None = None
+    given_voice: Voice | None = None
+    own_tiles: tuple[OwnTile, ...] = ()
+
+    def wanted_models(self) -> list[Model]:
+        asked = {**self._asked_recognisers(), **self._asked_voices()}
+        wanted = wanted_models(self.language.code, self.settings.ears, self.settings.voice)
+        return [model for model in wanted if model.engine in asked]
+
+    def fetch_missing_models(self, *, retry: bool = True) -> None:
+        """The first game in a language fetches what it needs, and later ones what was put off."""
+        models, wanted = folders.models(), self.wanted_models()
+        missing = [model for model in wanted if not is_settled(model, models)]
+        present = [model for model in wanted if (models / model.name).is_dir()]
+        postponed = [model for model in missing if is_postponed(model, models)]
+        if missing and not is_set_up(self.language.code, models):
+            self.install([*present, *missing])
+        elif retry and postponed and hub_answers(postponed[0]):
+            with logged("A postponed model was not installed", GameError):
+                self.install([*present, *postponed])
+
+    def install(self, wanted: Sequence[Model], source: Path | None = None) -> None:
+        """Install or repair these, and find out whether this computer keeps up with the voice."""
+        models = folders.models()
+        slow = [name for name, kind in self._asked_voices().items() if kind.is_slow]
+        absent = [m for m in wanted if m.engine in slow and not (models / m.name).is_dir()]
+        for model in absent:
+            estimate = speed.estimated_cost()
+            speed.record_cost(models, model.engine, estimate * (estimate > 2 * speed.MOST_COST))
+        hopeless = [model for model in absent if self._is_too_slow(model.engine)]
+        provide([model for model in wanted if model not in hopeless], models, tell_adult, source)
+        for name in slow:
+            if not 0 < speed.recorded_cost(models, name) <= speed.MOST_COST:
+                self._measure(name)
+            if self._is_too_slow(name):
+                reason = self._why_absent(name, self._asked_voices()[name])
+                tell_adult(f"A quicker voice will speak: {reason}.")
+        mark_set_up(self.language.code, models)
+
+    @property
+    def can_hear(self) -> bool:
+        """Whether `ears` has any recogniser for this language."""
+        return bool(self.given_recogniser or self._installed(self._asked_recognisers()))
+
+    def ears(self) -> Ears:
+        if self.given_recogniser:
+            return Ears([in_this_process(self.given_recogniser)])
+        read_rules(self.language.hints.get("phones", ()))  # In a worker, a fault would be unseen.
+        installed = self._installed(self._asked_recognisers())
+        # `setup` comes this way, and so does the first game after an upgrade.
+        for _, kind, setup in installed:
+            build_once(kind, setup.folders)
+        return Ears([in_a_child(*each) for each in installed])
+
+    def narrator(self, *, alone: bool = False) -> Narrator:
+        """`alone` while nothing is listening, so that the voice may take every core."""
+        if self.given_voice:
+            return Narrator([NarratorVoice(in_this_process(self.given_voice))], None)
+        installed = self._installed(self._asked_voices())
+        return self._narrator_of([(n, k, replace(s, alone=alone)) for n, k, s in installed])
+
+    def family_speech(self) -> FamilySpeech:
+        names = sorted(child.name for child in self.settings.children)
+        # In every language, so that the cache outlasts a change of language.
+        source = names, [(tile.name, tile.opening, tile.translations) for tile in self.own_tiles]
+        root = folders.family_speech(folders.home())
+        return FamilySpeech(root, [*names, *self.language.private_words], source)
+
+    def _narrator_of(self, installed: Sequence[tuple[str, type[Voice], EngineSetup]]) -> Narrator:
+        voices, notices = [], []
+        for name, kind, setup in installed:
+            # A damaged voice file may load all the same, and then make a frightening noise.
+            if any(map(is_altered, setup.folders)):
+                cure = "so the next voice carries on; `voice-game setup` repairs it"
+                notices.append(f"The {kind.title}'s files are damaged, {cure}.")
+                continue
+            once = [Voice.render] if kind.renders_once else []
+            engine = in_a_child(name, kind, setup, niceness=_VOICE_NICENESS, single_use=once)
+            content = "".join(map(fingerprint, setup.folders))
+            identity = content + "".join(setup.language_tags[:1]) + kind.manner(setup)
+            voices.append(NarratorVoice(engine, identity if content else None))
+        normalise = Normaliser(self.language, self.settings.children)
+        narrator = Narrator(
+            voices, SpeechCache(folders.speech_cache()), self.family_speech(), normalise
+        )
+        narrator.notices += notices
+        return narrator
+
+    def _measure(self, name: str) -> None:
+        named = replace(self, settings=replace(self.settings, voice=name))  # However slow it was.
+        installed = named._installed({name: self._asked_voices()[name]})
+        sentence = Wording(self.language).peek(say("doctor_speaker")).sentences[-1]
+        with closing(self._narrator_of(installed)) as narrator:
+            if narrator.is_slow:
+                with logged("A voice's speed cannot be measured", GameError):
+                    speed.record_cost(folders.models(), name, narrator.cost(sentence))
+
+    def _is_too_slow(self, name: str) -> bool:
+        return self.settings.voice != name and speed.is_too_slow(folders.models(), name)
+
+    def degraded(self, *running: Ears | Narrator | None) -> list[str]:
+        """Sentences for the adult on what the game is doing without.
+
+        Some faults show only in a worker. They join the `notices` of Ears once those are warmed
+        up, and of a Narrator once it has spoken; pass either to have its notices included.
+        """
+        found = [*self._absent_engines(), *VoiceDetector().notices, *_echo_canceller_trouble()]
+        return [*found, *(notice for part in running if part for notice in part.notices)]
+
+    def _asked_recognisers(self) -> dict[str, type[Recogniser]]:
+        return {} if self.given_recogniser else registry.recognisers(self.settings.ears)
+
+    def _asked_voices(self) -> dict[str, type[Voice]]:
+        return {} if self.given_voice else registry.voices(self.settings.voice)
+
+    def _installed(self, asked: Mapping[str, type[E]]) -> list[tuple[str, type[E], EngineSetup]]:
+        tags, found = registry.in_accent(self.settings.voice, self.language.setting("voices")), []
+        for name, kind in asked.items():
+            models = model_folders(folders.models(), name, self.language.code)
+            if can_run(kind) and (models or not kind.needs_model) and not self._is_too_slow(name):
+                found.append((name, kind, EngineSetup(models, tags)))
+        return found
+
+    def _absent_engines(self) -> Iterator[str]:
+        hearing = {name: kind for name, kind, _ in self._installed(self._asked_recognisers())}
+        for name, recogniser in self._asked_recognisers().items():
+            if hearing and name not in hearing:
+                instead = " and the ".join(kind.title for kind in hearing.values())
+                yield f"Only the {instead} is listening: {self._why_absent(name, recogniser)}."
+        speaking = self._installed(self._asked_voices())
+        if speaking:
+            better = takewhile(lambda each: each[0] != speaking[0][0], self._asked_voices().items())
+            if reasons := "; and ".join(self._why_absent(*each) for each in better):
+                yield f"The {speaking[0][1].title} is speaking: {reasons}."
+
+    def _why_absent(self, name: str, kind: type[Engine]) -> str:
+        if not can_run(kind):
+            return f"the {kind.title} needs {kind.libraries[0]}, which is not installed here"
+        if not (models := models_of(name, self.language.code)):
+            return f"the {kind.title} has no model for this language"
+        if self._is_too_slow(name):
+            cure = "`voice-game setup --ahead all` renders its lines overnight"
+            return f"this computer cannot keep up with the {kind.title}, unless {cure}"
+        flag = f"--model {models[0].name}" if models[0].on_request else ""
+        command = f"voice-game setup --language {self.language.code} {flag}".strip()
+        return f"the {kind.title}'s model is not installed; `{command}` tries to fetch it"
+
+
+def _echo_canceller_trouble() -> list[str]:
+    try:
+        require_library("pywebrtc_audio")
+    except GameError as error:
+        absent = isinstance(error.__cause__, ModuleNotFoundError)
+        cause = "pywebrtc-audio is not installed here." if absent else error
+        return [f"WebRTC's echo canceller is off, so talking over the narrator is harder: {cause}"]
+    return []

@@ -1,0 +1,1 @@
+"""Stories as files to give away: sound, film, book, story box and backup. Internal."""
