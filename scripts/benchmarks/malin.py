@@ -79,8 +79,8 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=500, help="games in each match")
     parser.add_argument("--tables", type=int, default=15, help="games to take positions from")
     options = parser.parse_args()
-    if options.sections:
-        speed(options.sections)
+    if options.tables:
+        speed(options.tables)
     if options.games:
         strength(options.games)
 
