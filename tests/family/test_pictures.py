@@ -117,6 +117,14 @@ def test_a_photo_is_shown_whatever_follows_its_pixels(tmp_path, end):
     assert image.getpixel((32, 32)) == pytest.approx(RED, abs=4)
 
 
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"restart_marker_rows": 1}])
+def test_a_panoramas_trailer_is_not_taken_for_markers(tmp_path, options):
+    thumbnail = b"Exif\0\0\xff\xd8\xff\xda\0\2\xff\xd9"
+    Image.new("RGB", (256, 64), RED).save(photo := tmp_path / "a.jpg", exif=thumbnail, **options)
+    photo.write_bytes(photo.read_bytes()[:-2] + b"\1\2\xff\xcd\0\x20" + bytes(99) + b"SEFT")
+    assert shown(photo).getpixel((250, 60)) == pytest.approx(RED, abs=4)
+
+
 def press_profile(lab):
     """A CMYK profile in which the three coloured inks print as that one colour, however mixed."""
     ramp, identity = (

@@ -14,9 +14,9 @@ from types import SimpleNamespace
 
 import pytest
 from huggingface_hub import close_session, constants, hf_hub_url
-
 from voice_game.cli.engines import Engines
 from voice_game.cli.household import household_for
+
 from voice_game.errors import GameError
 from voice_game.provision.catalogue import Model, ModelFile, catalogue
 from voice_game.provision.checksums import fingerprint

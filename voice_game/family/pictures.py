@@ -35,6 +35,9 @@ _FRAGMENT = re.compile(r"#[^/\\]*")
 # resvg leaves out text that it has no font for. Elsewhere its defaults come with the system.
 _FONT = "DejaVu Sans" if sys.platform == "linux" else None
 _JPEG_END, _MISSING_GREY = b"\xff\xd9", 128
+# Any marker but a restart, and between a progressive picture's scans any but their own.
+_AFTER_ONE_SCAN = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")
+_AFTER_ALL_SCANS = re.compile(rb"\xff[^\x00\xd0-\xd7\xff\xc4\xda\xdd]")
 _UNUSABLE = "is damaged or is not a picture; save it again as JPEG, PNG, HEIC or SVG"
 _TOO_LARGE = f"has over {MOST_MEGAPIXELS} million pixels; use a smaller picture"
 _decoding = threading.Lock()  # A browser asks for six at once, and one can take a gigabyte.
@@ -119,11 +122,19 @@ def _decoded(data: bytes) -> Image.Image:
     try:
         return _scaled_down(_opened(io.BytesIO(data)))
     except OSError:
-        image = _scaled_down(_opened(io.BytesIO(data + _JPEG_END)))
+        image = _scaled_down(_opened(io.BytesIO(_with_end_marker(data))))
         last_row = image.crop((0, image.height - 1, image.width, image.height)).convert("L")
         if last_row.getextrema() == (_MISSING_GREY, _MISSING_GREY):
             raise
         return image
+
+
+def _with_end_marker(jpeg: bytes) -> bytes:
+    """In place of what a phone adds after the pixels, which a decoder would take for markers."""
+    with Image.open(file := io.BytesIO(jpeg), formats=["JPEG"]) as image:
+        stray = _AFTER_ALL_SCANS if image.info.get("progressive") else _AFTER_ONE_SCAN
+        found = stray.search(jpeg, file.tell())  # Opening reads up to the first scan.
+    return jpeg[: found.start() if found else None] + _JPEG_END
 
 
 def _scaled_down(image: Image.Image) -> Image.Image:
