@@ -13,6 +13,7 @@ PACKAGE = Path(voice_game.__file__).parent
 ROOT = Path(__file__).parents[1]
 # Each may import only those before it.
 LAYERS = (
+    "file_lock", "launched",
     "errors", "text", "assets", "folders", "log", "output", "durable", "scratch", "worker",
     "conversation", "storytelling", "games", "worlds", "plots", "events",
     "languages", "audio", "hearing", "speaking", "provision", "family", "stories", "sharing",

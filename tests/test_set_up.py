@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 
 from scripts.setup import environment, lock, platforms, system_packages
-from scripts.setup.set_up_lock import one_at_a_time
+from scripts.setup.environment import one_at_a_time
 
 
 @pytest.fixture
@@ -62,7 +62,7 @@ def test_a_folder_that_cannot_be_written_is_named(creations, tmp_path):
 def test_a_killed_set_up_blocks_nobody(tmp_path):
     path = tmp_path / "lock"
     holding = (
-        "import pathlib, sys; from scripts.setup.set_up_lock import one_at_a_time\n"
+        "import pathlib, sys; from scripts.setup.environment import one_at_a_time\n"
         "with one_at_a_time(pathlib.Path(sys.argv[1])): print(flush=True); input()"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

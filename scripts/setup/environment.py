@@ -7,12 +7,15 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+import time
 import tomllib
 import venv
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from scripts.setup.set_up_lock import one_at_a_time
+from voice_game.file_lock import try_to_lock
 
 ROOT = Path(__file__).resolve().parents[2]
 VENV = ROOT / ".venv"
@@ -45,6 +48,17 @@ def ensure(*, for_checks: bool) -> None:
             _set_up(for_checks)
     except OSError as error:
         sys.exit(f"Set-up failed ({error}); check that {ROOT} is yours to write in.")
+
+
+@contextmanager
+def one_at_a_time(lock: Path) -> Iterator[None]:
+    """Two set-ups must not install into one .venv at once."""
+    with lock.open("a") as file:
+        if not try_to_lock(file):
+            print("Waiting for another set-up in this folder to finish…", file=sys.stderr)
+            while not try_to_lock(file):
+                time.sleep(0.2)
+        yield
 
 
 def _set_up(for_checks: bool) -> None:
@@ -99,7 +113,7 @@ def _add_phone_model() -> None:
     with tempfile.TemporaryDirectory() as folder:
         download = ["download", "--no-deps", "--only-binary=:all:", "--python-version", python]
         if not _pip([*download, "--dest", folder, pin]):
-            print("The phone model is not to be had; Whisper will listen alone.", file=sys.stderr)
+            print("pocketsphinx is not to be had; hearing will do without it.", file=sys.stderr)
             return
         with zipfile.ZipFile(next(Path(folder).glob("*.whl"))) as wheel:
             model = [name for name in wheel.namelist() if name.startswith("pocketsphinx/model/")]

@@ -8,7 +8,14 @@ import pytest
 import soundfile
 
 from tests.stories.making import chirp, same
-from voice_game.audio.files import FORMATS, encode, read_flac, read_sound, write_sound
+from voice_game.audio.files import (
+    FORMATS,
+    encode,
+    read_flac,
+    read_sound,
+    salvage_sound,
+    write_sound,
+)
 from voice_game.audio.samples import Clip, decibels
 from voice_game.errors import GameError
 
@@ -100,20 +107,35 @@ def test_an_mp3_that_changes_rate_keeps_its_speed():
     assert heard.seconds == pytest.approx(101 * 576 / 22_050 + 21 * 1152 / 44_100, abs=0.06)
 
 
-@pytest.mark.parametrize("rates", [(22_050, 22_050), (22_050, 44_100), (48_000, 16_000, 48_000)])
-def test_a_chained_ogg_is_read_to_its_end(tmp_path, rates):
-    links = [encode(chirp(50 * n, 1, rate), "ogg") for n, rate in enumerate(rates)]
-    (tmp_path / "a.ogg").write_bytes(b"".join(links))
-    heard = read_sound(tmp_path / "a.ogg")
-    assert heard.seconds == pytest.approx(len(rates), rel=0.04)
-    pitches = [pitch(Clip(part, heard.rate)) for part in np.array_split(heard.samples, len(rates))]
-    assert pitches == pytest.approx([300, 650, 1000][: len(rates)], abs=3)
+def chained_ogg(path, *rates):
+    path.write_bytes(
+        b"".join(encode(chirp(50 * n, 1, rate), "ogg") for n, rate in enumerate(rates))
+    )
+    return path
 
 
-@pytest.mark.parametrize("format", ["wav", "flac"])
-def test_id3_in_front_is_skipped(tmp_path, format):
-    (tmp_path / "a").write_bytes(b"ID3\3\0\0\0\0\2\1" + bytes(257) + encode(chirp(), format))
-    assert same(read_sound(tmp_path / "a"), chirp())
+def test_a_chained_ogg_of_one_rate_is_read_to_its_end(tmp_path):
+    heard = read_sound(chained_ogg(tmp_path / "a.ogg", 22_050, 22_050))
+    assert heard.seconds == pytest.approx(2, rel=0.04)
+    pitches = [pitch(Clip(part, heard.rate)) for part in np.array_split(heard.samples, 2)]
+    assert pitches == pytest.approx([300, 650], abs=3)
+
+
+@pytest.mark.parametrize("rates", [(22_050, 44_100), (48_000, 16_000, 48_000)])
+def test_a_chained_ogg_that_changes_rate_is_refused_and_never_cut_short(tmp_path, rates):
+    with pytest.raises(GameError, match=r"a\.ogg cannot be read to its end.*save it again"):
+        read_sound(chained_ogg(tmp_path / "a.ogg", *rates))
+    assert salvage_sound(tmp_path / "a.ogg", longest=9).seconds == pytest.approx(1, rel=0.04)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_file_with_id3_in_front_is_read_whole_or_refused(tmp_path, format):
+    (tmp_path / "a").write_bytes(b"ID3\3\0\0\0\0\2\1" + bytes(257) + encode(chirp(0, 1), format))
+    try:
+        outcome = round(read_sound(tmp_path / "a").seconds, 1)
+    except GameError as refusal:
+        outcome = "refused" if "save it again" in str(refusal) else refusal
+    assert outcome in ((1, "refused") if format in ("wav", "m4a") else (1,))
 
 
 def test_our_own_flac_is_read_whole_or_refused_and_without_pyav(tmp_path, monkeypatch):

@@ -62,7 +62,8 @@ def test_with_no_file_the_defaults_apply(tmp_path):
     "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 )
 def test_any_editors_file_reads_and_can_be_changed(tmp_path, encoding, newline):
-    assert loaded(tmp_path, CLEAN.replace("\n", newline).encode(encoding)) == MEANT
+    mark = "\ufeff" if encoding.endswith(("-le", "-be")) else ""
+    assert loaded(tmp_path, (mark + CLEAN).replace("\n", newline).encode(encoding)) == MEANT
     change_setting(tmp_path, "volume", "50%")
     assert load_settings(tmp_path) == dataclasses.replace(MEANT, volume=0.5)
 

@@ -17,7 +17,7 @@ from voice_game.provision.building import build_once
 from voice_game.provision.checksums import record_checksums
 from voice_game.provision.installed import model_folders, wanted_models
 from voice_game.provision.installing import is_settled, mark_set_up, provide
-from voice_game.provision.registry import recognisers
+from voice_game.provision.registry import engines
 
 FAMILYS = folders.models()
 # Copies of the family's models without Kokoro, with which every evening would take minutes.
@@ -40,7 +40,8 @@ def fetch():
         if not (MODELS / "vosk-ko").is_dir():
             fetch_korean()
     for models in (FAMILYS, MODELS):
-        build_once(recognisers()["whisper"], model_folders(models, "whisper", "en"))
+        for name, engine in engines().items():
+            build_once(engine, model_folders(models, name, "en"))
 
 
 def copy_models(names, target):

@@ -42,18 +42,8 @@ def test_a_notice_during_the_game_must_be_seen_but_not_set_up_or_the_childrens_w
     assert (ended(warned)["failed"], warned.must_be_seen) == (False, True)
 
 
-@pytest.mark.full
-@pytest.mark.parametrize(
-    "bar",
-    [
-        "from rich.progress import Progress\nbar = Progress(); bar.start()\n"
-        "bar.add_task('', completed=40); bar.stop()",
-        "from huggingface_hub.utils.tqdm import tqdm, is_tqdm_disabled\n"
-        "tqdm(desc='model', total=100, initial=40, disable=is_tqdm_disabled(40)).close()",
-    ],
-    ids=["speech", "download"],
-)
-def test_a_progress_bar_becomes_a_number(bar):
+def test_progress_becomes_a_number():
+    bar = "from voice_game.launched import report_progress; report_progress(2, 5)"
     state = ended(started(f"print('Installing…')\n{bar}", "repair"))
     assert (state["lines"], state["percent"]) == (["Installing…"], 40)
 

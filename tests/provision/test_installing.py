@@ -14,13 +14,14 @@ from types import SimpleNamespace
 
 import pytest
 from huggingface_hub import close_session, constants, hf_hub_url
-from voice_game.cli.engines import Engines
-from voice_game.cli.household import household_for
 
+from voice_game.app.engines import Engines
+from voice_game.app.household import household_for
 from voice_game.errors import GameError
+from voice_game.launched import LAUNCHER_VARIABLE, PERCENT_MARK
 from voice_game.provision.catalogue import Model, ModelFile, catalogue
-from voice_game.provision.checksums import fingerprint
-from voice_game.provision.installing import is_damaged, is_settled, provide
+from voice_game.provision.checksums import fingerprint, is_damaged
+from voice_game.provision.installing import is_settled, provide
 from voice_game.provision.registry import recognisers
 
 
@@ -248,3 +249,15 @@ def test_a_socks_proxy_is_used_and_is_named_when_it_is_away(hub, tmp_path, monke
             provide([EARS], tmp_path, print)
     finally:
         close_session()
+
+
+@pytest.mark.parametrize("launched", [True, False])
+def test_only_the_launcher_is_told_how_far_a_download_has_come(
+    hub, tmp_path, monkeypatch, capsys, launched
+):
+    monkeypatch.setattr(constants, "DOWNLOAD_CHUNK_SIZE", len(FILES["voice.onnx"]) // 3)
+    if launched:
+        monkeypatch.setenv(LAUNCHER_VARIABLE, "origin")
+    provide([VOICE], tmp_path, print)
+    lines = capsys.readouterr().err.splitlines()
+    assert lines == [f"{PERCENT_MARK}{percent}" for percent in (33, 66, 100) if launched]

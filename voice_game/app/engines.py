@@ -125,6 +125,7 @@ class Engines:
     def _narrator_of(self, installed: Sequence[tuple[str, type[Voice], EngineSetup]]) -> Narrator:
         voices, notices = [], []
         for name, kind, setup in installed:
+            build_once(kind, setup.folders)
             # A damaged voice file may load all the same, and then make a frightening noise.
             if any(map(is_altered, setup.folders)):
                 cure = "so the next voice carries on; `voice-game setup` repairs it"

@@ -18,6 +18,7 @@ from voice_game.family.seeds import coming_seed
 from voice_game.games.catalogue import GAMES
 from voice_game.host.render_ahead.coming_lines import ComingLines, ImaginedPoint
 from voice_game.languages.wording import Wording, Words
+from voice_game.launched import report_progress
 from voice_game.output import tell_adult
 from voice_game.speaking.director import Director
 from voice_game.speaking.narrator import Utterance
@@ -71,7 +72,8 @@ def _render(
         tell_adult(f"Rendering {len(missing)} of the narrator's sentences ahead…")
         console = Console(stderr=True)
         hidden = household.settings.plain or not console.is_terminal
-        for utterance in track(missing, "", console=console, disable=hidden):
+        for done, utterance in enumerate(track(missing, "", console=console, disable=hidden)):
+            report_progress(done, len(missing))
             if narrator.is_slow:  # Unless it has failed, and a quick voice carries on.
                 narrator.render(utterance)
         for notice in narrator.notices:

@@ -19,31 +19,49 @@ FORMATS = ("wav", "flac", "mp3", "ogg", "m4a")
 
 _RATES = range(1_000, 384_001)
 _BLOCK = 1 << 15
-_ID3_HEADER_BYTES = 10
-_OGG_FIRST_PAGE = b"OggS\0\2"
-_OGG_LARGEST_PAGE = 65_307
 # FFmpeg also reads playlists, which would make it open other files and addresses.
 _CONTAINERS = "wav,w64,flac,mp3,ogg,mov,aac,aiff,caf,matroska,amr,asf"
 _SOUNDFILE_SUBTYPES = {"wav": "PCM_16", "flac": "PCM_16", "ogg": "VORBIS"}
 _AV_CODECS = {"mp3": ("mp3", "libmp3lame"), "m4a": ("ipod", "aac")}
 
-_Blocks = Iterator[tuple[Samples, int]]  # Frames by channels, and their rate.
+_Blocks = Iterator[tuple[Samples, int]]  # A block is frames by channels, with their rate.
 
 
 def read_sound(path: Path, *, longest: float = 600) -> Clip:
-    """Any file's sound, in mono at its own rate; of a damaged file, what can still be read."""
+    """Any file's sound, in mono at its own rate. A damaged frame is skipped."""
     return joined(_within(longest, stream_sound(path), path))
+
+
+def salvage_sound(path: Path, *, longest: float) -> Clip | None:
+    """Whatever can still be read of a recording that is known to be damaged."""
+    clips: list[Clip] = []
+    with logged("A recording could not be read to its end", GameError):
+        clips.extend(_within(longest, stream_sound(path), path))
+    return joined(clips) if clips else None
 
 
 def stream_sound(path: Path) -> Iterator[Clip]:
     """As `read_sound`, a little at a time and of any length."""
-    empty = True
+    import av
+
+    empty, failure = True, None
     with _reading(path) as file:
-        for clip in _clips(_av_blocks(file), path):
-            empty = False
-            yield clip
+        try:
+            for clip in _clips(_av_blocks(file), path):
+                empty = False
+                yield clip
+        except (av.FFmpegError, OSError) as error:  # A damaged header can ask for a bad seek.
+            failure = error
     if empty:
-        raise GameError(f"{path} holds no sound; use a WAV, FLAC, MP3, Ogg or M4A recording.")
+        raise GameError(
+            f"{path} holds no sound that can be read; "
+            "save it again as a WAV, FLAC, MP3, Ogg or M4A recording."
+        ) from failure
+    if failure:
+        raise GameError(
+            f"{path} cannot be read to its end, since it is damaged or is several recordings "
+            "joined together; save it again as one recording, with a sound editor."
+        ) from failure
 
 
 def joined(clips: Iterable[Clip]) -> Clip:
@@ -139,31 +157,9 @@ def _soundfile_blocks(sound: Any) -> _Blocks:
 
 
 def _av_blocks(file: BinaryIO) -> _Blocks:
-    """FFmpeg gives up where a chained Ogg changes its rate, so it is started again there."""
     import av
 
-    start: int | None = _after_id3(file)
-    while start is not None:
-        reached = start
-        # A damaged header can ask for an impossible seek, which is an OSError.
-        with logged("A sound file could not be read to its end", av.FFmpegError, OSError):
-            for position, block, rate in _av_decoded(file, start):
-                reached = max(reached, position)
-                yield block, rate
-            return
-        start = _next_ogg_stream(file, reached) if reached > start else None
-
-
-def _av_decoded(file: BinaryIO, start: int) -> Iterator[tuple[int, Samples, int]]:
-    """Each block comes after its position in the file."""
-    import av
-
-    options = {
-        "format_whitelist": _CONTAINERS,
-        "protocol_whitelist": "none",
-        "skip_initial_bytes": str(start),
-    }
-    file.seek(0)
+    options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}
     with av.open(_Nameless(file), "r", options=options, metadata_errors="replace") as container:
         if not container.streams.audio:
             return
@@ -173,22 +169,7 @@ def _av_decoded(file: BinaryIO, start: int) -> Iterator[tuple[int, Samples, int]
                 for frame in packet.decode():
                     shape = frame.format.name, frame.layout.name, frame.sample_rate
                     for planar in to_float[shape].resample(frame):
-                        block = np.asarray(planar.to_ndarray().T, np.float32)
-                        yield packet.pos or 0, block, planar.sample_rate
-
-
-def _after_id3(file: BinaryIO) -> int:
-    """Taggers put ID3 in front of any file, and FFmpeg does not expect it before a WAV."""
-    header = file.read(_ID3_HEADER_BYTES)
-    if not header.startswith(b"ID3"):
-        return 0
-    return _ID3_HEADER_BYTES + sum(byte << 7 * n for n, byte in enumerate(reversed(header[6:])))
-
-
-def _next_ogg_stream(file: BinaryIO, after: int) -> int | None:
-    file.seek(after)
-    found = file.read(2 * _OGG_LARGEST_PAGE).find(_OGG_FIRST_PAGE)
-    return after + found if found >= 0 else None
+                        yield np.asarray(planar.to_ndarray().T, np.float32), planar.sample_rate
 
 
 class _Nameless:

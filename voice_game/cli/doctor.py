@@ -28,7 +28,7 @@ from voice_game.host.inputs import Inputs
 from voice_game.host.microphone import Microphone
 from voice_game.host.questions import QuestionAsker
 from voice_game.output import printable
-from voice_game.provision.installing import is_damaged
+from voice_game.provision.checksums import is_damaged
 from voice_game.speaking.narrator import Narrator, Utterance
 from voice_game.stories.shelf import Shelf
 

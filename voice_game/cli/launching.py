@@ -8,8 +8,9 @@ from argparse import Namespace
 
 from voice_game.errors import GameError
 from voice_game.languages.language import Language
+from voice_game.launched import LAUNCHER_VARIABLE
 from voice_game.output import confirmed, tell_adult
-from voice_game.page.browser import LAUNCHER_VARIABLE, has_desktop
+from voice_game.page.browser import has_desktop
 
 
 def launcher(arguments: Namespace) -> None:

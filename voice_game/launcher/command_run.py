@@ -1,7 +1,6 @@
 """One run of `voice-game` with no terminal, and what it would have shown in one."""
 
 import os
-import re
 import signal
 import subprocess
 import sys
@@ -10,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from voice_game.page.browser import LAUNCHER_VARIABLE, PAGE_MARK
+from voice_game.launched import LAUNCHER_VARIABLE, PAGE_MARK, PERCENT_MARK
 
 ACTIVITIES = {
     "play": ["--table"],
@@ -21,16 +20,7 @@ ACTIVITIES = {
 _REPORTING = ("check", "repair")  # The others have a page that shows their standard output.
 _SAVING_SECONDS = 10
 _MOST_LINES = 60
-_ENVIRONMENT = {
-    "PYTHONIOENCODING": "utf-8",
-    "PYTHONUNBUFFERED": "1",
-    # With these, rich and the hub's downloads draw their progress bars into a pipe.
-    "FORCE_COLOR": "1",
-    "TERM": "xterm",
-    "TQDM_POSITION": "-1",
-}
-_ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
-_PROGRESS_BAR = re.compile(r"(\d+)%(\|| +[-\d]+:[-\d:]+$)")
+_ENVIRONMENT = {"PYTHONIOENCODING": "utf-8", "PYTHONUNBUFFERED": "1"}
 
 
 class CommandRun:
@@ -107,11 +97,11 @@ class CommandRun:
 
     def _read(self) -> None:
         for text in self._process.stdout or self._process.stderr or ():
-            line = _ESCAPES.sub("", text).strip()
+            line = text.strip()
             if line.startswith(PAGE_MARK):
                 self._page = line.removeprefix(PAGE_MARK)
-            elif bar := _PROGRESS_BAR.search(line):
-                self._percent = int(bar[1])
+            elif line.startswith(PERCENT_MARK):
+                self._percent = int(line.removeprefix(PERCENT_MARK))
             elif line and not (self._stopping and line == "Interrupted."):
                 self._lines.append(line)
                 self._percent, self._warned = None, bool(self._page)

@@ -3,13 +3,12 @@
 import sys
 import threading
 import time
-import tomllib
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
-from voice_game import assets
+from voice_game.file_lock import try_to_lock
 from voice_game.launcher.command_run import CommandRun
 from voice_game.launcher.server import LauncherServer
 from voice_game.page.browser import opening_browser
@@ -22,24 +21,20 @@ _UNWATCHED_SECONDS = 150  # A browser wakes a hidden tab only once a minute.
 
 
 def supervise(folder: Path, command: Sequence[str], words: dict[str, str]) -> None:
-    """`command` runs `voice-game`. An empty first word stands for the Python that runs this.
-
-    Icons made by earlier releases call this, and their `words` may lack newer ones.
-    """
-    english = tomllib.loads((assets.LANGUAGES / "en" / "launcher.toml").read_text("utf-8"))
+    """`command` runs `voice-game`. An empty first word stands for the Python that runs this."""
     python = command[0] or sys.executable.replace("pythonw.exe", "python.exe")
     opened_again = folder / _OPENED_AGAIN
     with open(folder / "lock", "a") as lock:
-        if not _take(lock):
+        if not try_to_lock(lock):
             opened_again.touch()
-            while not _take(lock):  # The first may be just ending.
+            while not try_to_lock(lock):  # The first may be just ending.
                 if not opened_again.exists():
                     return
                 time.sleep(_TICK_SECONDS)
         opened_again.unlink(missing_ok=True)
         (folder / RUNNING).touch()
         try:
-            Supervisor([python, *command[1:]], english["launcher"] | words).serve(opened_again)
+            Supervisor([python, *command[1:]], words).serve(opened_again)
         finally:
             (folder / RUNNING).unlink(missing_ok=True)
 
@@ -100,19 +95,3 @@ class Supervisor:
     def _stop(self) -> None:
         with self._turn:
             self._run.stop()
-
-
-def _take(lock: IO[str]) -> bool:
-    """The system frees it when its holder ends, however that happens."""
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(lock.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        return False
-    return True

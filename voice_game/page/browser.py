@@ -10,10 +10,10 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from voice_game.launched import LAUNCHER_VARIABLE, PAGE_MARK
 from voice_game.log import logged
 
 # The launcher sets this to its own origin, and shows our page in its own when it sees the mark.
-LAUNCHER_VARIABLE, PAGE_MARK = "VOICE_GAME_LAUNCHER", "voice-game page: "
 _TEXT_BROWSERS = {"www-browser", "links", "links2", "elinks", "lynx", "w3m", "browsh"}
 # In a child, since `webbrowser` may wait for the browser and lets it write on our terminal.
 _OPEN = "import sys, webbrowser; webbrowser.open(sys.argv[1])"

@@ -8,7 +8,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from voice_game.family.uploads import LARGEST_UPLOAD_MEGABYTES
-from voice_game.page.browser import LAUNCHER_VARIABLE
+from voice_game.launched import LAUNCHER_VARIABLE
 
 LARGEST_BODY_BYTES = 32_768
 LONGEST_ADDRESS_BYTES = 2_048

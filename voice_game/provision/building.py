@@ -5,20 +5,20 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from voice_game.errors import GameError
 from voice_game.log import logged
-from voice_game.provision.checksums import is_damaged, record_checksums
+from voice_game.provision.checksums import has_checksums, is_damaged, record_checksums
 from voice_game.worker.engine import Engine
 
 
 def build_once(engine: type[Engine], models: Sequence[Path]) -> None:
     """What is built joins the model's checksums, so `setup` repairs it as it does the rest."""
     for model in filter(engine.needs_building, models):
-        # With a full disk the evening still goes ahead, and the engine says what it lacks.
+        # With a full disk or a damaged model the evening goes on, and loading tells the adult.
         with (
-            logged("A model cannot be built", OSError, GameError),
+            logged("A model cannot be built", Exception),
             FileLock(model.parent / ".lock"),
         ):
             if engine.needs_building(model) and not is_damaged(model):
                 engine.build(model)
-                record_checksums(model)
+                if has_checksums(model):  # A family may change a folder that they put there.
+                    record_checksums(model)

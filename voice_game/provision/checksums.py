@@ -16,6 +16,10 @@ def record_checksums(folder: Path) -> None:
     write_durably(folder / _CHECKSUMS, json.dumps(checksums).encode())
 
 
+def has_checksums(folder: Path) -> bool:
+    return (folder / _CHECKSUMS).exists()
+
+
 def is_damaged(folder: Path) -> bool:
     """A folder with no checksums was put there by hand, and only loading it can tell."""
     try:

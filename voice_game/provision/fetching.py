@@ -4,8 +4,10 @@ import hashlib
 import logging
 import os
 from pathlib import Path
+from typing import Any
 
 from voice_game.errors import GameError
+from voice_game.launched import report_progress
 from voice_game.log import described
 from voice_game.provision.catalogue import Model, ModelFile
 
@@ -42,7 +44,12 @@ def download(model: Model, file: ModelFile, folder: Path) -> Path:
         try:
             _ask_patiently(model, file, revision)
             hf_hub_download(
-                model.repository, file.path, revision=revision, local_dir=folder, token=False
+                model.repository,
+                file.path,
+                revision=revision,
+                local_dir=folder,
+                token=False,
+                tqdm_class=_reporting_bar(),
             )
         except Exception as error:  # Its HTTP library's errors as well as its own.
             logging.getLogger(__name__).warning("%s: %s", model.name, described(error))
@@ -101,6 +108,21 @@ def _status_of(error: BaseException) -> int:
 
 def _is_busy(error: BaseException) -> bool:
     return _status_of(error) == 429 or _status_of(error) >= 500
+
+
+def _reporting_bar() -> Any:
+    """The hub's own bar, which also tells the launcher how far the download has come."""
+    from huggingface_hub.utils.tqdm import tqdm
+
+    class ReportingBar(tqdm):
+        received = 0  # A bar that is hidden keeps no count of its own.
+
+        def update(self, n: int = 1) -> None:
+            super().update(n)
+            self.received += n
+            report_progress(self.received, self.total)
+
+    return ReportingBar
 
 
 def _cause_of(error: BaseException) -> str:

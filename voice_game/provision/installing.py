@@ -12,8 +12,6 @@ from voice_game.provision.catalogue import Model
 from voice_game.provision.checksums import is_damaged, record_checksums
 from voice_game.provision.fetching import PassingFault, download, find_in, is_intact
 
-__all__ = ["is_damaged", "is_postponed", "is_set_up", "is_settled", "mark_set_up", "provide"]
-
 _UNAVAILABLE = "{name}.unavailable"
 _POSTPONED = "{name}.postponed"
 _SET_UP = ".set-up-{language}"

@@ -3,7 +3,6 @@
 import os
 import re
 import secrets
-import sys
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,6 +12,7 @@ from typing import BinaryIO
 
 from voice_game.durable import PARTIAL, sync_folder
 from voice_game.errors import GameError
+from voice_game.file_lock import try_to_lock
 from voice_game.log import logged
 from voice_game.stories.story import Story
 
@@ -53,8 +53,7 @@ def new_file(out: Path, overwrite: bool) -> Iterator[BinaryIO]:
             raise FileExistsError
         _clear_killed_exports(out.parent)
         with open(partial, "xb") as file:
-            with logged("An export could not be locked", OSError):  # As on some network folders.
-                _lock(file)
+            try_to_lock(file)  # Another export then knows that this one is alive.
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -78,15 +77,8 @@ def new_file(out: Path, overwrite: bool) -> Iterator[BinaryIO]:
 
 def _clear_killed_exports(folder: Path) -> None:
     for partial in folder.glob(f"{_PARTIAL_PREFIX}*{PARTIAL}"):
-        with suppress(OSError):  # Another export is still writing it.
+        with suppress(OSError):
             with open(partial, "r+b") as file:
-                _lock(file)
-            partial.unlink()
-
-
-def _lock(file: BinaryIO) -> None:
-    """Until it is closed or its process dies. Windows never removes an open file anyway."""
-    if sys.platform != "win32":
-        import fcntl
-
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                is_abandoned = try_to_lock(file)
+            if is_abandoned:
+                partial.unlink()

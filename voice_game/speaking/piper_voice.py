@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from voice_game.audio.samples import Clip
-from voice_game.speaking.seeded_noise import SeededSession
+from voice_game.speaking.seeded_noise import SeededSession, needs_seeding, save_seeded_copy
 from voice_game.speaking.voice import Voice, polished
 from voice_game.worker.engine import EngineSetup
 
@@ -17,7 +17,7 @@ _STORYTELLING = 1.08  # Small children follow a little better below an adult's p
 
 class PiperVoice(Voice):
     title = "Piper voice"
-    libraries = ("piper", "onnxruntime")
+    libraries = ("piper", "onnxruntime", "onnx")
 
     def __init__(self, folder: Path) -> None:
         import onnxruntime
@@ -38,6 +38,15 @@ class PiperVoice(Voice):
     @classmethod
     def load(cls, setup: EngineSetup) -> Self:
         return cls(setup.folders[0])
+
+    @staticmethod
+    def needs_building(model: Path) -> bool:
+        return any(map(needs_seeding, model.glob("*.onnx")))
+
+    @staticmethod
+    def build(model: Path) -> None:
+        for each in model.glob("*.onnx"):
+            save_seeded_copy(each)
 
     def render(self, text: str, speed: float) -> Clip:
         import piper

@@ -354,16 +354,14 @@ class Shelf:
         return recovered
 
     def _sound(self, story_id: str, file: str) -> Clip | None:
-        from voice_game.audio.files import read_sound
+        from voice_game.audio.files import salvage_sound
 
         if not file:
             return None
         folder = self._folder_of(story_id)
         if (whole := self._whole_sound(folder, file)) or not names.take_of(file):
             return whole
-        with logged("Nothing of a recording could be salvaged", GameError):
-            return read_sound(folder / file, longest=LONGEST_RECORDING)
-        return None
+        return salvage_sound(folder / file, longest=LONGEST_RECORDING)
 
     def _whole_sound(self, folder: Path, file: str) -> Clip | None:
         from voice_game.audio.files import read_flac

@@ -10,19 +10,20 @@ from voice_game.audio.samples import Samples
 from voice_game.errors import GameError
 from voice_game.worker.engine import require_library
 
-_DTYPES = {"F32": "<f4", "F16": "<f2"}
-
 
 def convert(source: Path, target: Path) -> None:
     """`source` holds model.safetensors, config.json and tokenizer.json."""
+    from safetensors import SafetensorError
+    from safetensors.numpy import load_file
+
     require_library("ctranslate2")
     try:
         config = json.loads((source / "config.json").read_bytes())
         tokenizer = (source / "tokenizer.json").read_bytes()
-        spec = _specify(config, _read_safetensors(source / "model.safetensors"))
+        spec = _specify(config, load_file(source / "model.safetensors"))
         spec.register_vocabulary(_tokens(json.loads(tokenizer), config["vocab_size"]))
         spec.validate()
-    except (OSError, ValueError, KeyError) as error:
+    except (OSError, ValueError, KeyError, SafetensorError) as error:
         raise GameError(
             f"The Whisper download in {source} is incomplete or damaged; "
             "run `voice-game setup` to fetch it again."
@@ -31,19 +32,6 @@ def convert(source: Path, target: Path) -> None:
     target.mkdir(parents=True, exist_ok=True)
     spec.save(str(target))
     (target / "tokenizer.json").write_bytes(tokenizer)
-
-
-def _read_safetensors(path: Path) -> dict[str, Samples]:
-    data = np.memmap(path, np.uint8, "r")
-    start = 8 + int.from_bytes(data[:8].tobytes(), "little")
-    header = json.loads(data[8:start].tobytes())
-    header.pop("__metadata__", None)
-    tensors = {}
-    for name, entry in header.items():
-        first, last = entry["data_offsets"]
-        values = np.frombuffer(data[start + first : start + last], _DTYPES[entry["dtype"]])
-        tensors[name] = values.astype(np.float32).reshape(entry["shape"])
-    return tensors
 
 
 def _tokens(tokenizer: dict[str, Any], size: int) -> list[str]:

@@ -18,7 +18,6 @@ from numpy.typing import NDArray
 
 from voice_game.assets import OWN_MODELS
 from voice_game.audio.samples import Samples
-from voice_game.hearing.recogniser import damaged
 
 ADAPTED_MODEL = "whisper-base"
 WEIGHTS_FILE = OWN_MODELS / "whisper-base-lora" / "weights.npz"
@@ -38,11 +37,8 @@ def needs_merging(model: Path) -> bool:
 def merge(model: Path) -> None:
     """The folder appears whole or not at all. What an interrupted try left is removed."""
     merged = io.BytesIO((model / "model.bin").read_bytes())
-    try:
-        with np.load(WEIGHTS_FILE) as lora:
-            _add(lora, variables_in(merged))
-    except (struct.error, LookupError, TypeError, ValueError) as error:
-        raise damaged(model) from error
+    with np.load(WEIGHTS_FILE) as lora:
+        _add(lora, variables_in(merged))
     unfinished = model / "lora-unfinished"
     shutil.rmtree(unfinished, ignore_errors=True)
     outdated = list(model.glob("lora-*"))
