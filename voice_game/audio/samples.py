@@ -12,6 +12,7 @@ HEARING_RATE = 16_000
 # Speech, effects and the children's sentences all play at this level (RMS of the audible parts).
 BEDTIME_DB = -23.0
 PEAK = 0.7
+_BREATH_SECONDS = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,3 +48,11 @@ def faded(samples: Samples, rate: int, seconds: float = 0.01) -> Samples:
         result[:count] *= ramp
         result[-count:] *= ramp[::-1]
     return result
+
+
+def joined_by_a_breath(first: Clip | None, second: Clip | None) -> Clip | None:
+    """Two takes as one, or whichever there is."""
+    if not (first and second):
+        return first or second
+    breath = silence(_BREATH_SECONDS, second.rate)
+    return Clip(np.concatenate([first.at(second.rate), breath, second.samples]), second.rate)

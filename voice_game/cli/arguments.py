@@ -79,6 +79,12 @@ def build_parser() -> ArgumentParser:
     sub.add_argument("story", nargs="?", metavar="ID|last")
     sub.add_argument("--json", action="store_true")
 
+    about = "hear, put back or delete what a child said that was left out of a story"
+    sub = command("set-aside", "set_aside.set_aside", about, "--speaker")
+    sub.add_argument("action", choices=("hear", "put-back", "delete"))
+    sub.add_argument("entry", metavar="ID|last", help="as `stories` lists it")
+    sub.add_argument("--yes", action="store_true", help="do not ask")
+
     command("shelf", "page.shelf", "open the story shelf in a browser", "--language", "--trace")
 
     about = "save stories as sound, a film, a book, a story box's folder or an archive"
@@ -125,7 +131,9 @@ def build_parser() -> ArgumentParser:
     sub = command(
         "hear", "hearing.hear", "print what is heard in recordings", "--language", "--ears"
     )
-    sub.add_argument("--choices", metavar="a,b,c", help="the offered words; without, a caption")
+    wanted = sub.add_mutually_exclusive_group()
+    wanted.add_argument("--choices", metavar="a,b,c", help="the offered words; without, a caption")
+    wanted.add_argument("--meaning", action="store_true", help="as at story time; .txt is typed")
     sub.add_argument(
         "--examples", type=Path, metavar="FOLDER", help="FOLDER/WORD/ holds a child's way to say it"
     )

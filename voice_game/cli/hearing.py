@@ -7,6 +7,7 @@ from pathlib import Path
 
 from voice_game import folders
 from voice_game.app.household import household_for
+from voice_game.app.meaning import meaning_in_file
 from voice_game.audio.files import read_sound
 from voice_game.audio.samples import HEARING_RATE, Samples
 from voice_game.conversation.question import COMMANDS
@@ -32,6 +33,10 @@ def hear(arguments: Namespace) -> None:
     recordings = _recordings_in(arguments.examples, choices) if arguments.examples else {}
     household = household_for(arguments, plays_voices=False)
     household.tell_notices()
+    if arguments.meaning and all(map(_is_typed, arguments.files)):
+        for name in arguments.files:
+            _print_meaning(name, household.language, None)
+        return
     if not is_any_installed(folders.models()):  # scripts/play.py leaves set-up to the command.
         household.engines.fetch_missing_models()
     language = household.language
@@ -42,6 +47,9 @@ def hear(arguments: Namespace) -> None:
             word: examples_from(ears, language, word, paths) for word, paths in recordings.items()
         }
         for name in arguments.files:
+            if arguments.meaning:
+                _print_meaning(name, language, ears)
+                continue
             samples = read_for_hearing(Path(name))
             if choices is None:
                 heard = ears.caption(samples, vocabulary.language, vocabulary.hints).result().text
@@ -50,6 +58,16 @@ def hear(arguments: Namespace) -> None:
                 sure = verdict.certainty == "sure" and verdict.answer in choices
                 heard = verdict.answer or "" if sure else ""
             print(name, heard or "-", sep="\t", flush=True)
+
+
+def _is_typed(name: str) -> bool:
+    return name.lower().endswith(".txt")
+
+
+def _print_meaning(name: str, language: Language, ears: Ears | None) -> None:
+    meaning = meaning_in_file(Path(name), language, None if _is_typed(name) else ears)
+    thing = meaning.thing.word if meaning.thing and meaning.kind == "story" else "-"
+    print(name, meaning.kind, thing, sep="\t", flush=True)
 
 
 def read_for_hearing(path: Path) -> Samples:

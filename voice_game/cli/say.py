@@ -2,11 +2,13 @@
 
 import time
 from argparse import Namespace
+from collections.abc import Callable
 from contextlib import closing
 
-from voice_game.app.household import household_for
+from voice_game.app.household import Household, household_for
 from voice_game.app.saying import sayable, spoken
 from voice_game.audio.files import FORMATS, write_sound
+from voice_game.audio.samples import Clip
 from voice_game.audio.sound_card import SoundCard
 from voice_game.cli.native_output import native_messages_hidden
 from voice_game.errors import GameError
@@ -23,6 +25,10 @@ def say(arguments: Namespace) -> None:
     if out:
         write_sound(out, spoken(household, text))
         return
+    play_aloud(household, lambda: spoken(household, text), ", or add --out FILE.wav")
+
+
+def play_aloud(household: Household, sound: Callable[[], Clip], other_cure: str = "") -> None:
     settings = household.settings
     with (
         native_messages_hidden(),
@@ -30,11 +36,11 @@ def say(arguments: Namespace) -> None:
     ):
         card.close_microphone()
         if not card.has_speaker:
-            raise GameError("There is no speaker to say it on; connect one, or add --out FILE.wav.")
-        clip = spoken(household, text)
+            raise GameError(f"There is no speaker to say it on; connect one{other_cure}.")
+        clip = sound()
         card.playback.add(clip.at(card.speaker_rate) * settings.volume)
         deadline = time.monotonic() + clip.seconds + 5
         while card.playback.busy and time.monotonic() < deadline:
             card.read()
         if card.playback.busy:
-            raise GameError("The speaker stopped; plug it in again, or add --out FILE.wav.")
+            raise GameError(f"The speaker stopped; plug it in again{other_cure}.")

@@ -9,6 +9,7 @@ from voice_game import folders
 from voice_game.errors import GameError
 from voice_game.output import confirmed, printable_line, tell_adult
 from voice_game.stories.names import TITLE
+from voice_game.stories.set_aside import SetAside
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Sentence, Story
 
@@ -36,6 +37,17 @@ def stories(arguments: Namespace) -> None:
             print("\n".join(map(_line, found)))
             if arguments.story:
                 _print_story(shelf, found[0])
+    entries = SetAside(folders.home()).entries(found[0].id if arguments.story else "")
+    if entries and not arguments.json:
+        print("Set aside, and in no story. `voice-game set-aside hear|put-back|delete ID`:")
+        print("\n".join(map(set_aside_line, entries)))
+
+
+def set_aside_line(entry: Story) -> str:
+    said = entry.sentences[0]
+    guess = _GUESSED.format(words=said.caption) if said.caption else ""
+    words = f"{said.typed_answer} {guess}".strip() or "(no caption)"
+    return printable_line(f"  {entry.id}  {said.teller_name}, {said.tile_name}: {words}")
 
 
 def _print_story(shelf: Shelf, story: Story) -> None:

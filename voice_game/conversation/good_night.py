@@ -30,6 +30,8 @@ def say_good_night(context: TurnContext, reason: EndReason) -> Flow[None]:
         game = context.setup.games.get(evening.game)
         if ready_for_bed and game and game.tuck_in:
             yield from game.tuck_in(context)
+        if ready_for_bed and (things := tuple(dict.fromkeys(evening.picked_up))[-_MOST_THINGS:]):
+            yield say("picked_up_tonight", things=tuple(Text(each, own=False) for each in things))
         if daytime:
             yield say("goodbye")
         else:
@@ -45,9 +47,9 @@ def _tuck_in(context: TurnContext) -> Flow[None]:
     pictures = {*context.setup.own_pictures, *context.setup.picture_answers}
     things = [tile for tile in dict.fromkeys(evening.last_tiles) if tile in pictures]
     in_a_world = {tile for tiles in context.setup.worlds.values() for tile in tiles}
-    # The kiss and the clown are there every night, so tonight's own pictures come first.
+    # The kiss and the clown are there on many nights, so tonight's own pictures come first.
     things.sort(key=lambda tile: tile not in (*in_a_world, *context.setup.own_pictures))
-    for thing in things[:_MOST_THINGS]:
+    for thing in things[: _MOST_THINGS - bool(evening.picked_up)]:
         yield say("goodnight_thing", thing=thing)
         yield Pause(_BETWEEN_THINGS)
     if evening.world in context.setup.worlds:

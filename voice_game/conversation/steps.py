@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
 from voice_game.conversation.evening import Evening, Player
+from voice_game.conversation.meaning import Meaning
 from voice_game.conversation.profile import Profile
 from voice_game.conversation.tale import Quote
 
@@ -27,6 +28,7 @@ class Text:
     """What a family wrote. It is spoken as it is and traced, but never cached on disk."""
 
     words: str
+    own: bool = True  # Otherwise they are the game's, from a list that holds no forms.
 
 
 # A string is a noun's id in the language files; a tuple is spoken as a list.
@@ -172,21 +174,20 @@ class Record:
     seconds: float | None
     lead: tuple[Say, ...] = ()  # Spoken last, and kept as the start of the sentence.
     scene: tuple[Say, ...] = ()  # Already spoken, and kept before the lead.
-    nouns: tuple[str, ...] = ()  # To listen out for.
     keep_name: bool = False  # A parent has agreed that a cue's words may name an own tile.
 
 
 @dataclass(frozen=True)
 class Told:
-    """`skipped` is a key or a touch in place of any speech."""
+    """`skipped` is a key or a touch in place of any speech. `other` is no part of the story."""
 
-    outcome: Literal["kept", "brief", "long", "silence", "skipped", "command"]
+    outcome: Literal["kept", "brief", "long", "silence", "skipped", "command", "other"]
     command: str = ""
     by: Literal["voice", "key"] = "voice"
     crying: bool = False
     voiced_seconds: float = 0.0
     typed_words: int = 0
-    named: str = ""  # One of the step's nouns, if it was surely said.
+    meaning: Meaning = field(default_factory=Meaning)
     name_kept: bool = False
     at: float = 0.0
 

@@ -6,30 +6,29 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from voice_game.audio.samples import HEARING_RATE, Clip, silence
-from voice_game.conversation.steps import Cover, Slot
+from voice_game.audio.samples import HEARING_RATE, Clip, joined_by_a_breath
+from voice_game.conversation.steps import Cover, Slot, Text, say
 from voice_game.conversation.tale import Quote
 from voice_game.errors import GameError
-from voice_game.events import EventReader, SentenceKept
+from voice_game.events import EventReader, Notice, SentenceKept
 from voice_game.family.box_pictures import remember_picture
 from voice_game.family.progress import ProgressStore
 from voice_game.hearing.ears import Ears
 from voice_game.hearing.endpointing.parameters import ENDPOINTING
 from voice_game.hearing.recogniser import Caption
 from voice_game.languages.language import Language
+from voice_game.languages.wording import Wording
 from voice_game.log import logged
 from voice_game.stories import quotes
 from voice_game.stories.covers import cover_of
 from voice_game.stories.readback import Part, quotation
 from voice_game.stories.retrying_shelf import RetryingShelf
+from voice_game.stories.set_aside import SetAside
 from voice_game.stories.shelf import LONGEST_TITLE
 from voice_game.stories.story import FriendName, Narration, Sentence, Story
 from voice_game.storytelling.tiles import UNKNOWN
 
 LONGEST_CAPTION_WAIT = 30.0
-_JOIN_SECONDS = 0.3
 _BROWSED = 400  # Over a year of evenings: more than a child will ask through.
 
 
@@ -48,7 +47,7 @@ class Contribution:
         text = self.text
         if not text.startswith(earlier.text):
             text = earlier.text if text in earlier.text else f"{earlier.text} {text}"
-        voice = _joined(earlier.voice, self.voice)
+        voice = joined_by_a_breath(earlier.voice, self.voice)
         return Contribution(text, voice, answer=self.answer or earlier.answer)
 
 
@@ -70,6 +69,7 @@ class EveningStories:
         self._captioning: dict[tuple[str, Sentence], Future[Caption]] = {}
         self._cues: dict[int, Clip] = {}
         self._retake: Contribution | None = None
+        self._set_aside_for: list[str] = []  # The children, until the adult has been told.
         self._told: set[str] = set()  # Tonight's stories.
         self._unsafe: set[tuple[str, int]] = set()
 
@@ -165,9 +165,33 @@ class EveningStories:
         before = Contribution(earlier.text, voice, answer=earlier.typed_answer) if earlier else None
         self._store(slot, told.after(before))
 
+    def set_aside(self, slot: Slot, said: Contribution, words: str = "") -> None:
+        """`words` are the recogniser's guess. A demonstration sets nothing aside."""
+        if self._progress and (story := self.story(slot.story)):
+            try:
+                aside = SetAside(self._progress.home)
+                aside.keep(story, self._sentence(slot, said), said.voice, words)
+            except GameError as error:
+                self._emit(Notice(str(error)))
+            else:
+                self._set_aside_for.append(self._teller_name(slot))
+
+    def tell_of_set_aside(self) -> None:
+        """After the game, in writing, and without saying what it was."""
+        if names := tuple(map(Text, dict.fromkeys(self._set_aside_for))):
+            self._set_aside_for.clear()
+            self._emit(Notice(Wording(self._language).peek(say("set_aside", names=names)).text))
+
     def _store(self, slot: Slot, told: Contribution) -> None:
+        sentence = self._sentence(slot, told)
+        if (earlier := self.sentence(slot)) and earlier.friend:  # A retake keeps their name.
+            sentence = replace(sentence, friend=earlier.friend, cue_file=earlier.cue_file)
+        cue = self.cue(slot.index) if slot.tile == UNKNOWN else None
+        self._shelf.keep(slot.story, sentence, told.voice, cue)
+
+    def _sentence(self, slot: Slot, told: Contribution) -> Sentence:
         teller = slot.teller
-        sentence = Sentence(
+        return Sentence(
             slot.index,
             slot.tile,
             self._language.form(slot.tile, "the"),
@@ -178,10 +202,6 @@ class EveningStories:
             short=told.short,
             answer_at=told.text.rindex(told.answer) if told.answer else None,
         )
-        if (earlier := self.sentence(slot)) and earlier.friend:  # A retake keeps their name.
-            sentence = replace(sentence, friend=earlier.friend, cue_file=earlier.cue_file)
-        cue = self.cue(slot.index) if slot.tile == UNKNOWN else None
-        self._shelf.keep(slot.story, sentence, told.voice, cue)
 
     def _teller_name(self, slot: Slot) -> str:
         return slot.teller.profile.name or self._language.form(slot.teller.id)
@@ -266,12 +286,3 @@ def unless_taken_back(action: Callable[[], object]) -> Iterator[Callable[[], Non
     finally:
         for each in wanted:
             each()
-
-
-def _joined(first: Clip | None, second: Clip | None) -> Clip | None:
-    if not (first and second):
-        return first or second
-    rate = second.rate
-    return Clip(
-        np.concatenate([first.at(rate), silence(_JOIN_SECONDS, rate), second.samples]), rate
-    )

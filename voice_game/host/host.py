@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, assert_never
 
 from voice_game.audio.loudness import evened
@@ -20,7 +21,7 @@ from voice_game.host.questions import QuestionAsker
 from voice_game.host.reading import StoryReader
 from voice_game.host.recording import SentenceRecorder
 from voice_game.host.render_ahead.renderer import AheadRenderer
-from voice_game.host.render_ahead.replies import opening_effect, prepare_passage, prepare_replies
+from voice_game.host.render_ahead.replies import opening_effect, prepare_passage, prepare_replies, prepare_reply_to
 from voice_game.host.sleep import SleepSounds
 from voice_game.stories.readback import Part
 from voice_game.stories.story import Narration
@@ -74,6 +75,7 @@ class Host:
             outcome = halt.reason
         finally:
             self._stories.flush()
+            self._stories.tell_of_set_aside()
             self._faults.write_notices()
             if isinstance(outcome, str):
                 self._emit(EveningEnded(outcome))
@@ -198,7 +200,8 @@ class Host:
                     if answer.value is not None or not self._faults.await_speaker():
                         return answer
                 else:
-                    told = self._recorder.record(request, self._parts(request.prompt))
+                    expect = partial(prepare_reply_to, self._prompts, conversation)
+                    told = self._recorder.record(request, self._parts(request.prompt), expect)
                     if told.outcome != "silence" or not self._faults.await_speaker():
                         return told
             except MicrophoneLost:
@@ -222,6 +225,7 @@ class Host:
     def _play_sleep_sounds(self) -> None:
         if self._asleep_in is not None:
             self._stories.flush()
+            self._stories.tell_of_set_aside()
             self._faults.write_notices()
             self._sleep.play(self._asleep_in)
 

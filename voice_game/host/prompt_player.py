@@ -14,7 +14,7 @@ from voice_game.events import EffectPlayed, EventReader, LineSpoken, SentencePla
 from voice_game.host.frame_clock import FrameClock
 from voice_game.host.microphone import Frame
 from voice_game.languages.wording import Wording, Words
-from voice_game.speaking.director import Director, is_optional, mood_of, paced
+from voice_game.speaking.director import Director, mood_of, paced
 from voice_game.speaking.narrator import Narrator, Need, Utterance
 from voice_game.stories.readback import Part
 
@@ -66,7 +66,7 @@ class PromptPlayer:
         for part in parts:
             if isinstance(part, Say | Words):
                 for utterance in self._utterances(part):
-                    self._narrator.prepare(utterance, Need.LATER if is_optional(part.key) else need)
+                    self._narrator.prepare(utterance, need)
 
     def guess(self, line: Say) -> None:
         """Only its first sentence: the rest is rendered while that one plays."""
@@ -132,8 +132,6 @@ class PromptPlayer:
 
     def _speak(self, line: Say | Words, *, by_a_child: bool) -> Iterator[Frame]:
         words = self.word(line) if isinstance(line, Say) else line
-        if is_optional(words.key) and not self._is_ready(words):
-            return
         phrases = self._director.phrases(words, self._sleepy_lines) if self._takes_time else []
         if self._sleepy_lines is not None:
             self._sleepy_lines += 1

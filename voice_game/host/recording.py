@@ -1,31 +1,30 @@
 """Records a story sentence, and keeps it whatever happens next."""
 
-from collections.abc import Sequence
-from concurrent.futures import Future
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from voice_game.audio.samples import HEARING_RATE
+from voice_game.conversation.meaning import Meaning
 from voice_game.conversation.steps import ANY_SOUND, Effect, Record, Told
 from voice_game.conversation.vocabulary import Vocabulary
 from voice_game.hearing.endpointing.frames import frames_in
 from voice_game.hearing.endpointing.parameters import ENDPOINTING
 from voice_game.hearing.recogniser import Caption
-from voice_game.hearing.sentences.naming import surely_named
+from voice_game.hearing.sentences.meaning import typed
 from voice_game.host.evening_stories import Contribution, EveningStories, unless_taken_back
 from voice_game.host.frame_clock import Halt, MicrophoneLost
 from voice_game.host.inputs import Press
 from voice_game.host.parts import HostParts
 from voice_game.host.take import Take
 from voice_game.host.typed import whole_phrase
+from voice_game.host.understanding import Understanding
 from voice_game.stories.readback import Part
 
-_LONGEST = {
-    "sound": 5.0,
-    "cue": 10.0,
-    "title": 12.0,
-    "friend": 8.0,
-}  # Seconds, where it is not a sentence.
+_LONGEST_SECONDS = {"sound": 5.0, "cue": 10.0, "title": 12.0, "friend": 8.0}
 _NAMINGS = ("title", "friend")
+_UNDERSTOOD = ("sentence", "more", *_NAMINGS)
 _LONGEST_COMMAND_SECONDS = 2.5  # Of voice.
 _INVITE_ENDING_SECONDS = 60.0
 _LEAST_ENDING_SECONDS = 5.0
@@ -33,9 +32,27 @@ _LEAST_BY_KEY_SECONDS = 1.0
 _IDLE_SECONDS = 6.0
 _BREATH_FRAMES = frames_in(0.6)
 _LONGEST_JUDGING_SECONDS = 4.0
-_MAKE_OUT_AFTER_FRAMES = frames_in(0.9)
-_LONGEST_MADE_OUT_SECONDS = 20.0
 _EARLY_FRAMES = frames_in(1.5)
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    step: Record
+    opening: str  # The narrator's words that are kept before the child's.
+    take: Take
+    expect: Callable[[Told], object]
+
+    def told(self, answer: str = "") -> Contribution:
+        short = self.take.is_one_word and self.step.topic == "sentence" and not answer
+        return Contribution(f"{self.opening} {answer}".strip(), self.take.clip(), short, answer)
+
+    def outcome(self, meaning: Meaning) -> Told:
+        take = self.take
+        if not meaning.is_told:
+            return Told("other", meaning=meaning)
+        if _INVITE_ENDING_SECONDS <= take.seconds < ENDPOINTING.longest_sentence_seconds:
+            return Told("long", meaning=meaning)
+        return Told("brief" if take.is_one_word else "kept", meaning=meaning)
 
 
 class SentenceRecorder:
@@ -44,12 +61,15 @@ class SentenceRecorder:
         self._microphone, self._background = parts.microphone, parts.background
         self._question, self._language, self._ears = parts.question, parts.language, parts.ears
         self._stories = stories
-        self._words: Future[Caption] | None = None  # Of the take so far.
+        self._understanding = Understanding(parts)
 
-    def record(self, step: Record, prompt: Sequence[Part]) -> Told:
+    def record(
+        self, step: Record, prompt: Sequence[Part], expect: Callable[[Told], object]
+    ) -> Told:
+        """`expect` hears of the likely outcome early, so that the reply to it can be rendered."""
         teller, lead = step.slot.teller, [self._prompts.word(line) for line in step.lead]
         scene = [self._prompts.word(line) for line in step.scene]
-        opening = " ".join(words.text for words in (*scene, *lead))
+        self._understanding.begin()
         # No voice cuts this prompt short: a sibling's giggle would become the sentence.
         self._prompts.play(*prompt, *lead)
         self._question.open("story", step.topic, teller, (), step.commands)
@@ -62,74 +82,47 @@ class SentenceRecorder:
         if any(frame.interrupted for frame in chime):
             take.restart(self._microphone.earlier_frames(_EARLY_FRAMES, with_voice=True))
         self._question.record(step.slot.tile)
-        told, self._words = Told("silence"), None
+        opening, told = " ".join(words.text for words in (*scene, *lead)), Told("silence")
         try:
-            told = self._listen(step, opening, take)
+            told = self._listen(_Attempt(step, opening, take, expect))
         finally:
+            self._understanding.forget()
             spoke = told.outcome not in ("silence", "skipped")
             self._question.close(told.command or (ANY_SOUND if spoke else None))
         crying = told.by == "voice" and self._microphone.hears_crying
+        told = replace(told, crying=crying, voiced_seconds=take.voiced_seconds)
         self._clock.forget_sound()
+        expect(told)
         if self._ears:
             self._prompts.play(Effect("record-end"))
-        told = replace(told, crying=crying, voiced_seconds=take.voiced_seconds)
-        if step.keep_name and self._words and told.outcome in ("kept", "brief"):
-            in_time = self._clock.wait_for(self._words, _LONGEST_JUDGING_SECONDS)
-            if in_time and (caption := self._words.result()).sure:
-                told = replace(told, name_kept=self._stories.remember_picture(caption.text))
-        return replace(told, named=self._make_out(step, told), at=self._clock.now())
+        return replace(told, at=self._clock.now())
 
-    def _follow_words(self, step: Record, take: Take) -> None:
-        """The pause that ends a sentence is time enough to make out its words."""
-        if take.quiet_frames == 0 and self._words:
-            self._words.cancel()
-            self._words = None
-        of_use = step.nouns or step.keep_name or step.topic in _NAMINGS
-        wanted = of_use and take.seconds < _LONGEST_MADE_OUT_SECONDS
-        due = wanted and take.began and take.quiet_frames == _MAKE_OUT_AFTER_FRAMES
-        if due and self._ears and (clip := take.clip()):
-            code, hints = self._language.setting("whisper"), self._language.hints
-            self._words = self._ears.caption(clip.at(HEARING_RATE), code, hints)
-
-    def _make_out(self, step: Record, told: Told) -> str:
-        """Nobody waits for this: words that are not ready go unremarked."""
-        words = self._words
-        if not words or told.outcome in ("silence", "skipped", "command"):
-            return ""
-        if not self._clock.wait_for(words, 0):
-            words.cancel()
-            return ""
-        is_played = step.slot.teller.profile.play_voice_back
-        if step.topic in _NAMINGS and words.result().sure and is_played and told.by == "voice":
-            self._name(step, words.result().text, guessed=True)
-        return surely_named(words.result(), self._language.vocabulary(step.nouns, ())) or ""
-
-    def _name(self, step: Record, words: str, *, guessed: bool) -> None:
-        if step.topic == "title":
-            self._stories.retitle(step.slot.story, words, guessed=guessed)
-        else:
-            self._stories.name_friend(step.slot, words, guessed=guessed)
-
-    def _listen(self, step: Record, opening: str, take: Take) -> Told:
+    def _listen(self, attempt: _Attempt) -> Told:
+        step, take = attempt.step, attempt.take
         try:
-            press = self._capture(step, take) if self._ears else self._await_press()
+            press = self._capture(attempt) if self._ears else self._await_press()
         except (Halt, MicrophoneLost) as cut:
             # Whatever was said before Ctrl-C, a suspend or a pulled plug is kept.
-            if self._keep(step, opening, take) and isinstance(cut, MicrophoneLost):
+            if self._keep(attempt) and isinstance(cut, MicrophoneLost):
                 return Told("brief")
             raise
-        if press:
-            return self._pressed(step, opening, take, press)
-        if command := self._keep_unless_a_command(step, opening, take):
-            return Told("command", command)
-        if take.clip() is None:
-            return Told("silence")
-        if _INVITE_ENDING_SECONDS <= take.seconds < ENDPOINTING.longest_sentence_seconds:
-            return Told("long")
-        return Told("brief" if take.is_one_word else "kept")
+        if not press:
+            return self._spoken(attempt) if take.clip() else self._nothing(attempt, "silence")
+        if command := whole_phrase(press.value, self._commands(step).commands):
+            if take.began:  # A command after some speech does not throw that speech away.
+                self._spoken(attempt)
+            return Told("command", command, "key")
+        if press.kind == "line" and (line := press.value.strip()):
+            if step.topic in _UNDERSTOOD or step.keep_name:
+                return self._typed(attempt, line)
+        told = self._spoken(attempt) if take.clip() else self._nothing(attempt, "skipped")
+        # A key says that the child has finished, so they are not asked for more.
+        finished = told.outcome in ("brief", "long")
+        return replace(told, outcome="kept" if finished else told.outcome, by="key")
 
-    def _capture(self, step: Record, take: Take) -> Press | None:
-        longest = _LONGEST.get(step.topic, ENDPOINTING.longest_sentence_seconds)
+    def _capture(self, attempt: _Attempt) -> Press | None:
+        step, take, expected = attempt.step, attempt.take, None
+        longest = _LONGEST_SECONDS.get(step.topic, ENDPOINTING.longest_sentence_seconds)
         if step.topic == "more" and (earlier := self._stories.sentence(step.slot)):
             longest = max(_LEAST_ENDING_SECONDS, longest - earlier.seconds)
         background = self._background
@@ -137,7 +130,11 @@ class SentenceRecorder:
         while not (press := self._question.pressed()):
             finished = take.add(background.during_sentence(self._clock.listen()))
             seconds, waiting = take.seconds, not (take.began or take.wanted)
-            self._follow_words(step, take)
+            if step.topic in _UNDERSTOOD or step.keep_name:
+                self._understanding.follow(take)
+            if (caption := self._understanding.early_caption) and caption != expected:
+                expected = caption
+                attempt.expect(attempt.outcome(self._understanding.meaning(step, caption)))
             if finished or seconds >= longest:
                 return None
             if self._microphone.hears_crying:
@@ -162,58 +159,75 @@ class SentenceRecorder:
             self._clock.tick()
         return press
 
-    def _pressed(self, step: Record, opening: str, take: Take, press: Press) -> Told:
-        command = whole_phrase(press.value, self._commands(step).commands)
-        typed = press.value.strip() if press.kind == "line" and not command else ""
-        if typed and step.topic in _NAMINGS:
-            self._name(step, typed, guessed=False)
-            return Told("kept", by="key")
-        if typed and step.keep_name:
-            self._keep(step, opening, take)
-            self._words = None
-            return Told("kept", by="key", name_kept=self._stories.remember_picture(typed))
-        if typed and step.topic == "sentence":
-            text = f"{opening} {typed}".strip()
-            self._stories.keep(step.slot, Contribution(text, take.clip(), answer=typed))
-            return Told("kept", by="key", typed_words=len(typed.split()))
-        # A command after some speech does not throw that speech away.
-        kept = (take.began or not command) and self._keep(step, opening, take)
-        if command:
-            return Told("command", command, "key")
-        return Told("kept" if kept else "skipped", by="key")
+    def _nothing(self, attempt: _Attempt, outcome: Literal["silence", "skipped"]) -> Told:
+        self._keep(attempt)  # This clears a cue that an earlier game left at this place.
+        return Told(outcome)
+
+    def _typed(self, attempt: _Attempt, line: str) -> Told:
+        step = attempt.step
+        if step.keep_name:
+            self._keep(attempt)
+            return Told("kept", by="key", name_kept=self._stories.remember_picture(line))
+        meaning = self._understanding.meaning(step, typed(line))
+        if not meaning.is_told:
+            if meaning.is_set_aside or attempt.take.began:
+                self._stories.set_aside(step.slot, attempt.told(line))
+            return Told("other", by="key", meaning=meaning)
+        if step.topic in _NAMINGS:
+            self._name(step, line, guessed=False)
+        else:
+            self._stories.keep(step.slot, attempt.told(line))
+        return Told("kept", by="key", typed_words=len(line.split()), meaning=meaning)
+
+    def _spoken(self, attempt: _Attempt) -> Told:
+        """It is saved before it is judged, so that a stuck recogniser can lose nothing."""
+        step, caption, meaning = attempt.step, Caption(), Meaning()
+        with self._on_trial(attempt) as take_back:
+            if command := self._command_in(attempt):
+                take_back()
+                return Told("command", command)
+            if step.topic in _UNDERSTOOD or step.keep_name:
+                caption = self._understanding.caption(attempt.take)
+            if step.topic in _UNDERSTOOD:
+                meaning = self._understanding.meaning(step, caption)
+            if meaning.is_set_aside:
+                self._stories.set_aside(step.slot, attempt.told(), caption.text)
+            if not meaning.is_told:
+                take_back()
+                return attempt.outcome(meaning)
+        if step.topic in _NAMINGS and caption.sure and step.slot.teller.profile.play_voice_back:
+            self._name(step, caption.text, guessed=True)
+        is_named = step.keep_name and caption.sure and self._stories.remember_picture(caption.text)
+        return replace(attempt.outcome(meaning), name_kept=is_named)
+
+    def _on_trial(self, attempt: _Attempt) -> AbstractContextManager[Callable[[], None]]:
+        if attempt.step.topic in ("cue", *_NAMINGS):
+            # A name is a garnish, so unlike a sentence it waits in memory until it is judged.
+            return unless_taken_back(lambda: self._keep(attempt))
+        return self._stories.on_trial(attempt.step.slot, attempt.told())
+
+    def _command_in(self, attempt: _Attempt) -> str | None:
+        step, take, clip = attempt.step, attempt.take, attempt.take.clip()
+        may_be_one = step.commands and take.began and take.voiced_seconds <= _LONGEST_COMMAND_SECONDS
+        if not (self._ears and clip and may_be_one):
+            return None
+        judging = self._ears.judge(clip.at(HEARING_RATE), self._commands(step))
+        if not self._clock.wait_for(judging, _LONGEST_JUDGING_SECONDS):
+            judging.cancel()
+            return None
+        return judging.result().answer if judging.result().certainty == "sure" else None
 
     def _commands(self, step: Record) -> Vocabulary:
         return self._language.vocabulary((), step.commands)
 
-    def _keep_unless_a_command(self, step: Record, opening: str, take: Take) -> str | None:
-        """It is saved before it is judged, so that a stuck recogniser can lose nothing."""
-        ears, clip, slot = self._ears, take.clip(), step.slot
-        if not (
-            ears and clip and step.commands and take.voiced_seconds <= _LONGEST_COMMAND_SECONDS
-        ):
-            self._keep(step, opening, take)
-            return None
-        judging = ears.judge(clip.at(HEARING_RATE), self._commands(step))
-        trial = (
-            # A name is a garnish, so unlike a sentence it waits in memory until it is judged.
-            unless_taken_back(lambda: self._keep(step, opening, take))
-            if step.topic in _NAMINGS
-            else self._stories.on_trial(slot, self._told(step, opening, take))
-        )
-        with trial as take_back:
-            in_time = self._clock.wait_for(judging, _LONGEST_JUDGING_SECONDS)
-            if in_time and (verdict := judging.result()).certainty == "sure":
-                take_back()
-                return verdict.answer
-        judging.cancel()
-        return None
+    def _name(self, step: Record, words: str, *, guessed: bool) -> None:
+        if step.topic == "title":
+            self._stories.retitle(step.slot.story, words, guessed=guessed)
+        else:
+            self._stories.name_friend(step.slot, words, guessed=guessed)
 
-    def _told(self, step: Record, opening: str, take: Take) -> Contribution:
-        short = take.is_one_word and step.topic == "sentence"
-        return Contribution(opening, take.clip(), short)
-
-    def _keep(self, step: Record, opening: str, take: Take) -> bool:
-        clip = take.clip()
+    def _keep(self, attempt: _Attempt) -> bool:
+        step, clip = attempt.step, attempt.take.clip()
         if step.topic == "cue":
             self._stories.keep_cue(step.slot.index, clip)
         elif clip and step.topic == "title":
@@ -221,7 +235,7 @@ class SentenceRecorder:
         elif clip and step.topic == "friend":
             self._stories.keep_friend(step.slot, clip)
         elif clip:
-            self._stories.keep(step.slot, self._told(step, opening, take))
+            self._stories.keep(step.slot, attempt.told())
         return clip is not None
 
 

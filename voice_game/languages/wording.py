@@ -118,4 +118,4 @@ class _Filler(string.Formatter):
 
 def _private_words(value: Value) -> list[str]:
     items = value if isinstance(value, tuple) else (value,)
-    return [item.words for item in items if isinstance(item, Text)]
+    return [item.words for item in items if isinstance(item, Text) and item.own]

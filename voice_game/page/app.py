@@ -14,6 +14,7 @@ from voice_game.page.notice_routes import notice_routes
 from voice_game.page.own_routes import OwnRoutes
 from voice_game.page.restore_route import restore_route
 from voice_game.page.services import PageServices
+from voice_game.page.set_aside_routes import SetAsideRoutes
 from voice_game.page.settings_routes import SettingsRoutes
 from voice_game.page.shelf_routes import ShelfRoutes
 from voice_game.page.state import PageState
@@ -25,6 +26,7 @@ def build_app(services: PageServices, live: PageState) -> Starlette:
         *FileRoutes(services, has_game=live.has_game).routes(),
         *GameRoutes(live).routes(),
         *ShelfRoutes(services, live).routes(),
+        *SetAsideRoutes(services, live).routes(),
         *ExportRoutes(services).routes(),
         *SettingsRoutes(services, live).routes(),
         *OwnRoutes(services, live).routes(),

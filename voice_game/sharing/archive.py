@@ -33,9 +33,10 @@ from voice_game.sharing.packed import (
     fits_one_zip,
     packed_files,
 )
-from voice_game.stories import manifest, names
+from voice_game.stories import manifest, names, set_aside
 from voice_game.stories.ledger import load_ledger
 from voice_game.stories.rescue import rescue_folders
+from voice_game.stories.set_aside import SetAside
 from voice_game.stories.shelf import LONGEST_RECORDING, Shelf
 from voice_game.stories.story import Story
 
@@ -56,6 +57,9 @@ def export_backup(shelf: Shelf, out: Path, overwrite: bool = False) -> None:
     for place, folder in enumerate(rescue_folders([shelf.folder.parent]), 1):
         for story in (other := Shelf(folder)).stories():
             rescued |= {f"rescued-{place}/{k}": v for k, v in _files_of(other, story).items()}
+    aside = SetAside(shelf.folder.parent)  # In a backup alone, since that is for nobody else.
+    for entry in aside.entries():
+        rescued |= {f"{set_aside.FOLDER}/{k}": v for k, v in _files_of(aside.shelf, entry).items()}
     _write_zip(shelf, shelf.stories()[::-1], all_belongings(shelf), rescued, out, overwrite)
 
 
@@ -156,7 +160,10 @@ def import_archive(shelf: Shelf, path: Path) -> ImportReport:
         listed = [each for own in homes.values() for each in restore_belongings(home, own, report)]
         for folder, contents in folders.items():
             with report.restoring(f"The story {folder.name!r}"):
-                if found := _unpacked(folder.name, contents, report):
+                found = _unpacked(folder.name, contents, report)
+                if found and folder.parent.name == set_aside.FOLDER:
+                    _shelve(SetAside(home).shelf, *found, ImportReport())
+                elif found:
                     _shelve(shelf, *found, report)
                     arrived.append(found[0])
     if not (report.added or report.already_there or homes):

@@ -73,10 +73,6 @@ def mood_of(key: str, sleepy_lines: int | None = None) -> Mood:
     return moods[max(matches)[1] if matches else "plain"]
 
 
-def is_optional(key: str) -> bool:
-    return key.startswith(tuple(_directions()["optional"]["lines"]))
-
-
 def paced(clip: Clip, pace: float) -> Clip:
     """Faster or slower at the same pitch."""
     if pace == 1 or not len(clip.samples):

@@ -12,6 +12,7 @@ from voice_game.scratch import erase_abandoned_scratch, scratch_folders
 from voice_game.stories import names
 from voice_game.stories.ledger import load_ledger
 from voice_game.stories.rescue import rescue_folders, rescue_places
+from voice_game.stories.set_aside import SetAside
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Story
 
@@ -24,6 +25,9 @@ def delete_for_good(home: Path, shelf: Shelf, story_id: str, index: Erased = Non
     """The speech cache never holds a caption or a title."""
     story = shelf.get(story_id)
     _delete(shelf, story.id, index)
+    if index is None:
+        for entry in (aside := SetAside(home)).entries(story.id):
+            aside.shelf.delete(entry.id)
     for folder in scratch_folders(home, EXPORTING):
         shutil.rmtree(folder, ignore_errors=True)
     for place in rescue_places(home):

@@ -21,7 +21,7 @@ def follow(context: TurnContext, child: Player, told: Told) -> None:
     if told.by == "key" and not told.voiced_seconds:
         return
     now = _talkativeness(context, child)
-    if told.outcome in ("silence", "command"):
+    if told.outcome in ("silence", "command", "other"):
         change = -2
     elif told.voiced_seconds >= _TALKATIVE_SECONDS:
         change = 1

@@ -13,6 +13,7 @@ from voice_game.conversation.attention import (
 from voice_game.conversation.context import TurnContext
 from voice_game.conversation.evening import Player
 from voice_game.conversation.joining import called
+from voice_game.conversation.meaning import Meaning
 from voice_game.conversation.profile import Telling
 from voice_game.conversation.question import Question, silence_seconds
 from voice_game.conversation.steps import (
@@ -28,6 +29,7 @@ from voice_game.conversation.steps import (
 )
 from voice_game.storytelling import levels
 from voice_game.storytelling.recording import COMMANDS, NOTHING_TOLD, ask_for_more, record, take
+from voice_game.storytelling.responding import acknowledge
 from voice_game.storytelling.scenes import Scene
 
 _OWN_SOUND_SECONDS = 8.0
@@ -49,6 +51,9 @@ def tell(context: TurnContext, scene: Scene) -> Flow[float | None]:
     told = yield from _invite(context, scene, level)
     if told.outcome == "skipped":
         return (yield from _pick(context, scene))
+    if told.meaning.kind == "upset":
+        yield from _tell_for_them(scene)
+        return None
     levels.follow(context, teller, told)
     if told.outcome == "silence" and has_wandered_off(context, teller):
         note_question_over(context, silent=True)
@@ -126,17 +131,27 @@ def _invite(context: TurnContext, scene: Scene, level: Telling, call: str = "") 
         silence_seconds(teller.profile),
         lead=(scene.asked(level),),
         scene=scene.kept,
-        nouns=tuple(noun for noun in context.setup.picture_answers if noun != slot.tile),
     )
-    told = yield from record(context, step)
-    if told.outcome in ("brief", "long") and not told.crying:
-        told = yield from ask_for_more(context, slot, told)
-        if told.command == "oops":  # It is this sentence that they mean, not the one before.
+    gentler = replace(step, prompt=(say("upset_another_way"),), lead=(say("gentle_ask"),))
+    told = yield from record(context, step, gentler)
+    if told.outcome in NOTHING_TOLD or told.crying:
+        return told
+    unanswered: Meaning | None = None if slot.retake else told.meaning
+    if told.outcome in ("brief", "long"):
+        if unanswered and unanswered.thing:
+            yield from acknowledge(context, unanswered)
+            unanswered = None
+        more = yield from ask_for_more(context, slot, told)
+        if more.command == "oops":  # It is this sentence that they mean, not the one before.
             yield from () if slot.retake else offer_retake(context, scene)
+            return replace(told, command="oops")
+        if more.outcome not in NOTHING_TOLD:
+            seconds = told.voiced_seconds + more.voiced_seconds
+            told = replace(told, outcome="kept", voiced_seconds=seconds)
+            unanswered = None if slot.retake else more.meaning
+        elif more.meaning.kind in ("upset", "need"):
             return told
-    if told.outcome not in NOTHING_TOLD and not (told.crying or slot.retake):
-        yield from (say("picked_up", thing=told.named),) if told.named else ()
-        yield say("thanks")
+    yield from acknowledge(context, unanswered) if unanswered else ()
     return told
 
 
@@ -147,6 +162,9 @@ def _coax(context: TurnContext, scene: Scene, *, opening_tried: bool) -> Flow[fl
         told = yield from _invite(context, scene, "finish", call="tell_opening")
         if told.outcome not in NOTHING_TOLD:
             return None if told.crying else told.seconds
+        if told.meaning.kind == "upset":
+            yield from _tell_for_them(scene)
+            return None
     either = scene.picks[:2]
     prompt = (scene.pick_question, say("pick_options", options=either))
     question = Question(

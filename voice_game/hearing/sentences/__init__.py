@@ -1,1 +1,1 @@
-"""What is made of a story sentence: its caption, and the things that it names."""
+"""What is made of a story sentence: its caption, its kind, and the things that it names."""

@@ -10,6 +10,7 @@ from typing import Any
 from voice_game.conversation import steps
 from voice_game.conversation.driver import Conversation, Passage
 from voice_game.conversation.evening import Evening
+from voice_game.conversation.meaning import Meaning
 from voice_game.conversation.steps import ANY_SOUND, Answer, Ask, Record, Reply, Say, Text, Told
 from voice_game.languages.wording import Wording, Words
 
@@ -21,7 +22,10 @@ _LEAST_SECONDS = 4.0
 _PASSAGES_AFTER_OTHER_ANSWER, _PASSAGES_AFTER_MISHAP = 2, 1
 _MOST_OPTIONS = 6
 _MOST_PASSAGES = 400  # Of one evening, in case the usual answers go round in a circle.
-_NAMED_SECONDS, _SECONDS_BETWEEN_NAMED = 150.0, 10.0
+_NO_STORY = (
+    Meaning("upset"), Meaning("upset", concern="fear"), Meaning("upset", concern="grown-up"),
+    Meaning("need"), Meaning("need", concern="bedtime"), Meaning("question"),
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,6 @@ class ComingLines:
         self._branching_seconds = branching_seconds
         self._waiting: list[tuple[float, int, Words | Callable[[], None]]] = []
         self._numbers = itertools.count()
-        self._named: set[str] = set()
 
     def __iter__(self) -> Iterator[Words | None]:
         """None marks a step of imagining, after which the caller may rest or give up."""
@@ -99,8 +102,6 @@ class ComingLines:
             self._begin_next_evening(after, evening)
         if after.doubt == 1 and after.seconds < self._branching_seconds:
             self._branch(after)
-        if after.doubt == 1 and isinstance(passage.request, Record):
-            self._expect_nouns(after, passage.request.nouns)
 
     def _follow(self, point: ImaginedPoint, reply: Reply) -> None:
         def answer() -> None:
@@ -118,14 +119,6 @@ class ComingLines:
         ):
             for reply in replies:
                 self._follow(replace(point, doubt=doubt, passages_left=passages), reply)
-
-    def _expect_nouns(self, point: ImaginedPoint, nouns: Sequence[str]) -> None:
-        """Any one is unlikely, but the reply to it is the same at every tile and every evening."""
-        for noun in (noun for noun in nouns if noun not in self._named):
-            self._named.add(noun)
-            late = _NAMED_SECONDS + _SECONDS_BETWEEN_NAMED * len(self._named)
-            branch = replace(point, begins=late, seconds=0, doubt=2, passages_left=1)
-            self._follow(branch, Told("kept", voiced_seconds=2, named=noun))
 
     def _begin_next_evening(self, point: ImaginedPoint, evening: Evening[Any]) -> None:
         number = point.evenings_on + 1
@@ -179,7 +172,8 @@ def _usual_reply(request: steps.Request) -> Reply | None:
 def _other_replies(request: steps.Request) -> tuple[Sequence[Reply], Sequence[Reply]]:
     """Other answers, then mishaps: silence, a word not made out, a command."""
     if isinstance(request, Record):
-        return [Told("brief", voiced_seconds=0.5)], [Told("silence"), Told("skipped", by="key")]
+        others = [Told("other", meaning=meaning) for meaning in _NO_STORY]
+        return [Told("brief", voiced_seconds=0.5)], [Told("silence"), Told("skipped"), *others]
     if not isinstance(request, Ask):
         return [], []
     options = request.options[:_MOST_OPTIONS] if _names_one(request) else ()

@@ -1,6 +1,7 @@
 """Having the likely replies rendered while the question is still being asked."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from voice_game.conversation.driver import Conversation, Passage
 from voice_game.conversation.steps import (
@@ -19,6 +20,7 @@ from voice_game.host.render_ahead.coming_lines import spoken_lines
 from voice_game.speaking.narrator import Need
 
 _MOST_OPTIONS = 6
+_REPLY_LINES = 2
 
 
 def prepare_passage(prompts: PromptPlayer, passage: Passage) -> None:
@@ -31,6 +33,12 @@ def prepare_replies(
 ) -> None:
     for reply in _likely_replies(request, now):
         _prepare_opening(prompts, conversation.imagine(reply))
+
+
+def prepare_reply_to(prompts: PromptPlayer, conversation: Conversation, told: Told) -> None:
+    """What is said back to a child cannot be known any sooner than this."""
+    lines = (line for step in conversation.imagine(told) for line in spoken_lines(step))
+    prompts.prepare(islice(lines, _REPLY_LINES), Need.SOON)
 
 
 def opening_effect(conversation: Conversation, request: Ask, now: float) -> Effect | None:

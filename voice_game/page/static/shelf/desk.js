@@ -12,6 +12,7 @@ import { friendList } from "./friends.js";
 import { attempt } from "./messages.js";
 import { showNotices } from "./notices.js";
 import { showOwnThings } from "./own.js";
+import { setAsideList } from "./set_aside.js";
 import { showSettings } from "./settings.js";
 
 export const STORIES = { tab: "stories", page: 1 };
@@ -33,7 +34,7 @@ export async function showDesk(room, place, go) {
 
 async function showStories(sheet, { story, ...list }, go) {
   const editFriend = (friend) => attempt(() => go({ ...list, story: friend.story }));
-  if (!story) return present(sheet, words.say("stories"), await friendList(editFriend), await liveListing(list.page, (listing) => storyList(listing, go)));
+  if (!story) return present(sheet, words.say("stories"), await setAsideList(() => go(list, true)), await friendList(editFriend), await liveListing(list.page, (listing) => storyList(listing, go)));
   const leave = () => go(list, true);
   await showEditor(sheet, story, leave).catch((error) => leave().then(() => Promise.reject(error)));
 }

@@ -1,0 +1,114 @@
+"""Tells what kind of thing a child said at story time, and what the narrator can say back."""
+
+import tomllib
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, get_args
+
+from voice_game import assets
+from voice_game.conversation.meaning import Concern, Meaning, MeaningKind, Thing
+from voice_game.hearing.recogniser import Caption
+from voice_game.hearing.sentences.classifier import Classifier
+from voice_game.hearing.sentences.cues import CueList, Token, features
+from voice_game.hearing.sentences.things import ThingList
+from voice_game.hearing.wording import words_of
+
+_NO_STORY: tuple[MeaningKind, ...] = get_args(MeaningKind)[1:-1]
+_SOMBRE_CUES = frozenset(("death", "pain", "harm", "sad", "ill"))
+_MOST_WORDS = 300  # Two minutes of a quick talker. Of a longer text the end is what counts.
+# A child names these in passing, as in "the girl took the ball".
+_LEAST_NEWSWORTHY = ("person", "family", "body")
+
+
+@dataclass(frozen=True)
+class MeaningThresholds:
+    """Each is the probability that the sentence is no part of the story."""
+
+    understood_below: float = 0.3  # Above this nothing is said back, lest it was a child's trouble.
+    not_told: float = 0.55
+    not_told_if_doubtful: float = 0.65  # A caption's mistakes can make a question of anything.
+    sure: float = 0.9
+
+
+THRESHOLDS = MeaningThresholds()
+
+
+class Interpreter:
+    def __init__(
+        self, cues: Mapping[str, Any], things: Mapping[str, Any], examples: Mapping[str, list[str]]
+    ) -> None:
+        self.things = ThingList(things, cues["grammar"])
+        self._cues = CueList(cues["cues"], self.things)
+        self._classifier = Classifier(
+            [
+                (features(text, self._cues.tokens(text)), kind)
+                for kind, texts in examples.items()
+                for text in texts
+            ]
+        )
+
+    def meaning_of(self, caption: Caption, old_news: Collection[str] = ()) -> Meaning:
+        """`old_news` are words that the narrator has just said, such as the tile's name."""
+        text = " ".join(caption.text.split()[-_MOST_WORDS:])
+        if not (tokens := self._cues.tokens(text)):
+            return Meaning()
+        chances = self._classifier.probabilities(features(text, tokens))
+        no_story, kind = 1 - chances["story"], max(_NO_STORY, key=chances.__getitem__)
+        cues = {cue for token in tokens for cue in token.cues}
+        thing = self._clearest_thing(text, caption.clear_words, old_news)
+        if no_story >= (THRESHOLDS.not_told if caption.sure else THRESHOLDS.not_told_if_doubtful):
+            sure = caption.sure and 1 - chances["story"] - chances["upset"] >= THRESHOLDS.sure
+            concern = _concern(kind, cues, tokens)
+            return Meaning(kind, sure, thing if concern == "word" else None, concern)
+        if no_story < THRESHOLDS.understood_below and (caption.sure or thing):
+            return Meaning("story", caption.sure, thing, sombre=bool(cues & _SOMBRE_CUES))
+        return Meaning()
+
+    def _clearest_thing(
+        self, text: str, clear_words: frozenset[str], old_news: Collection[str]
+    ) -> Thing | None:
+        """Of equals the last is taken, since a sentence tends to end on its news."""
+        words = words_of(text)
+        things = [
+            thing
+            for start, end, thing in self.things.mentions(words)
+            if clear_words >= set(words[start:end])
+            if not any("not" in t.cues for t in self._cues.tokens(" ".join(words[:start]))[-2:])
+        ]
+        return min(
+            reversed(things),
+            key=lambda thing: (thing.word in old_news, thing.family in _LEAST_NEWSWORTHY),
+            default=None,
+        )
+
+
+def typed(text: str) -> Caption:
+    """Every word of it is certain."""
+    return Caption(text, True, frozenset(words_of(text)))
+
+
+@cache
+def interpreter_for(language: str) -> Interpreter | None:
+    """None for a language that has no examples. Whatever is said in it is then `unsure`."""
+    if not (data := meaning_data(language)):
+        return None
+    return Interpreter(*data)
+
+
+def meaning_data(language: str) -> list[dict[str, Any]]:
+    folder = assets.LANGUAGES / language / "meaning"
+    names = ("cues", "things", "examples") if folder.is_dir() else ()
+    return [tomllib.loads((folder / f"{name}.toml").read_text("utf-8")) for name in names]
+
+
+def _concern(kind: MeaningKind, cues: set[str], tokens: Sequence[Token]) -> Concern:
+    if kind == "upset" and cues & {"pain", "ill", "parent", "death", "harm", "accident"}:
+        return "grown-up"
+    if kind == "upset" and "fear" in cues:
+        return "fear"
+    if kind == "need" and cues & {"stop", "tired"} and not cues & {"toilet", "food", "wait"}:
+        return "bedtime"
+    # "What's a mermaid?" has an answer. "What's the mermaid doing?" is the child's to answer.
+    things = sum(token.symbol == "thing" for token in tokens)
+    return "word" if kind == "question" and "define" in cues and things == 1 else ""

@@ -1,0 +1,84 @@
+"""Makes out the words of a take, and their meaning, in the pause that ends it."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+
+from voice_game.audio.samples import HEARING_RATE, Clip
+from voice_game.conversation.meaning import Meaning
+from voice_game.conversation.steps import Record
+from voice_game.hearing.ears import Ears
+from voice_game.hearing.endpointing.frames import frames_in
+from voice_game.hearing.recogniser import Caption
+from voice_game.hearing.sentences.meaning import Interpreter, interpreter_for
+from voice_game.host.parts import HostParts
+from voice_game.host.take import Take
+from voice_game.languages.language import Language
+from voice_game.worker.chain import Steps, chain
+
+_PAUSE_FRAMES = frames_in(0.9)  # Any shorter pause is a breath.
+_LONGEST_WAIT_SECONDS = 4.0
+_HEARD_SECONDS = 14  # Of a longer take only the end is made out, or the reply would be late.
+
+
+class Understanding:
+    def __init__(self, parts: HostParts) -> None:
+        self._clock, self._ears, self._language = parts.clock, parts.ears, parts.language
+        self._interpreter: Future[Interpreter | None] | None = None
+        self._caption: Future[Caption] | None = None  # Of the take so far.
+
+    def begin(self) -> None:
+        """Call as the question starts, which leaves time to load the interpreter."""
+        self.forget()
+        if not self._interpreter:
+            loader = ThreadPoolExecutor(1, "interpreter")
+            self._interpreter = loader.submit(interpreter_for, self._language.setting("whisper"))
+            loader.shutdown(wait=False)
+
+    def forget(self) -> None:
+        if self._caption:
+            self._caption.cancel()
+        self._caption = None
+
+    def follow(self, take: Take) -> None:
+        if take.quiet_frames == 0:
+            self.forget()
+        elif take.began and take.quiet_frames == _PAUSE_FRAMES:
+            self._start(take)
+
+    @property
+    def early_caption(self) -> Caption | None:
+        """If it is ready before the take has ended."""
+        caption = self._caption
+        return caption.result() if caption and self._clock.wait_for(caption, 0) else None
+
+    def caption(self, take: Take) -> Caption:
+        """It is empty if the recogniser is late."""
+        if not self._caption and take.began:
+            self._start(take)
+        if self._caption and self._clock.wait_for(self._caption, _LONGEST_WAIT_SECONDS):
+            return self._caption.result()
+        return Caption()
+
+    def meaning(self, step: Record, caption: Caption) -> Meaning:
+        assert self._interpreter is not None
+        self._clock.wait_for(self._interpreter)
+        if not (interpreter := self._interpreter.result()):
+            return Meaning()
+        meaning = interpreter.meaning_of(caption, (self._language.form(step.slot.tile).lower(),))
+        if step.topic in ("title", "friend") and meaning.kind == "question":
+            return Meaning()  # "Where is the hat?" is a fine title.
+        return meaning
+
+    def _start(self, take: Take) -> None:
+        if self._ears and (clip := take.clip()):
+            self._caption = caption_for_meaning(self._ears, self._language, clip)
+
+
+def caption_for_meaning(ears: Ears, language: Language, clip: Clip) -> Future[Caption]:
+    def captioning() -> Steps[Caption]:
+        end = clip.at(HEARING_RATE)[-_HEARD_SECONDS * HEARING_RATE :]
+        caption: Caption = yield ears.caption(end, language.setting("whisper"), language.hints)
+        # A take whose start went unheard is never sure, and so is never thrown away.
+        return replace(caption, sure=caption.sure and clip.seconds <= _HEARD_SECONDS)
+
+    return chain(captioning())
