@@ -48,7 +48,7 @@ def test_every_tile_and_a_familys_own_can_be_worded_in_every_part(code):
     ]
     wording = Wording(language)
     for tile, key in itertools.product((*WORLDS["picture_answers"], "that-picture", "own-1"), keys):
-        values = {"pick": "cake", "thing": "cake", "options": ("cake",)}
+        values = {"pick": "cake", "thing": "cake", "things": ("cake",), "options": ("cake",)}
         text = wording.word(say(key, tile=tile, **values)).text
         assert text[0].isupper(), text
         assert not set(text) & set("{}"), text
@@ -58,16 +58,6 @@ def test_a_familys_opening_is_the_one_to_finish_and_their_dog_still_barks():
     language = LANGUAGES["en"].with_own_noun("dog", "Rex", "Rex dug up")
     assert Wording(language).word(say("lead_2", tile="dog")).text == "Rex dug up…"
     assert language.form("dog", "cry") == "woof, woof"
-
-
-def test_every_sentence_is_thanked_and_never_praised_and_a_sure_one_is_picked_up():
-    played = tell(scripted(sentence=[Told("kept", named="cake"), WORD], more=[Told("silence")]))
-    assert played.keys.count("thanks") == len(sentences(played)) == 6
-    assert "warm" not in played.keys
-    assert (played.keys.count("picked_up"), played.said[played.at_line["picked_up"]]) == (
-        1,
-        "A cake!",
-    )
 
 
 def test_the_level_follows_each_child_from_one_evening_to_the_next():

@@ -8,8 +8,8 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-_STEPS, _LEARNING_RATE, _MOMENTUM = 150, 1.5, 0.92
-_L2_PENALTY = 2e-4
+_STEPS, _LEARNING_RATE, _MOMENTUM = 120, 2.5, 0.92
+_L2_PENALTY = 1e-4
 
 
 class Classifier:

@@ -4,7 +4,7 @@ Cues let a few hundred examples stand for many more. "I'm petrified" is then muc
 and unlike "the mouse is scared", although no example holds the word.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import combinations, pairwise
 from typing import Any, NamedTuple
 
@@ -25,6 +25,9 @@ class Token(NamedTuple):
     @property
     def symbol(self) -> str:
         return self.cues[0] if self.cues else self.text
+
+
+_RARE = Token("…", ("rare",))
 
 
 class CueList:
@@ -51,8 +54,12 @@ class CueList:
         while start < len(words):
             ends = range(min(len(words), start + self._longest), start, -1)
             end = next((end for end in ends if words[start:end] in self._whole), start + 1)
-            cues = self._whole.get(words[start:end]) or self._by_its_start(words[start])
-            if (named := things.get(start)) and (not cues or named.end > end):
+            cues = self._whole.get(words[start:end], ())
+            named = things.get(start)
+            # A scarf is no scare, but a feeling is a cue before it is a thing.
+            if not cues and not (named and not named.thing.is_feeling):
+                cues = self._by_its_start(words[start])
+            if named and (not cues or named.end > end):
                 end, cues = named.end, ("thing", named.thing.family)
             if cues != ("filler",):
                 tokens.append(Token(" ".join(words[start:end]), cues))
@@ -68,7 +75,9 @@ def _plain(words: WordList) -> WordList:
     return tuple(map(anyascii, words))
 
 
-def features(text: str, tokens: Sequence[Token]) -> set[str]:
+def features(text: str, tokens: Sequence[Token], common: Container[str]) -> set[str]:
+    """Words that are not `common` are all alike, since they are mostly names and a story's news."""
+    tokens = [each if each.cues or each.text in common else _RARE for each in tokens]
     symbols = ["^", *(token.symbol for token in tokens), "$"]
     cues = sorted({cue for token in tokens for cue in token.cues})
     return {

@@ -1,6 +1,7 @@
 """Tells what kind of thing a child said at story time, and what the narrator can say back."""
 
 import tomllib
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -16,6 +17,7 @@ from voice_game.hearing.wording import words_of
 
 _NO_STORY: tuple[MeaningKind, ...] = get_args(MeaningKind)[1:-1]
 _SOMBRE_CUES = frozenset(("death", "pain", "harm", "sad", "ill"))
+_TROUBLE_CUES = _SOMBRE_CUES | {"fear", "parent"}  # What has one is never thrown away.
 _MOST_WORDS = 300  # Two minutes of a quick talker. Of a longer text the end is what counts.
 # A child names these in passing, as in "the girl took the ball".
 _LEAST_NEWSWORTHY = ("person", "family", "body")
@@ -40,12 +42,12 @@ class Interpreter:
     ) -> None:
         self.things = ThingList(things, cues["grammar"])
         self._cues = CueList(cues["cues"], self.things)
+        self._signs = {kind: frozenset(signs) for kind, signs in cues["signs"].items()}
+        parsed = [(t, self._cues.tokens(t), kind) for kind, ts in examples.items() for t in ts]
+        counts = Counter(token.text for _, tokens, _ in parsed for token in tokens)
+        self._common = {word for word, count in counts.items() if count > 1}
         self._classifier = Classifier(
-            [
-                (features(text, self._cues.tokens(text)), kind)
-                for kind, texts in examples.items()
-                for text in texts
-            ]
+            [(features(text, tokens, self._common), kind) for text, tokens, kind in parsed]
         )
 
     def meaning_of(self, caption: Caption, old_news: Collection[str] = ()) -> Meaning:
@@ -53,12 +55,17 @@ class Interpreter:
         text = " ".join(caption.text.split()[-_MOST_WORDS:])
         if not (tokens := self._cues.tokens(text)):
             return Meaning()
-        chances = self._classifier.probabilities(features(text, tokens))
-        no_story, kind = 1 - chances["story"], max(_NO_STORY, key=chances.__getitem__)
+        found = features(text, tokens, self._common)
+        chances = self._classifier.probabilities(found)
+        # A sentence that is unlike every example has no sign of any kind, and is left in the story.
+        signed = {kind: chances[kind] * bool(self._signs[kind] & found) for kind in _NO_STORY}
+        kind = max(signed, key=signed.__getitem__)
+        no_story = sum(signed.values()) / (sum(signed.values()) + chances["story"])
         cues = {cue for token in tokens for cue in token.cues}
         thing = self._clearest_thing(text, caption.clear_words, old_news)
         if no_story >= (THRESHOLDS.not_told if caption.sure else THRESHOLDS.not_told_if_doubtful):
-            sure = caption.sure and 1 - chances["story"] - chances["upset"] >= THRESHOLDS.sure
+            certainty = 1 - chances["story"] - chances["upset"]
+            sure = caption.sure and certainty >= THRESHOLDS.sure and not cues & _TROUBLE_CUES
             concern = _concern(kind, cues, tokens)
             return Meaning(kind, sure, thing if concern == "word" else None, concern)
         if no_story < THRESHOLDS.understood_below and (caption.sure or thing):
