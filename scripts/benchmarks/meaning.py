@@ -40,7 +40,9 @@ def phrasings(household: Household, spoken: bool, every: int) -> Iterator[tuple[
         for kind, text in held_out(language.code)[::every]:
             if spoken:
                 clip = voice.render(Utterance(text, 0.95 / _PITCH))
-                write_sound(path := folder / "said.wav", Clip(clip.samples, round(clip.rate * _PITCH)))
+                write_sound(
+                    path := folder / "said.wav", Clip(clip.samples, round(clip.rate * _PITCH))
+                )
             else:
                 (path := folder / "said.txt").write_text(text, encoding="utf-8")
             yield kind, text, meaning_in_file(path, language, ears if spoken else None)

@@ -43,7 +43,8 @@ def test_only_the_story_is_kept_and_the_fear_waits_for_an_adult(evening, home, c
 
 def test_it_is_in_the_backup_and_no_other_export_and_goes_with_its_story(evening, home, tmp_path):
     def holds_it(which):
-        assert main(["export", which, "--out", str(out := tmp_path / f"{which}.zip")]) == 0
+        out = tmp_path / f"{which}.zip"
+        assert main(["export", which, "--out", str(out)]) == 0
         with zipfile.ZipFile(out) as packed:
             return any(b"scared" in packed.read(name) for name in packed.namelist())
 

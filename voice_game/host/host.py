@@ -21,7 +21,12 @@ from voice_game.host.questions import QuestionAsker
 from voice_game.host.reading import StoryReader
 from voice_game.host.recording import SentenceRecorder
 from voice_game.host.render_ahead.renderer import AheadRenderer
-from voice_game.host.render_ahead.replies import opening_effect, prepare_passage, prepare_replies, prepare_reply_to
+from voice_game.host.render_ahead.replies import (
+    opening_effect,
+    prepare_passage,
+    prepare_replies,
+    prepare_reply_to,
+)
 from voice_game.host.sleep import SleepSounds
 from voice_game.stories.readback import Part
 from voice_game.stories.story import Narration

@@ -112,9 +112,9 @@ class SentenceRecorder:
             if take.began:  # A command after some speech does not throw that speech away.
                 self._spoken(attempt)
             return Told("command", command, "key")
-        if press.kind == "line" and (line := press.value.strip()):
-            if step.topic in _UNDERSTOOD or step.keep_name:
-                return self._typed(attempt, line)
+        line = press.value.strip() if press.kind == "line" else ""
+        if line and (step.topic in _UNDERSTOOD or step.keep_name):
+            return self._typed(attempt, line)
         told = self._spoken(attempt) if take.clip() else self._nothing(attempt, "skipped")
         # A key says that the child has finished, so they are not asked for more.
         finished = told.outcome in ("brief", "long")
@@ -208,7 +208,9 @@ class SentenceRecorder:
 
     def _command_in(self, attempt: _Attempt) -> str | None:
         step, take, clip = attempt.step, attempt.take, attempt.take.clip()
-        may_be_one = step.commands and take.began and take.voiced_seconds <= _LONGEST_COMMAND_SECONDS
+        may_be_one = (
+            step.commands and take.began and take.voiced_seconds <= _LONGEST_COMMAND_SECONDS
+        )
         if not (self._ears and clip and may_be_one):
             return None
         judging = self._ears.judge(clip.at(HEARING_RATE), self._commands(step))

@@ -17,7 +17,7 @@ from voice_game.hearing.wording import words_of
 
 _NO_STORY: tuple[MeaningKind, ...] = get_args(MeaningKind)[1:-1]
 _SOMBRE_CUES = frozenset(("death", "pain", "harm", "sad", "ill"))
-_TROUBLE_CUES = _SOMBRE_CUES | {"fear", "parent"}  # What has one is never thrown away.
+_TROUBLE_CUES = _SOMBRE_CUES | {"fear", "parent", "comfort", "dislike", "accident"}
 _MOST_WORDS = 300  # Two minutes of a quick talker. Of a longer text the end is what counts.
 # A child names these in passing, as in "the girl took the ball".
 _LEAST_NEWSWORTHY = ("person", "family", "body")
@@ -25,12 +25,13 @@ _LEAST_NEWSWORTHY = ("person", "family", "body")
 
 @dataclass(frozen=True)
 class MeaningThresholds:
-    """Each is the probability that the sentence is no part of the story."""
+    """All but the last are the probability that the sentence is no part of the story."""
 
     understood_below: float = 0.3  # Above this nothing is said back, lest it was a child's trouble.
     not_told: float = 0.55
     not_told_if_doubtful: float = 0.65  # A caption's mistakes can make a question of anything.
     sure: float = 0.9
+    least_upset: float = 0.03  # What is likelier than this to be upset is never thrown away.
 
 
 THRESHOLDS = MeaningThresholds()
@@ -64,8 +65,8 @@ class Interpreter:
         cues = {cue for token in tokens for cue in token.cues}
         thing = self._clearest_thing(text, caption.clear_words, old_news)
         if no_story >= (THRESHOLDS.not_told if caption.sure else THRESHOLDS.not_told_if_doubtful):
-            certainty = 1 - chances["story"] - chances["upset"]
-            sure = caption.sure and certainty >= THRESHOLDS.sure and not cues & _TROUBLE_CUES
+            may_be_upset = cues & _TROUBLE_CUES or chances["upset"] > THRESHOLDS.least_upset
+            sure = caption.sure and 1 - chances["story"] >= THRESHOLDS.sure and not may_be_upset
             concern = _concern(kind, cues, tokens)
             return Meaning(kind, sure, thing if concern == "word" else None, concern)
         if no_story < THRESHOLDS.understood_below and (caption.sure or thing):
