@@ -69,7 +69,7 @@ def test_a_typed_evening_keeps_its_plot_and_its_echo_and_invents_a_friend(home, 
     assert len(evening.events("listen", topic="fork")) == 2
     told, read = evening.said.split(STORY_BEGINS)
     assert told.count("Biscuit") == read.count("Biscuit") == 2
-    assert (told.count("pancake"), read.count("purple pancake")) == (2, 8)
+    assert (told.count("purple pancake"), read.count("purple pancake")) == (2, 8)
     capsys.readouterr()
     assert main(["stories", "last"]) == 0
     printed = capsys.readouterr().out

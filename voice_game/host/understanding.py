@@ -49,7 +49,7 @@ class Understanding:
     def early_caption(self) -> Caption | None:
         """If it is ready before the take has ended."""
         caption = self._caption
-        return caption.result() if caption and self._clock.wait_for(caption, 0) else None
+        return caption.result() if caption and caption.done() else None
 
     def caption(self, take: Take) -> Caption:
         """It is empty if the recogniser is late."""

@@ -4,6 +4,7 @@ Cues let a few hundred examples stand for many more. "I'm petrified" is then muc
 and unlike "the mouse is scared", although no example holds the word.
 """
 
+import re
 from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import combinations, pairwise
 from typing import Any, NamedTuple
@@ -47,7 +48,7 @@ class CueList:
         self._longest = max(map(len, self._whole))
 
     def tokens(self, text: str) -> list[Token]:
-        """Fillers are left out. Accents are too, since a typed answer often has none."""
+        """Fillers are left out."""
         written = words_of(text)
         words, things = _plain(written), {m.start: m for m in self._things.mentions(written)}
         tokens, start = [], 0
@@ -72,7 +73,8 @@ class CueList:
 
 
 def _plain(words: WordList) -> WordList:
-    return tuple(map(anyascii, words))
+    """With no accents, and with a drawn-out "nooo" as "no"."""
+    return tuple(re.sub(r"(.)\1\1+", r"\1", anyascii(word)) for word in words)
 
 
 def features(text: str, tokens: Sequence[Token], common: Container[str]) -> set[str]:
