@@ -182,12 +182,13 @@ class SentenceRecorder:
     def _spoken(self, attempt: _Attempt) -> Told:
         """It is saved before it is judged, so that a stuck recogniser can lose nothing."""
         step, caption, meaning = attempt.step, Caption(), Meaning()
+        deadline = self._clock.now() + _LONGEST_JUDGING_SECONDS
         with self._on_trial(attempt) as take_back:
             if command := self._command_in(attempt):
                 take_back()
                 return Told("command", command)
             if step.topic in _UNDERSTOOD or step.keep_name:
-                caption = self._understanding.caption(attempt.take)
+                caption = self._understanding.caption(attempt.take, deadline - self._clock.now())
             if step.topic in _UNDERSTOOD:
                 meaning = self._understanding.meaning(step, caption)
             if meaning.is_set_aside:

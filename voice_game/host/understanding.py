@@ -16,7 +16,6 @@ from voice_game.languages.language import Language
 from voice_game.worker.chain import Steps, chain
 
 _PAUSE_FRAMES = frames_in(0.9)  # Any shorter pause is a breath.
-_LONGEST_WAIT_SECONDS = 4.0
 _HEARD_SECONDS = 14  # Of a longer take only the end is made out, or the reply would be late.
 
 
@@ -51,11 +50,11 @@ class Understanding:
         caption = self._caption
         return caption.result() if caption and caption.done() else None
 
-    def caption(self, take: Take) -> Caption:
-        """It is empty if the recogniser is late."""
+    def caption(self, take: Take, seconds: float) -> Caption:
+        """It is empty if the recogniser takes longer than this."""
         if not self._caption and take.began:
             self._start(take)
-        if self._caption and self._clock.wait_for(self._caption, _LONGEST_WAIT_SECONDS):
+        if self._caption and self._clock.wait_for(self._caption, seconds):
             return self._caption.result()
         return Caption()
 
