@@ -42,6 +42,7 @@ class Memory:
     recent_pictures: tuple[str, ...] = ()  # Oldest first.
     recent_plots: tuple[str, ...] = ()  # Likewise.
     bags_filled: int = 0  # Evenings with the bedtime bag, whose treats take turns.
+    first_seed: int | None = None  # If the first of those evenings was given one.
     talkativeness: dict[str, int] = field(default_factory=dict)  # By child: see storytelling.
     replays: dict[str, int] = field(default_factory=dict)  # How often each story was asked for.
     mastery: dict[str, int] = field(default_factory=dict)  # Of their level, by game and child.

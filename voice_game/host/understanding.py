@@ -2,6 +2,7 @@
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from functools import cached_property
 
 from voice_game.audio.samples import HEARING_RATE, Clip
 from voice_game.conversation.meaning import Meaning
@@ -22,16 +23,19 @@ _HEARD_SECONDS = 14  # Of a longer take only the end is made out, or the reply w
 class Understanding:
     def __init__(self, parts: HostParts) -> None:
         self._clock, self._ears, self._language = parts.clock, parts.ears, parts.language
-        self._interpreter: Future[Interpreter | None] | None = None
         self._caption: Future[Caption] | None = None  # Of the take so far.
+
+    @cached_property
+    def _interpreter(self) -> Future[Interpreter | None]:
+        loader = ThreadPoolExecutor(1, "interpreter")
+        loading = loader.submit(interpreter_for, self._language.setting("whisper"))
+        loader.shutdown(wait=False)
+        return loading
 
     def begin(self) -> None:
         """Call as the question starts, which leaves time to load the interpreter."""
         self.forget()
-        if not self._interpreter:
-            loader = ThreadPoolExecutor(1, "interpreter")
-            self._interpreter = loader.submit(interpreter_for, self._language.setting("whisper"))
-            loader.shutdown(wait=False)
+        _ = self._interpreter
 
     def forget(self) -> None:
         if self._caption:
@@ -46,9 +50,10 @@ class Understanding:
 
     @property
     def early_caption(self) -> Caption | None:
-        """If it is ready before the take has ended."""
-        caption = self._caption
-        return caption.result() if caption and caption.done() else None
+        """If it can be interpreted at once. A wait would lose frames of the take."""
+        if self._caption and self._caption.done() and self._interpreter.done():
+            return self._caption.result()
+        return None
 
     def caption(self, take: Take, seconds: float) -> Caption:
         """It is empty if the recogniser takes longer than this."""
@@ -59,7 +64,8 @@ class Understanding:
         return Caption()
 
     def meaning(self, step: Record, caption: Caption) -> Meaning:
-        assert self._interpreter is not None
+        if not caption.text:
+            return Meaning()
         self._clock.wait_for(self._interpreter)
         if not (interpreter := self._interpreter.result()):
             return Meaning()

@@ -5,6 +5,8 @@ import itertools
 import pytest
 
 from tests.harness.paper import play, scripted
+from voice_game.app.evening import Plan, new_evening
+from voice_game.conversation.evening import Memory
 from voice_game.conversation.profile import Profile
 from voice_game.conversation.steps import (
     ANY_SOUND,
@@ -16,7 +18,7 @@ from voice_game.conversation.steps import (
     Record,
     Say,
 )
-from voice_game.games.dodo.tiles import SHAPES, THINGS
+from voice_game.games.dodo.tiles import CRIES, SHAPES, SPECIALS, THINGS
 
 
 def story_of(played):
@@ -142,3 +144,29 @@ def test_each_things_shape_is_taught_as_it_comes_to_be_needed():
     played = play(game="dodo", players=1, usual=Profile(options={"draw_level": "name"}))
     taught = [step.values["thing"] for step in played.of(Say) if step.key == "shape_of"]
     assert set(taught) == set(THINGS) - {"slippers"}
+
+
+@pytest.mark.parametrize("seeded", [False, True])
+def test_a_first_evening_has_every_treat_and_later_ones_take_turns(seeded):
+    def evening(seed, memory):
+        memory = new_evening(Plan(seed=seed if seeded else None), seed, memory).memory
+        played = play(game="dodo", players=2, seed=seed, memory=memory)
+        return played.memory, [slot.tile for slot in story_of(played)]
+
+    memory, nights = Memory(), []
+    for seed in range(7, 20):
+        memory, tiles = evening(seed, memory)
+        nights.append({"animal" if tile in CRIES else tile for tile in tiles if tile in SPECIALS})
+    assert nights[0] == {"kiss", "clown", "animal"}
+    assert all(nights)
+    assert sum({"kiss", "clown"} <= night for night in nights) <= len(nights) / 3
+    assert ({"kiss", "clown"} <= set(evening(7, memory)[1])) == seeded
+
+
+def test_a_child_who_names_what_they_lack_is_likelier_to_draw_it():
+    def finds(answer):
+        answers = {"draw": [answer, "stop"], "stop": ["goodnight"]}
+        games = (play(scripted(**answers), game="dodo", players=2, seed=n) for n in range(40))
+        return sum(Effect("toothbrush") in game.steps for game in games)
+
+    assert finds("toothbrush") > 2 * finds("draw")
