@@ -261,3 +261,9 @@ def test_only_the_launcher_is_told_how_far_a_download_has_come(
     provide([VOICE], tmp_path, print)
     lines = capsys.readouterr().err.splitlines()
     assert lines == [f"{PERCENT_MARK}{percent}" for percent in (33, 66, 100) if launched]
+
+
+def test_a_file_that_has_changed_on_the_hub_is_not_fetched_at_every_start(hub, tmp_path):
+    hub.served["voice.onnx"] = b"other weights"
+    provide([EARS, VOICE], tmp_path, print)
+    assert is_settled(VOICE, tmp_path)

@@ -13,6 +13,7 @@ from voice_game.provision.catalogue import Model, ModelFile
 
 _REFUSALS = (401, 403, 404)
 _NOT_OFFERED = "the hub does not offer it here"
+_DAMAGED = "it arrived damaged"
 
 
 class PassingFault(GameError):
@@ -60,10 +61,11 @@ def download(model: Model, file: ModelFile, folder: Path) -> Path:
         if is_intact(path, file):
             return path
         path.unlink()
-        cause = "it arrived damaged"
+        cause = _DAMAGED
     retry = f"voice-game setup --model {model.name}" if model.on_request else "voice-game setup"
     failure = f"{file.name} for {model.name} could not be downloaded ({cause})"
-    if cause == _NOT_OFFERED or model.on_request:
+    # A file that has changed on the hub would be downloaded in vain at every start.
+    if cause in (_NOT_OFFERED, _DAMAGED) or model.on_request:
         raise GameError(f"{failure}; `{retry}` tries again.")
     raise PassingFault(f"{failure}; the next start tries again, as does `{retry}`.")
 
