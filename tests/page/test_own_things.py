@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 from playwright.sync_api import expect
 
 from tests.family.test_adding import PHOTO, memo, murmur
@@ -63,7 +63,8 @@ def test_a_tile_with_a_photo_and_a_recording_is_added_beside_a_game_and_removed(
         expect(tab.locator(".own strong")).to_have_text(HOSTILE)
         expect(tile.get_by_label("Name in English")).to_have_value("")
         with Image.open(added.picture) as photo:
-            expect(tab.locator(".own img")).to_have_js_property("naturalWidth", photo.width)
+            upright = ImageOps.exif_transpose(photo)
+        expect(tab.locator(".own img")).to_have_js_property("naturalWidth", upright.width)
         with tab.expect_response("**/own/*/sound") as answer:
             button(tab, f"Listen to {HOSTILE}").click()
         assert answer.value.ok
@@ -160,7 +161,8 @@ def test_bad_files_are_shown_and_mended_and_the_real_box_is_promised_nothing(vis
         choose(tab.get_by_label("The photo for “Rex”"), tmp_path / "photo.jpg", PHOTO)
         expect(tab.locator(".mender")).to_have_count(1)
         with Image.open(tmp_path / "photo.jpg") as photo:
-            expect(tab.locator(".own img")).to_have_js_property("naturalWidth", photo.width)
+            upright = ImageOps.exif_transpose(photo)
+        expect(tab.locator(".own img")).to_have_js_property("naturalWidth", upright.width)
         assert axe_findings(tab) == []
         button(tab, "Do without it").click()
         expect(tab.locator(".mender")).to_have_count(0)
