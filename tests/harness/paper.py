@@ -131,7 +131,7 @@ class Paper:
     def __init__(self, child, language, listener, stories, uses=None):
         self.child, self.listener = child, listener
         self.language = LANGUAGES[language]
-        self.wording = Wording(self.language, uses=uses)
+        self.wording = Wording(self.language, uses=uses, others=LANGUAGES.get)
         self.played = Played(stories=stories)
         self.kept, self.narration = {}, {}
 

@@ -20,6 +20,7 @@ from voice_game.conversation.evening import Evening
 from voice_game.conversation.steps import Answer, Say, say
 from voice_game.family.seeds import coming_seed, take_seed
 from voice_game.games.catalogue import GAMES
+from voice_game.host.languages import EveningLanguages
 from voice_game.host.render_ahead.coming_lines import ComingLines, ImaginedPoint
 from voice_game.host.render_ahead.renderer import AheadRenderer
 from voice_game.languages.wording import Wording
@@ -98,7 +99,9 @@ def test_the_coming_turns_are_rendered_in_the_background(tmp_path):
 
     narrator = Narrator([NarratorVoice(in_this_process(Watched()), "1")], SpeechCache(tmp_path))
     conversation = Conversation(SETUP, Evening(Chance(1)))
-    renderer = AheadRenderer(narrator, 1.0, Wording(ENGLISH), lambda *_: None)
+    renderer = AheadRenderer(
+        EveningLanguages(ENGLISH, narrator, None), 1.0, Wording(ENGLISH), lambda *_: None
+    )
     renderer.look_from(conversation, conversation.advance())
     assert reached.wait(120)
     renderer.close()

@@ -98,6 +98,11 @@ class Engines:
         """Whether `ears` has any recogniser for this language."""
         return bool(self.given_recogniser or self._installed(self._asked_recognisers()))
 
+    def hears_as(self, other: "Engines") -> bool:
+        """Whether the same models listen for both, so that one set of ears will do."""
+        mine, theirs = (each._installed(each._asked_recognisers()) for each in (self, other))
+        return [setup.folders for *_, setup in mine] == [setup.folders for *_, setup in theirs]
+
     def ears(self) -> Ears:
         if self.given_recogniser:
             return Ears([in_this_process(self.given_recogniser)])

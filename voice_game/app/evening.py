@@ -13,7 +13,7 @@ from voice_game import folders
 from voice_game.app.changes import HouseholdChanges
 from voice_game.app.household import Household
 from voice_game.app.trace import Trace
-from voice_game.app.wiring import OtherLanguages, host_parts
+from voice_game.app.wiring import evening_languages, host_parts
 from voice_game.audio.device import Device
 from voice_game.conversation.chance import Chance
 from voice_game.conversation.context import EveningSetup, TurnContext
@@ -130,20 +130,21 @@ def _host_evening(
 
         def notices() -> list[str]:
             heard = (ears, parts.microphone, parts.own_words)
-            sources = (narrator, others, effects, shelf, progress, changes, *heard)
+            sources = (narrator, languages, effects, shelf, progress, changes, *heard)
             return [sentence for source in sources if source for sentence in source.notices]
 
         by_touch = plan.watched and not device.has_microphone
         spoken = household.language.by_touch() if by_touch else household.language
-        wording = Wording(spoken, uses=progress.wording_uses() if progress else None)
+        languages = evening_languages(household, narrator, ears, by_touch=by_touch)
+        stack.callback(languages.close)
+        uses = progress.wording_uses() if progress else None
+        wording = Wording(spoken, uses=uses, others=languages.language)
         if progress and not plan.replay:
             stack.callback(lambda: progress.save_wording_uses(wording.uses))
         parts = host_parts(
-            household, device, inputs, emit, narrator, effects, ears,
+            household, device, inputs, emit, languages, effects,
             wording=wording, watched=plan.watched, was_suspended=was_suspended,
         )  # fmt: skip
-        others = OtherLanguages(household, parts, device, effects, plan.watched)
-        stack.callback(others.close)
         evening = new_evening(plan, seed, progress.memory() if progress else Memory())
         saved = progress.saved_games(GAMES) if progress and not plan.replay else ()
         setup = evening_setup(household, plan, shelf, saved, device.has_microphone)
@@ -156,13 +157,10 @@ def _host_evening(
             emit(Notice("\n".join(household.notices)))
         if shelf.nearly_full():
             emit(Notice(f"The disk holding {home} is nearly full; free some space."))
-        stories = EveningStories(retrying, progress, household.language, emit, ears)
+        stories = EveningStories(retrying, progress, languages, emit)
         faults = FaultReporter(parts, device, retrying, notices)
         settings = household.settings
-        play = AudioPlay(
-            parts, device, effects,
-            music=settings.has_music, volume=settings.volume, prompts_in=others.prompts_in,
-        )  # fmt: skip
+        play = AudioPlay(parts, device, effects, music=settings.has_music, volume=settings.volume)
         reader = StoryReader(parts, stories, retrying, play)
         sleep = SleepSounds(
             _sleep_plan(settings, plan, seed), parts, device, effects, play, retrying
@@ -170,7 +168,7 @@ def _host_evening(
         ahead = None
         if renders_ahead and (device.has_speaker or plan.watched):
             tomorrow = later_evenings(setup, coming_seed(home), 1)
-            ahead = AheadRenderer(narrator, settings.speed, wording, tomorrow)
+            ahead = AheadRenderer(languages, settings.speed, wording, tomorrow)
             stack.callback(ahead.close)
         # A replay may run beside a game, and must not write back the memory that it read.
         host = Host(

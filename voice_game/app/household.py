@@ -58,6 +58,19 @@ class Household:
     def engines(self) -> Engines:
         return Engines(self.settings, self.language, own_tiles=tuple(self.own_tiles.values()))
 
+    @property
+    def childrens_languages(self) -> list[str]:
+        """Those that are not the family's."""
+        codes = dict.fromkeys(child.language for child in self.settings.children)
+        return [code for code in codes if code and code != self.language.code]
+
+    @property
+    def in_every_language(self) -> list["Household"]:
+        return [self, *map(self.in_language, self.childrens_languages)]
+
+    def in_language(self, code: str) -> "Household":
+        return replace(self, language=_with_own_tiles(usable_language(code)[0], self.own_tiles))
+
     def effects(self) -> Effects:
         own = {tile.id: tile.sound for tile in self.own_tiles.values() if tile.sound}
         return Effects(own, LONGEST_SOUND_SECONDS, quiet=self.settings.quiet)
@@ -96,16 +109,21 @@ def household_for(
         code = system if (system := system_language()) in known else "en"
     words, mistakes = usable_language(code)
     things = read_own_things(home)
-    for tile in things.playable.values():
-        if tile.is_message:
-            words = words.with_message(tile.id, tile.words_in(code)[0])
-        elif any(own := tile.words_in(code)):
-            words = words.with_own_noun(tile.id, *own)
+    words = _with_own_tiles(words, things.playable)
     again = partial(household_for, arguments, story_language, plays_voices=plays_voices)
     notices = (*read.notices, *mistakes, *things.notices, *near_misses(home))
     return Household(
         home, settings, words, things.playable, edition, again, notices, tuple(read.notices)
     )
+
+
+def _with_own_tiles(words: Language, tiles: dict[str, OwnTile]) -> Language:
+    for tile in tiles.values():
+        if tile.is_message:
+            words = words.with_message(tile.id, tile.words_in(words.code)[0])
+        elif any(own := tile.words_in(words.code)):
+            words = words.with_own_noun(tile.id, *own)
+    return words
 
 
 def _edition(home: Path) -> object:

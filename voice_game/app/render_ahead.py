@@ -12,7 +12,7 @@ from voice_game import folders
 from voice_game.app.evening import Plan, evening_setup, later_evenings, new_evening
 from voice_game.app.household import Household
 from voice_game.conversation.driver import Conversation
-from voice_game.conversation.steps import say
+from voice_game.conversation.steps import Say
 from voice_game.family.progress import ProgressStore
 from voice_game.family.seeds import coming_seed
 from voice_game.games.catalogue import GAMES
@@ -42,29 +42,34 @@ def render_if_unprepared(household: Household, plan: Plan, pause: Pausing) -> No
     """Before a first game in a language, voice or speed. A few missing lines are not waited for."""
     is_first = not folders.speech_cache().exists()
     extent = EXTENTS["opening"] if is_first else _FIRST_MINUTE
-    _render(household, [plan], extent, _MOSTLY_MISSING, pause)
+    for spoken in household.in_every_language:
+        _render(household, spoken, [plan], extent, _MOSTLY_MISSING, pause)
 
 
 def render_ahead(household: Household, extent: Extent) -> None:
     """The spoken menu leads to every game, and the first is also played by name."""
-    _render(household, [Plan(), Plan(next(iter(GAMES)), 2)], extent)
+    for spoken in household.in_every_language:
+        _render(household, spoken, [Plan(), Plan(next(iter(GAMES)), 2)], extent)
 
 
 def _render(
     household: Household,
+    spoken: Household,
     plans: list[Plan],
     extent: Extent,
     least_missing: float = 0,
     pause: Pausing = nullcontext,
 ) -> None:
+    """Renders those of the household's lines that are in the language of `spoken`."""
     with ExitStack() as stack:
-        narrator = stack.enter_context(closing(household.engines.narrator(alone=True)))
+        narrator = stack.enter_context(closing(spoken.engines.narrator(alone=True)))
         if not narrator.is_slow:
             return
         director = Director(narrator, household.settings.speed)
-        wanted = list(
-            islice(_distinct(director, _lines(household, plans, extent)), extent.sentences)
-        )
+        family, code = household.language.code, spoken.language.code
+        lines = filter(None, _lines(household, spoken, plans, extent))
+        its_own = (words for words in lines if (words.language or family) == code)
+        wanted = list(islice(_distinct(director, its_own), extent.sentences))
         missing = [utterance for utterance in wanted if not narrator.has(utterance)]
         if len(missing) <= least_missing * len(wanted):
             return
@@ -80,11 +85,13 @@ def _render(
             tell_adult(notice)
 
 
-def _lines(household: Household, plans: list[Plan], extent: Extent) -> Iterator[Words | None]:
+def _lines(
+    household: Household, spoken: Household, plans: list[Plan], extent: Extent
+) -> Iterator[Words | None]:
     home = household.home
     with closing(ProgressStore(home)) as progress:
         memory, saved = progress.memory(), progress.saved_games(GAMES)
-        wording = Wording(household.language, uses=progress.wording_uses())
+        wording = Wording(household.language, 0, progress.wording_uses(), lambda _: spoken.language)
     setups = [evening_setup(household, p, Shelf(home / "stories"), saved, True) for p in plans]
     seed = coming_seed(home)
     coming = ComingLines(
@@ -95,15 +102,15 @@ def _lines(household: Household, plans: list[Plan], extent: Extent) -> Iterator[
         conversation = Conversation(setup, evening)
         coming.add(ImaginedPoint(conversation, conversation.advance(), wording))
     yield from coming
-    for key, entry in household.language.section("lines").items():
+    for key, entry in spoken.language.section("lines").items():
         if "{" not in str(entry):
-            yield from wording.in_turn(say(key))
+            yield from wording.in_turn(Say(key, {}, spoken.language.code))
 
 
-def _distinct(director: Director, lines: Iterator[Words | None]) -> Iterator[Utterance]:
+def _distinct(director: Director, lines: Iterator[Words]) -> Iterator[Utterance]:
     """A private one would be forgotten before the evening."""
     seen: set[Utterance] = set()
-    for words in filter(None, lines):
+    for words in lines:
         for utterance in director.utterances(words):
             if not utterance.private and utterance not in seen:
                 seen.add(utterance)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from voice_game.app.household import Household
-from voice_game.app.wiring import host_parts
+from voice_game.app.wiring import evening_languages, host_parts
 from voice_game.audio.samples import Clip
 from voice_game.audio.tape import Tape
 from voice_game.conversation.steps import Effect, Say
@@ -30,9 +30,8 @@ class Studio:
         self._tape, effects = Tape(), household.effects()
         self._household, self._effects = household, effects
         self._narrator = household.engines.narrator()
-        parts = host_parts(
-            household, self._tape, Inputs(), broadcast(()), self._narrator, effects, None
-        )
+        self._languages = evening_languages(household, self._narrator, None)
+        parts = host_parts(household, self._tape, Inputs(), broadcast(()), self._languages, effects)
         self._play = AudioPlay(
             parts, self._tape, effects, music=household.settings.has_music, volume=1.0
         )
@@ -59,12 +58,12 @@ class Studio:
 
     @property
     def notices(self) -> list[str]:
-        return [*self._narrator.notices, *self._effects.notices]
+        return [*self._narrator.notices, *self._languages.notices, *self._effects.notices]
 
     def fingerprint(self, shelf: Shelf, story: Story, *, narrated: bool = False) -> str:
         """Differs whenever the read-back would. Nothing is rendered."""
         household, settings = self._household, self._household.settings
-        wording = Wording(household.language)
+        wording = Wording(household.language, others=self._languages.language)
         normalise = Normaliser(household.language, settings.children)
         manner = self._narrator.voice_name, settings.voice, settings.speed, settings.quiet
         digest = hashlib.sha256(ascii((manner, settings.has_music and world_of(story))).encode())
@@ -84,6 +83,7 @@ class Studio:
         return digest.hexdigest()
 
     def close(self) -> None:
+        self._languages.close()
         self._narrator.close()
 
     def _perform(self, shelf: Shelf, story: Story, position: int, narrated: bool = False) -> None:

@@ -25,6 +25,7 @@ from voice_game.family.own_tiles import read_own_things
 from voice_game.hearing.ears import Ears
 from voice_game.host.frame_clock import MicrophoneLost
 from voice_game.host.inputs import Inputs
+from voice_game.host.languages import EveningLanguages
 from voice_game.host.microphone import Microphone
 from voice_game.host.questions import QuestionAsker
 from voice_game.output import printable
@@ -136,7 +137,8 @@ def _room(
         elif isinstance(event, LineSpoken):
             print(f"       “{event.text}”", flush=True)
 
-    parts = host_parts(household, device, Inputs(), watch, narrator, household.effects(), ears)
+    languages = EveningLanguages(household.language, narrator, ears)
+    parts = host_parts(household, device, Inputs(), watch, languages, household.effects())
     clock, prompts = parts.clock, parts.prompts
     prompts.play(Pause(1.0))
     frames = list(prompts.sounding((Effect("lullaby"), say("doctor_speaker"), Pause(2.0))))

@@ -61,7 +61,7 @@ def give_lesson(arguments: Namespace, child: Profile) -> None:
     household = household_for(arguments)
     plan = Plan(trace=arguments.trace, teacher=child)
     with only_game_in(household.home):
-        household.engines.fetch_missing_models()
+        _finish_set_up(household)
         with _sound_card(household) as card:
             if not (card.has_microphone and card.has_speaker):
                 raise GameError("This needs a microphone and a speaker; see `voice-game doctor`.")
@@ -95,7 +95,8 @@ def _with_restored_progress(home: Path) -> Iterator[None]:
 def _finish_set_up(household: Household) -> None:
     is_ready = partial(is_set_up, household.language.code, folders.models())
     was_ready = is_ready()
-    household.engines.fetch_missing_models()
+    for each in household.in_every_language:
+        each.engines.fetch_missing_models()
     if is_ready() and not was_ready:
         offer_launcher(household.language)
 
@@ -141,7 +142,8 @@ def _adapt(card: SoundCard, terminal: Terminal, household: Household) -> None:
     terminal.switch_to(household.language, plain=settings.plain)
     card.choose(settings.microphone, settings.speaker)
     with _closed_meanwhile(card):
-        household.engines.fetch_missing_models(retry=False)  # The children are waiting.
+        for each in household.in_every_language:
+            each.engines.fetch_missing_models(retry=False)  # The children are waiting.
 
 
 @contextmanager

@@ -27,6 +27,8 @@ def setup(arguments: Namespace) -> None:
         for name in (name for name, voice in registry.voices().items() if voice.is_slow):
             speed.use_however_slow(models, name)
     engines.install(list(dict.fromkeys((*engines.wanted_models(), *asked))), source)
+    for other in household.in_every_language[1:]:
+        other.engines.install(other.engines.wanted_models(), source)
     if missing := [model.name for model in asked if not (models / model.name).is_dir()]:
         raise GameError(f"{missing[0]} was not installed; see the reason above.")
     with closing(household.engines.ears()) as ears:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from voice_game.conversation.addressing import addressed
 from voice_game.conversation.context import EveningSetup, TurnContext
 from voice_game.conversation.evening import Evening
 from voice_game.conversation.menu import run_evening
@@ -57,6 +58,8 @@ class Conversation:
         """A new generator, replayed from the checkpoint to the request that is open."""
         checkpoint = self._checkpoint
         flow = run_evening(TurnContext(self._setup, checkpoint.evening, checkpoint.undo))
+        if any(child.language for child in self._setup.children):
+            flow = addressed(flow)
         for earlier in () if starting else (None, *self._replies):
             step = flow.send(earlier)
             while not isinstance(step, Request):

@@ -78,7 +78,7 @@ class Evening(Generic[GameState]):
     told: int = 0  # How many of its tiles have their sentence.
     shelved: bool = False  # A story went on the shelf tonight.
     last_tiles: tuple[str, ...] = ()  # Of the story last heard, to say good night to.
-    picked_up: tuple[str, ...] = ()  # What the narrator has said back, likewise.
+    picked_up: tuple[tuple[str, str], ...] = ()  # Each language and thing that was said back.
     games_played: int = 0
     treats: tuple[str, ...] = ()  # The tiles with an action that are in the bag tonight.
     surprised: bool = False

@@ -8,6 +8,7 @@ from voice_game.conversation.steps import (
     EndReason,
     Flow,
     Pause,
+    Say,
     Sleep,
     Text,
     WindDown,
@@ -30,8 +31,7 @@ def say_good_night(context: TurnContext, reason: EndReason) -> Flow[None]:
         game = context.setup.games.get(evening.game)
         if ready_for_bed and game and game.tuck_in:
             yield from game.tuck_in(context)
-        if ready_for_bed and (things := tuple(dict.fromkeys(evening.picked_up))[-_MOST_THINGS:]):
-            yield say("picked_up_tonight", things=tuple(Text(each, own=False) for each in things))
+        yield from _what_was_picked_up(context) if ready_for_bed else ()
         if daytime:
             yield say("goodbye")
         else:
@@ -40,6 +40,13 @@ def say_good_night(context: TurnContext, reason: EndReason) -> Flow[None]:
             if ready_for_bed:
                 yield Sleep(evening.world)
     yield End(reason)
+
+
+def _what_was_picked_up(context: TurnContext) -> Flow[None]:
+    latest = tuple(dict.fromkeys(context.evening.picked_up))[-_MOST_THINGS:]
+    for code in dict.fromkeys(code for code, _ in latest):
+        things = tuple(Text(thing, own=False) for language, thing in latest if language == code)
+        yield Say("picked_up_tonight", {"things": things}, code)
 
 
 def _tuck_in(context: TurnContext) -> Flow[None]:

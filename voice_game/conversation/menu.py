@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from voice_game.conversation.addressing import for_everyone
 from voice_game.conversation.asking import agrees, choose
 from voice_game.conversation.attention import pause_for_upset
 from voice_game.conversation.context import Crying, Ended, Restart, TurnContext
@@ -34,7 +35,7 @@ def run_evening(context: TurnContext) -> Flow[None]:
         except Restart:
             continue
         except Ended as ending:
-            yield from say_good_night(context, ending.reason)
+            yield from for_everyone(say_good_night(context, ending.reason))
             return
 
 

@@ -23,3 +23,4 @@ class Profile:
     # The games' own, where set.
     options: dict[str, str] = field(default_factory=dict, hash=False)
     said_as: str = ""  # The name, respelt for the voice.
+    language: str | None = None  # None: the family's.

@@ -39,6 +39,7 @@ Value = str | int | Text | tuple[str | Text, ...]
 class Say:
     key: str
     values: Mapping[str, Value] = field(default_factory=dict)
+    language: str | None = field(default=None, compare=False)  # See addressing.py.
 
 
 def say(key: str, **values: Value) -> Say:

@@ -123,6 +123,7 @@ GAME = {
 
 CHILD = {
     "animal": Option(_ANIMAL, "This child's animal; with auto they choose."),
+    "language": Option(_LANGUAGE, "This child's language; auto is the family's."),
     "said_as": Option(
         FreeText("the name spelt as it sounds, or nothing"), "How the narrator says this name."
     ),

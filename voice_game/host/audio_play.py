@@ -1,7 +1,7 @@
 """Performs a story's script over its music, for the speaker, the page and every export."""
 
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from voice_game.audio.bed import Bed
 from voice_game.audio.device import Device
@@ -11,7 +11,7 @@ from voice_game.conversation.steps import TITLE, Pause
 from voice_game.events import LineSpoken
 from voice_game.host.microphone import Frame
 from voice_game.host.parts import HostParts
-from voice_game.host.prompt_player import PromptPlayer
+from voice_game.languages.wording import Words
 from voice_game.speaking.narrator import Need
 from voice_game.stories.readback import Interlude, ending, script, spoken, world_of
 from voice_game.stories.retrying_shelf import RetryingShelf
@@ -32,15 +32,12 @@ class AudioPlay:
         *,
         music: bool,
         volume: float,
-        prompts_in: Callable[[str], PromptPlayer] | None = None,
     ) -> None:
-        """`prompts_in` gives a language's own wording and voice, if stories may be in several."""
         self._clock, self._prompts, self._emit = parts.clock, parts.prompts, parts.emit
         self._device = device
         self._guessed = parts.language.section("storybook")["guessed"]
         self._effects = effects
         self._music = music and device.has_speaker
-        self._prompts_in = prompts_in or (lambda _: parts.prompts)
         self._volume = volume
         self._sleepy = False
         self._interlude_began: float | None = None
@@ -71,12 +68,10 @@ class AudioPlay:
     ) -> Iterator[Frame]:
         """The music plays on afterwards, until the story's ending or `hush`."""
         parts = script(shelf, story, position, narrated=narrated)
-        prompts, playback = self._prompts_in(story.language), self._device.playback
-        prompts.wind_down(self._sleepy)
+        prompts, playback = self._prompts, self._device.playback
         prompts.prepare(parts, Need.SOON)
         if position == TITLE:
-            lines = (words for text in _stored_texts(story) for words in spoken(text))
-            prompts.prepare((*lines, *ending(story)), Need.SOON)
+            prompts.prepare((*_stored_words(story), *ending(story)), Need.SOON)
         if not playback.bed:
             self.begin_music(story)
         for part in parts:
@@ -101,9 +96,9 @@ class AudioPlay:
             self._clock.tick()
 
 
-def _stored_texts(story: Story) -> Iterator[str]:
+def _stored_words(story: Story) -> Iterator[Words]:
     for position in range(len(story.sentences) + 1):
-        yield from (
-            text for line in story.narration_at(position) for text in (line.text, line.tail)
-        )
-        yield from (each.text for each in story.sentences[position : position + 1])
+        for line in story.narration_at(position):
+            yield from (*spoken(line.text, story.language), *spoken(line.tail, story.language))
+        for each in story.sentences[position : position + 1]:
+            yield from spoken(each.text, each.language or story.language)

@@ -1,7 +1,7 @@
 """Telling a brother's talk from the word or sound with which a child takes their turn."""
 
+from voice_game.hearing.either_language import EitherLanguage
 from voice_game.hearing.endpointing.frames import frames_in
-from voice_game.hearing.listener import AnswerListener
 
 _LONGEST_ANSWER_SECONDS = 1.2  # Of voice.
 _SAME_TALK = frames_in(0.5)
@@ -19,7 +19,7 @@ class Chatter:
         """The talk may have been the child's own, who should not then wait long for a nudge."""
         return self._since is not None and self._since >= _LULL
 
-    def follow(self, listener: AnswerListener) -> bool:
+    def follow(self, listener: EitherLanguage) -> bool:
         """Whether what the listener has so far is talk."""
         if self._since is not None and not listener.began:
             self._since += 1

@@ -1,9 +1,9 @@
 """Starts the effect that any voice would bring, while a command is still being ruled out."""
 
 from voice_game.conversation.steps import Effect
+from voice_game.hearing.either_language import EitherLanguage
 from voice_game.hearing.endpointing.frames import frames_in
 from voice_game.hearing.endpointing.parameters import ENDPOINTING
-from voice_game.hearing.listener import AnswerListener
 from voice_game.host.microphone import Frame
 from voice_game.host.prompt_player import PromptPlayer
 
@@ -27,7 +27,7 @@ class EarlyResponse:
     def voice_in(self, frame: Frame) -> float:
         return 0.0 if self._sounding and not self._hears_through else frame.voice
 
-    def follow(self, listener: AnswerListener, *, wanted: bool) -> None:
+    def follow(self, listener: EitherLanguage, *, wanted: bool) -> None:
         pause = _VOICE_ENDED if self._hears_through else _USUAL_PAUSE
         due = wanted and listener.pause >= pause
         if self._sounding and not due:

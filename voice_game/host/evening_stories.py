@@ -7,16 +7,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from voice_game.audio.samples import HEARING_RATE, Clip, joined_by_a_breath
+from voice_game.conversation.addressing import language_of
 from voice_game.conversation.steps import Cover, Slot, Text, say
 from voice_game.conversation.tale import Quote
 from voice_game.errors import GameError
 from voice_game.events import EventReader, Notice, SentenceKept
 from voice_game.family.box_pictures import remember_picture
 from voice_game.family.progress import ProgressStore
-from voice_game.hearing.ears import Ears
 from voice_game.hearing.endpointing.parameters import ENDPOINTING
 from voice_game.hearing.recogniser import Caption
-from voice_game.languages.language import Language
+from voice_game.host.languages import EveningLanguages
 from voice_game.languages.wording import Wording
 from voice_game.log import logged
 from voice_game.stories import quotes
@@ -56,16 +56,14 @@ class EveningStories:
         self,
         shelf: RetryingShelf,
         progress: ProgressStore | None,
-        language: Language,
+        languages: EveningLanguages,
         emit: EventReader,
-        ears: Ears | None,
     ) -> None:
         """With no `progress` this is a demonstration, and its story is marked as one."""
         self._shelf = shelf
         self._progress = progress
-        self._language = language
+        self._languages, self._language = languages, languages.language("")
         self._emit = emit
-        self._ears = ears
         self._captioning: dict[tuple[str, Sentence], Future[Caption]] = {}
         self._cues: dict[int, Clip] = {}
         self._retake: Contribution | None = None
@@ -190,16 +188,17 @@ class EveningStories:
         self._shelf.keep(slot.story, sentence, told.voice, cue)
 
     def _sentence(self, slot: Slot, told: Contribution) -> Sentence:
-        teller = slot.teller
+        teller, language = slot.teller, self._languages.language(language_of(slot.teller))
         return Sentence(
             slot.index,
             slot.tile,
-            self._language.form(slot.tile, "the"),
+            language.form(slot.tile, "the"),
             "narrator" if teller.is_narrator else teller.animal,
             self._teller_name(slot),
             told.text,
             play_voice=teller.profile.play_voice_back,
             short=told.short,
+            language="" if language is self._language else language.code,
             answer_at=told.text.rindex(told.answer) if told.answer else None,
         )
 
@@ -242,15 +241,18 @@ class EveningStories:
     def caption(self, story: Story, sentence: Sentence) -> Future[Caption] | None:
         """Start on a caption that is still missing. `collect_captions` stores the result."""
         wanted = sentence.file and sentence.caption_state == "none"
-        if not (wanted and self._ears and story.language == self._language.code):
+        told_in = sentence.language or story.language
+        ears = self._languages.ears(told_in) if told_in in self._languages.spoken else None
+        if not (wanted and ears):
             return None
         if (story.id, sentence) not in self._captioning:
             if not (voice := self._shelf.voice(story.id, sentence)):
                 return None
             longest = round(ENDPOINTING.longest_sentence_seconds * HEARING_RATE)
             samples = voice.at(HEARING_RATE)[:longest]
-            code, hints = self._language.setting("whisper"), self._language.hints
-            self._captioning[story.id, sentence] = self._ears.caption(samples, code, hints)
+            language = self._languages.language(told_in)
+            code, hints = language.setting("whisper"), language.hints
+            self._captioning[story.id, sentence] = ears.caption(samples, code, hints)
         return self._captioning[story.id, sentence]
 
     def caption_the_rest(self) -> list[Future[Caption]]:

@@ -58,7 +58,7 @@ class Host:
         settings_changed: Callable[[], bool] = lambda: False,
     ) -> None:
         self._clock, self._prompts = parts.clock, parts.prompts
-        self._emit, self._ears = parts.emit, parts.ears
+        self._emit, self._languages = parts.emit, parts.languages
         self._stories = stories
         self._progress = progress
         self._faults = faults
@@ -70,7 +70,7 @@ class Host:
         self._settings_changed = settings_changed
         self._stage = "greet"
         self._asleep_in: str | None = None  # The world of the last good night.
-        self._ears_loading: Future[None] | None = None
+        self._ears_loading: list[Future[None]] = []
 
     def run(self, conversation: Conversation) -> HostOutcome:
         outcome: HostOutcome = "failed"
@@ -90,7 +90,8 @@ class Host:
         passage = conversation.advance()
         prepare_passage(self._prompts, passage)
         self._prompts.warm_up()
-        self._ears_loading = self._ears.warm_up() if self._ears else None
+        every = dict.fromkeys(map(self._languages.ears, self._languages.spoken))
+        self._ears_loading = [ears.warm_up() for ears in every if ears]
         while True:
             if self._ahead:
                 self._ahead.look_from(conversation, passage)
@@ -191,9 +192,9 @@ class Host:
 
     def _put(self, conversation: Conversation, request: steps.Ask | steps.Record) -> steps.Reply:
         self._reader.hush()
-        if self._ears_loading:  # A damaged model is reported before a child speaks to it.
-            self._clock.wait_for(self._ears_loading)
-            self._ears_loading.result()
+        for loading in self._ears_loading:  # A damaged model is reported before a child speaks.
+            self._clock.wait_for(loading)
+            loading.result()
         self._stories.collect_captions()
         self._faults.speak_up()
         prepare_replies(self._prompts, conversation, request, self._clock.now())

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from voice_game.conversation.addressing import language_of
 from voice_game.conversation.evening import Player
 from voice_game.events import (
     AnswerHeard,
@@ -14,14 +15,14 @@ from voice_game.events import (
 )
 from voice_game.host.frame_clock import Halt
 from voice_game.host.inputs import Inputs, Press
-from voice_game.languages.language import Language
+from voice_game.host.languages import EveningLanguages
 
 
 class OpenQuestion:
-    def __init__(self, inputs: Inputs, emit: EventReader, language: Language) -> None:
+    def __init__(self, inputs: Inputs, emit: EventReader, languages: EveningLanguages) -> None:
         self._inputs = inputs
         self._emit = emit
-        self._language = language
+        self._languages, self._language = languages, languages.language("")
         self._asked = ListeningBegan(0, None, "", "")
 
     def open(
@@ -34,6 +35,7 @@ class OpenQuestion:
         focus: str = "",
     ) -> None:
         self._inputs.drop_early_presses()
+        self._language = self._languages.language(language_of(player))
         number, name = self._inputs.new_question(), (player.id or None) if player else None
         self._asked = ListeningBegan(number, name, kind, topic)
         buttons = self._buttons(options), self._buttons(commands)

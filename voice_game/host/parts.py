@@ -8,6 +8,7 @@ from voice_game.family.own_words import OwnWords
 from voice_game.hearing.ears import Ears
 from voice_game.host.background import BackgroundTalk
 from voice_game.host.frame_clock import FrameClock
+from voice_game.host.languages import EveningLanguages
 from voice_game.host.microphone import Frame, Microphone
 from voice_game.host.open_question import OpenQuestion
 from voice_game.host.prompt_player import PromptPlayer
@@ -22,11 +23,20 @@ class HostParts:
     prompts: PromptPlayer
     question: OpenQuestion
     background: BackgroundTalk
-    language: Language
+    languages: EveningLanguages
     emit: EventReader
-    ears: Ears | None  # None with no microphone.
     talk_over: bool
     own_words: OwnWords
+
+    @property
+    def language(self) -> Language:
+        """The family's."""
+        return self.languages.language("")
+
+    @property
+    def ears(self) -> Ears | None:
+        """For the family's language. None with no microphone."""
+        return self.languages.ears("")
 
     def prompting(self, prompt: Sequence[Part]) -> Iterator[Frame]:
         """The frames of a prompt, and of its echo."""

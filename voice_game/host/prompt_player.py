@@ -12,6 +12,7 @@ from voice_game.audio.samples import Clip, silence
 from voice_game.conversation.steps import Effect, Pause, Say
 from voice_game.events import EffectPlayed, EventReader, LineSpoken, SentencePlayed
 from voice_game.host.frame_clock import FrameClock
+from voice_game.host.languages import EveningLanguages
 from voice_game.host.microphone import Frame
 from voice_game.languages.wording import Wording, Words
 from voice_game.speaking.director import Director, mood_of, paced
@@ -29,7 +30,7 @@ class PromptPlayer:
         clock: FrameClock,
         device: Device,
         emit: EventReader,
-        narrator: Narrator,
+        languages: EveningLanguages,
         effects: Effects,
         wording: Wording,
         *,
@@ -43,10 +44,10 @@ class PromptPlayer:
         self._clock = clock
         self._device = device
         self._emit = emit
-        self._narrator = narrator
+        self._languages = languages
         self._effects = effects
         self._wording = wording
-        self._director = Director(narrator, speed)
+        self._speed = speed
         self._volume = volume
         self._ended = -math.inf
         self._begun: Effect | None = None
@@ -58,25 +59,26 @@ class PromptPlayer:
         return self._wording.word(line, self._is_ready)
 
     def warm_up(self) -> None:
-        if self._takes_time:
-            self._narrator.warm_up()
+        for code in self._languages.spoken if self._takes_time else ():
+            self._languages.narrator(code).warm_up()
 
     def prepare(self, parts: Iterable[object], need: Need) -> None:
         """Have the speech among `parts` rendered in the background."""
         for part in parts:
             if isinstance(part, Say | Words):
                 for utterance in self._utterances(part):
-                    self._narrator.prepare(utterance, need)
+                    self._narrator_of(part).prepare(utterance, need)
 
     def guess(self, line: Say) -> None:
         """Only its first sentence: the rest is rendered while that one plays."""
-        if self._narrator.is_slow:  # Whole turns are rendered ahead, in a better order.
+        if self._narrator_of(line).is_slow:  # Whole turns are rendered ahead, in a better order.
             return
         for utterance in self._utterances(line)[:1]:
-            self._narrator.prepare(utterance, Need.PERHAPS)
+            self._narrator_of(line).prepare(utterance, Need.PERHAPS)
 
     def forget_guesses(self) -> None:
-        self._narrator.forget_guesses()
+        for narrator in self._languages.narrators:
+            narrator.forget_guesses()
 
     def play(self, *parts: Part, by_a_child: bool = False) -> None:
         for _ in self.sounding(parts, by_a_child=by_a_child):
@@ -123,23 +125,31 @@ class PromptPlayer:
 
     def _is_ready(self, words: Words) -> bool:
         """Only a slow voice is worth choosing other words for."""
-        slow = self._takes_time and self._narrator.is_slow
-        return not slow or all(map(self._narrator.has, self._director.utterances(words)))
+        if not (self._takes_time and (narrator := self._narrator_of(words)).is_slow):
+            return True
+        return all(map(narrator.has, self._director_of(words).utterances(words)))
+
+    def _narrator_of(self, line: Say | Words) -> Narrator:
+        return self._languages.narrator(line.language or "")
+
+    def _director_of(self, words: Words) -> Director:
+        return Director(self._narrator_of(words), self._speed)
 
     def _utterances(self, line: Say | Words) -> list[Utterance]:
         words = self._wording.peek(line, self._is_ready) if isinstance(line, Say) else line
-        return self._director.utterances(words) if self._takes_time else []
+        return self._director_of(words).utterances(words) if self._takes_time else []
 
     def _speak(self, line: Say | Words, *, by_a_child: bool) -> Iterator[Frame]:
         words = self.word(line) if isinstance(line, Say) else line
-        phrases = self._director.phrases(words, self._sleepy_lines) if self._takes_time else []
+        director = self._director_of(words) if self._takes_time else None
+        phrases = director.phrases(words, self._sleepy_lines) if director else []
         if self._sleepy_lines is not None:
             self._sleepy_lines += 1
         if not phrases:
             self._emit(LineSpoken(words.text, by_a_child))
         for place, phrase in enumerate(phrases):
             due = max(self._clock.now(), self._ended + phrase.mood.pause)
-            while (clip := self._rendered(phrase.utterance)) is None:
+            while (clip := self._rendered(self._narrator_of(words), phrase.utterance)) is None:
                 yield self._clock.tick()
             if (waited := self._clock.now() - due) > _NOTICEABLE_SECONDS:
                 logging.getLogger(__name__).info("Waited %.2f s for speech (%s)", waited, words.key)
@@ -149,9 +159,9 @@ class PromptPlayer:
                 self._emit(LineSpoken(words.text, by_a_child))
             yield from self._sound(clip, phrase.mood.level)
 
-    def _rendered(self, utterance: Utterance) -> Clip | None:
-        self._clock.await_worker(self._narrator.prepare(utterance, Need.NOW))
-        return self._narrator.ready(utterance)
+    def _rendered(self, narrator: Narrator, utterance: Utterance) -> Clip | None:
+        self._clock.await_worker(narrator.prepare(utterance, Need.NOW))
+        return narrator.ready(utterance)
 
     def _breathe(self, seconds: float = _BREATH_SECONDS) -> Iterator[Frame]:
         """A gap before speech, not after it, so that listening starts as soon as a line ends."""

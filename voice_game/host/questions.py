@@ -1,14 +1,15 @@
 """Puts a question and takes the first answer, by voice, key or touch."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 from voice_game.audio.samples import Samples
+from voice_game.conversation.addressing import language_of
 from voice_game.conversation.steps import ANY_SOUND, Answer, Ask, Effect, Learn
 from voice_game.conversation.vocabulary import Verdict, Vocabulary
-from voice_game.hearing.ears import Ears
+from voice_game.hearing.either_language import EitherLanguage
 from voice_game.hearing.endpointing.frames import FRAME_SECONDS, frames_in
 from voice_game.hearing.listener import AnswerListener
 from voice_game.host.early_response import EarlyResponse
@@ -16,6 +17,7 @@ from voice_game.host.inputs import Press
 from voice_game.host.parts import HostParts
 from voice_game.host.typed import answer_to
 from voice_game.host.voice_turn import VoiceTurn
+from voice_game.languages.language import Language
 from voice_game.stories.readback import Part
 
 _OVERLAP_FRAMES = frames_in(1.0)
@@ -26,24 +28,24 @@ class QuestionAsker:
     def __init__(self, parts: HostParts) -> None:
         self._prompting, self._prompts, self._clock = parts.prompting, parts.prompts, parts.clock
         self._microphone, self._background = parts.microphone, parts.background
-        self._question, self._language = parts.question, parts.language
+        self._question, self._languages = parts.question, parts.languages
         self._ears, self._talk_over = parts.ears, parts.talk_over
         self._own_words = parts.own_words
         self._not_understood: Samples | None = None
         self._called_closer = False
+        self._missed_in = ""  # The language of what was not understood.
 
     def learn(self, step: Learn) -> None:
         """What is understood already needs no example, and one could only mislead."""
         speech, self._not_understood = self._not_understood, None
-        if self._ears and speech is not None and self._own_words.has(step.child):
-            self._clock.wait_for(example := self._ears.example(speech))
-            self._own_words.add(step.child, self._language.code, step.word, example.result())
+        ears = self._languages.ears(self._missed_in)
+        if ears and speech is not None and self._own_words.has(step.child):
+            self._clock.wait_for(example := ears.example(speech))
+            self._own_words.add(step.child, self._missed_in, step.word, example.result())
 
     def ask(self, ask: Ask, prompt: Sequence[Part], response: Effect | None = None) -> Answer:
         """`response` may start as soon as a voice has ended."""
-        phrases = {noun: self._language.phrases(noun) for noun in (*ask.options, *ask.also)}
-        phrases |= {name: (title,) for name, title in ask.titles.items()}
-        vocabulary = self._language.vocabulary_of(phrases, ask.commands)
+        vocabularies = {each.code: _vocabulary(ask, each) for each in self._languages_of(ask)}
         by_voice = self._ears is not None and "switch" not in ask.profile.answering
         self._question.open(ask.kind, ask.topic, ask.player, ask.options, ask.commands, ask.focus)
         press, overlapped = None, False
@@ -60,9 +62,10 @@ class QuestionAsker:
         try:
             hears_through = self._talk_over and self._microphone.can_talk_over
             early = EarlyResponse(self._prompts, response, hears_through=hears_through)
-            heard = press or self._listen(ask, vocabulary, by_voice, overlapped, early)
+            heard = press or self._listen(ask, vocabularies, by_voice, overlapped, early)
             if isinstance(heard, Press):
-                answer = answer_to(ask, heard, vocabulary)
+                answers = [answer_to(ask, heard, each) for each in vocabularies.values()]
+                answer = next((each for each in answers if each.value != ANY_SOUND), answers[0])
             else:
                 answer = replace(heard, overlapped=overlapped)
         finally:
@@ -73,13 +76,18 @@ class QuestionAsker:
             self._microphone.overlook_crying()
         return replace(answer, unbroken=unbroken, crying=crying, at=self._clock.now())
 
+    def _languages_of(self, ask: Ask) -> list[Language]:
+        """An answer to everyone is understood in any of the children's."""
+        codes = (language_of(ask.player),) if ask.player else self._languages.spoken
+        return list(map(self._languages.language, codes))
+
     def _pauses_for_crying(self, ask: Ask) -> bool:
         return self._microphone.hears_crying and ask.topic not in ("wait", "stop")
 
     def _listen(
         self,
         ask: Ask,
-        vocabulary: Vocabulary,
+        vocabularies: Mapping[str, Vocabulary],
         by_voice: bool,
         overlapped: bool,
         early: EarlyResponse,
@@ -91,7 +99,7 @@ class QuestionAsker:
         backlog = self._microphone.earlier_frames(
             _OVERLAP_FRAMES if overlapped else _LEAD_IN_FRAMES, with_voice=overlapped
         )
-        turn = ears and VoiceTurn(ask, partial(self._listener, ears, ask, vocabulary), early)
+        turn = ears and VoiceTurn(ask, partial(self._listener, ask, vocabularies), early)
         self._background.begin_turn()
         try:
             for count in itertools.count():
@@ -122,20 +130,26 @@ class QuestionAsker:
         far = False
         if not overlapped and _is_missed_choice(ask, verdict):
             self._not_understood = turn.listener.speech()
+            self._missed_in = self._languages_of(ask)[0].code
             far = verdict.far and not self._called_closer
             self._called_closer |= far
         return replace(_answer(verdict), buried=turn.is_buried, far=far)
 
-    def _listener(self, ears: Ears, ask: Ask, vocabulary: Vocabulary) -> AnswerListener:
-        return AnswerListener(
-            ears,
-            vocabulary,
-            examples=self._own_words.examples(ask.profile.name, self._language.code),
-            any_voice=ask.kind != "choice",
-            any_sound=ask.profile.answering == "any-sound",
-            patient=ask.profile.patience != "normal",
-            await_worker=self._clock.await_worker,
-        )
+    def _listener(self, ask: Ask, vocabularies: Mapping[str, Vocabulary]) -> EitherLanguage:
+        listeners = [
+            AnswerListener(
+                ears,
+                vocabulary,
+                examples=self._own_words.examples(ask.profile.name, code),
+                any_voice=ask.kind != "choice",
+                any_sound=ask.profile.answering == "any-sound",
+                patient=ask.profile.patience != "normal",
+                await_worker=self._clock.await_worker,
+            )
+            for code, vocabulary in vocabularies.items()
+            if (ears := self._languages.ears(code))
+        ]
+        return EitherLanguage(listeners)
 
     def _traced(self, ask: Ask, answer: Answer) -> str | None:
         if answer.value is None or answer.value in ask.commands:
@@ -143,6 +157,12 @@ class QuestionAsker:
         if answer.value == ANY_SOUND:
             return None if ask.kind == "choice" else ANY_SOUND
         return ANY_SOUND if ask.kind == "any" else self._question.spoken(answer.value)
+
+
+def _vocabulary(ask: Ask, language: Language) -> Vocabulary:
+    phrases = {noun: language.phrases(noun) for noun in (*ask.options, *ask.also)}
+    phrases |= {name: (title,) for name, title in ask.titles.items()}
+    return language.vocabulary_of(phrases, ask.commands)
 
 
 def _answer(verdict: Verdict) -> Answer:

@@ -1,11 +1,12 @@
 """Plays one piece of a story, listening for a command but not for a giggle."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from voice_game.conversation.steps import TITLE, Answer, Play
 from voice_game.conversation.vocabulary import Vocabulary
 from voice_game.events import CommandHeard, SentencePlayed
+from voice_game.hearing.either_language import EitherLanguage
 from voice_game.hearing.endpointing.frames import frames_in
 from voice_game.hearing.listener import AnswerListener
 from voice_game.host.audio_play import AudioPlay
@@ -26,10 +27,11 @@ class StoryReader:
         self, parts: HostParts, stories: EveningStories, shelf: RetryingShelf, play: AudioPlay
     ) -> None:
         self._clock, self._microphone = parts.clock, parts.microphone
-        self._question, self._language, self._emit = parts.question, parts.language, parts.emit
+        self._question, self._emit = parts.question, parts.emit
+        self._languages = parts.languages
         self._ears, self._talk_over = parts.ears, parts.talk_over
         self._stories, self._shelf, self._play = stories, shelf, play
-        self._listener: AnswerListener | None = None  # It may outlast a sentence.
+        self._listener: EitherLanguage | None = None  # It may outlast a sentence.
         self._ended = False
 
     def wind_down(self, sleepy: bool) -> None:
@@ -67,7 +69,8 @@ class StoryReader:
     def _read(self, step: Play, story: Story) -> str | None:
         sentence = self._captioned(step, story)
         story = self._stories.story(story.id) or story
-        vocabulary = self._language.vocabulary((), step.commands)
+        spoken = map(self._languages.language, self._languages.spoken)
+        vocabularies = {each.code: each.vocabulary((), step.commands) for each in spoken}
         self._question.open("reading", "reading", None, (), step.commands)
         if sentence and (step.narrated or not sentence.play_voice):
             self._show(sentence)  # A voice that is played brings its own caption.
@@ -76,7 +79,7 @@ class StoryReader:
             for frame in self._with_time_to_finish(frames):
                 if sentence:
                     self._show(self._stories.collect_captions().get(sentence.index))
-                if command := self._pressed(vocabulary) or self._spoken(frame, vocabulary):
+                if command := self._pressed(vocabularies) or self._spoken(frame, vocabularies):
                     self._listener = None
                     self._play.hush()
                     self._emit(CommandHeard(command))
@@ -97,12 +100,13 @@ class StoryReader:
         if sentence and sentence.file:
             self._emit(SentencePlayed(sentence.teller_name, sentence.caption, sentence.is_guess))
 
-    def _pressed(self, vocabulary: Vocabulary) -> str | None:
+    def _pressed(self, vocabularies: Mapping[str, Vocabulary]) -> str | None:
         if not (press := self._question.pressed(typed_ahead=False)):
             return None
-        return whole_phrase(press.value, vocabulary.commands) or "wait"
+        typed = (whole_phrase(press.value, each.commands) for each in vocabularies.values())
+        return next(filter(None, typed), "wait")
 
-    def _spoken(self, frame: Frame, vocabulary: Vocabulary) -> str | None:
+    def _spoken(self, frame: Frame, vocabularies: Mapping[str, Vocabulary]) -> str | None:
         # Soft music is no reason not to listen, even where talking over a voice is not possible.
         echo_seconds = (self._microphone.guard.delay or 0) + _RINGING_SECONDS
         if self._play.seconds_of_music_alone > echo_seconds:
@@ -112,9 +116,12 @@ class StoryReader:
             someone = frame.interrupted if frame.echoing else frame.voice > 0.5
             if not (someone and self._ears and (self._talk_over or not frame.echoing)):
                 return None
-            self._listener = AnswerListener(
-                self._ears, vocabulary, any_voice=True, await_worker=self._clock.await_worker
-            )
+            listeners = [
+                AnswerListener(ears, each, any_voice=True, await_worker=self._clock.await_worker)
+                for code, each in vocabularies.items()
+                if (ears := self._languages.ears(code))
+            ]
+            self._listener = EitherLanguage(listeners)
             *earlier, _ = self._microphone.earlier_frames(_OVERLAP_FRAMES, with_voice=True)
             alone = frames_in(max(0, self._play.seconds_of_music_alone - echo_seconds))
             frames = [

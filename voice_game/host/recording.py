@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from voice_game.audio.samples import HEARING_RATE
+from voice_game.conversation.addressing import language_of
 from voice_game.conversation.meaning import Meaning
 from voice_game.conversation.steps import ANY_SOUND, Effect, Record, Told
 from voice_game.conversation.vocabulary import Vocabulary
@@ -59,7 +60,8 @@ class SentenceRecorder:
     def __init__(self, parts: HostParts, stories: EveningStories) -> None:
         self._prompting, self._prompts, self._clock = parts.prompting, parts.prompts, parts.clock
         self._microphone, self._background = parts.microphone, parts.background
-        self._question, self._language, self._ears = parts.question, parts.language, parts.ears
+        self._question, self._languages = parts.question, parts.languages
+        self._language, self._ears = parts.language, parts.ears  # Of the child who is telling.
         self._stories = stories
         self._understanding = Understanding(parts)
 
@@ -69,7 +71,9 @@ class SentenceRecorder:
         """`expect` hears of the likely outcome early, so that the reply to it can be rendered."""
         teller, lead = step.slot.teller, [self._prompts.word(line) for line in step.lead]
         scene = [self._prompts.word(line) for line in step.scene]
-        self._understanding.begin()
+        code = language_of(teller)
+        self._language, self._ears = self._languages.language(code), self._languages.ears(code)
+        self._understanding.begin(self._language, self._ears)
         # No voice cuts this prompt short: a sibling's giggle would become the sentence.
         self._prompts.play(*prompt, *lead)
         self._question.open("story", step.topic, teller, (), step.commands)

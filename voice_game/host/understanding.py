@@ -2,7 +2,6 @@
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from functools import cached_property
 
 from voice_game.audio.samples import HEARING_RATE, Clip
 from voice_game.conversation.meaning import Meaning
@@ -23,19 +22,22 @@ _HEARD_SECONDS = 14  # Of a longer take only the end is made out, or the reply w
 class Understanding:
     def __init__(self, parts: HostParts) -> None:
         self._clock, self._ears, self._language = parts.clock, parts.ears, parts.language
+        self._interpreters: dict[str, Future[Interpreter | None]] = {}
         self._caption: Future[Caption] | None = None  # Of the take so far.
 
-    @cached_property
+    @property
     def _interpreter(self) -> Future[Interpreter | None]:
-        loader = ThreadPoolExecutor(1, "interpreter")
-        loading = loader.submit(interpreter_for, self._language.setting("whisper"))
-        loader.shutdown(wait=False)
-        return loading
+        return self._interpreters[self._language.code]
 
-    def begin(self) -> None:
+    def begin(self, language: Language, ears: Ears | None) -> None:
         """Call as the question starts, which leaves time to load the interpreter."""
         self.forget()
-        _ = self._interpreter
+        self._language, self._ears = language, ears
+        if language.code not in self._interpreters:
+            loader = ThreadPoolExecutor(1, "interpreter")
+            loading = loader.submit(interpreter_for, language.setting("whisper"))
+            self._interpreters[language.code] = loading
+            loader.shutdown(wait=False)
 
     def forget(self) -> None:
         if self._caption:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from voice_game.conversation.steps import Ask
 from voice_game.conversation.vocabulary import Verdict
-from voice_game.hearing.listener import AnswerListener
+from voice_game.hearing.either_language import EitherLanguage
 from voice_game.host.chatter import Chatter
 from voice_game.host.early_response import EarlyResponse
 from voice_game.host.microphone import Frame
@@ -15,7 +15,7 @@ _MOST_IGNORED = 3
 
 class VoiceTurn:
     def __init__(
-        self, ask: Ask, new_listener: Callable[[], AnswerListener], early: EarlyResponse
+        self, ask: Ask, new_listener: Callable[[], EitherLanguage], early: EarlyResponse
     ) -> None:
         self.listener = new_listener()
         self._ask, self._new_listener, self._early = ask, new_listener, early

@@ -22,6 +22,7 @@ class Words:
     key: str = ""
     own: tuple[str, ...] = ()  # Those words.
     option_breaks: tuple[int, ...] = ()  # Places in the text of the spaces between options.
+    language: str = ""  # Its code, or nothing for the family's.
 
     @property
     def sentences(self) -> list[str]:
@@ -43,10 +44,14 @@ class Wording:
     """Wordings take turns in an order of their own, so that they never disturb the tiles."""
 
     def __init__(
-        self, language: Language, seed: int = 0, uses: Mapping[str, int] | None = None
+        self,
+        language: Language,
+        seed: int = 0,
+        uses: Mapping[str, int] | None = None,
+        others: Callable[[str], Language] | None = None,
     ) -> None:
-        """`uses` carries on from an earlier evening's."""
-        self._language = language
+        """`uses` carries on from an earlier evening's. `others` is for a line that names one."""
+        self._language, self._others = language, others
         self._seed = seed
         self._uses: Counter[str] = Counter(uses)
 
@@ -58,7 +63,7 @@ class Wording:
         return self._language.sound_caption(effect)
 
     def copy(self) -> "Wording":
-        return Wording(self._language, self._seed, self._uses)
+        return Wording(self._language, self._seed, self._uses, self._others)
 
     def word(self, line: Say, prefer: Callable[[Words], bool] = bool) -> Words:
         words = self.peek(line, prefer)
@@ -71,24 +76,29 @@ class Wording:
 
     def in_turn(self, line: Say) -> Iterator[Words]:
         """Each of a line's wordings, from the next one on."""
-        lines = self._language.section("lines")
-        singular = line.values.get("count") in self._language.setting("singular")
+        language = self._language
+        if self._others and line.language and line.language != language.code:
+            language = self._others(line.language)
+        lines = language.section("lines")
+        singular = line.values.get("count") in language.setting("singular")
         found = (singular and lines.get(f"{line.key}_one")) or lines[line.key]
         wordings = [found] if isinstance(found, str) else list(found)
         # The first wording is the plainest, so it is heard first.
         rest = random.Random(f"{self._seed}:{line.key}").sample(wordings[1:], len(wordings) - 1)
         order, used = (wordings[0], *rest), self._uses[line.key]
         for turn in range(used, used + len(order)):
-            yield self._filled(order[turn % len(order)], line)
+            yield _filled(order[turn % len(order)], line, language)
 
-    def _filled(self, template: str, line: Say) -> Words:
-        text = _Filler(self._language).vformat(template, (), line.values)
-        text = with_capitals(text)
-        either = re.escape(self._language.setting("or"))
-        gaps = re.finditer(rf"{_BETWEEN_OPTIONS}|(?<=,) (?={either} [^.!]*\?)", text)
-        own = tuple(words for value in line.values.values() for words in _private_words(value))
-        breaks = tuple(gap.start() for gap in gaps)
-        return Words(text.replace(_BETWEEN_OPTIONS, " "), bool(own), line.key, own, breaks)
+
+def _filled(template: str, line: Say, language: Language) -> Words:
+    text = _Filler(language).vformat(template, (), line.values)
+    text = with_capitals(text)
+    either = re.escape(language.setting("or"))
+    gaps = re.finditer(rf"{_BETWEEN_OPTIONS}|(?<=,) (?={either} [^.!]*\?)", text)
+    own = tuple(words for value in line.values.values() for words in _private_words(value))
+    breaks = tuple(gap.start() for gap in gaps)
+    text = text.replace(_BETWEEN_OPTIONS, " ")
+    return Words(text, bool(own), line.key, own, breaks, line.language or "")
 
 
 class _Filler(string.Formatter):

@@ -80,6 +80,7 @@ def _written(answer: Sentence, marks: Mapping[str, str]) -> str:
 def _found_in(story: Story, quote: Quote) -> Quoted | None:
     if not (sentence := story.sentence(quote.index)) or not sentence.play_voice:
         return None
+    sentence = replace(sentence, language=sentence.language or story.language)
     if quote.what == "friend":
         name = sentence.friend_as_answer()
         return Quoted(story.id, name) if name else None

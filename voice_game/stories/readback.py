@@ -2,12 +2,12 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import mode
 
 from voice_game.audio.room_tone import eased
 from voice_game.audio.samples import Clip
-from voice_game.conversation.steps import TITLE, Effect, Pause, Say, Text, say
+from voice_game.conversation.steps import TITLE, Effect, Pause, Say, Text
 from voice_game.errors import GameError
 from voice_game.events import SentencePlayed
 from voice_game.languages.wording import Words
@@ -52,32 +52,36 @@ def script(
     story = shelf.as_played(story)
     if position == TITLE:
         title = [] if narrated else _recorded_title(shelf, story)
-        return [_OPENING, *(title or [say("read_title", title=Text(story.title))]), _BETWEEN_TILES]
+        read = Say("read_title", {"title": Text(story.title)}, story.language)
+        return [_OPENING, *(title or [read]), _BETWEEN_TILES]
     narration: list[Part] = []
     for line, quoted in narration_at(shelf, story, position):
+        lead, tail = spoken(line.text, story.language), spoken(line.tail, story.language)
         if not quoted:
-            narration += spoken(line.text)
+            narration += lead
         elif words := quotation(shelf, quoted, narrated=narrated):
-            narration += [*spoken(line.text), *words, *spoken(line.tail)]
+            narration += [*lead, *words, *tail]
     if position >= len(story.sentences):
         return [*narration, *ending(story), _CLOSING]
     sentence = story.sentences[position]
+    sentence = replace(sentence, language=sentence.language or story.language)
     voice = shelf.voice(story.id, sentence)
     cue = None if sentence.friend else shelf.cue(story.id, sentence)
     told = _tile(sentence, voice, cue, first=position == 0, narrated=narrated)
     return [*narration, *told, _BETWEEN_TILES]
 
 
-def spoken(text: str) -> list[Words]:
+def spoken(text: str, language: str) -> list[Words]:
     """Stored words, parted where they were parted on the night, so that their speech is reused."""
-    return [Words(piece, private=True) for piece in re.split(r"(?<=…) ", text) if piece]
+    pieces = filter(None, re.split(r"(?<=…) ", text))
+    return [Words(piece, private=True, language=language) for piece in pieces]
 
 
 def quotation(shelf: Shelf | RetryingShelf, quoted: Quoted, *, narrated: bool) -> list[Part]:
     """Empty if its recording cannot be read and it has no words."""
     answer, voice = quoted.answer, shelf.voice(quoted.story, quoted.answer)
-    said = [*spoken(answer.text), *_answer(answer, voice, narrated=narrated)]
-    return [*spoken(quoted.question), *said] if said else []
+    said = [*spoken(answer.text, answer.language), *_answer(answer, voice, narrated=narrated)]
+    return [*spoken(quoted.question, answer.language), *said] if said else []
 
 
 def ending(story: Story) -> list[Part]:
@@ -92,19 +96,19 @@ def _tile(
     if cue and sentence.play_voice:
         parts.append(eased(cue))
     if sentence.text:
-        parts += spoken(sentence.text)
+        parts += spoken(sentence.text, sentence.language)
     elif sentence.short:  # The narrator's line around one word makes it a sentence.
         parts.append(introduction(sentence, first=first))
     parts += _answer(sentence, voice, narrated=narrated)
     if len(parts) == 1:
-        parts.append(say("read_missing", tile=Text(sentence.tile_name)))
+        parts.append(Say("read_missing", {"tile": Text(sentence.tile_name)}, sentence.language))
     return parts
 
 
 def _answer(sentence: Sentence, voice: Clip | None, *, narrated: bool) -> list[Part]:
     heard = voice if sentence.play_voice else None
     if sentence.trusted_caption and (narrated or not heard):
-        return [Words(sentence.caption, private=True)]
+        return [Words(sentence.caption, private=True, language=sentence.language)]
     shown = SentencePlayed(sentence.teller_name, sentence.caption, sentence.is_guess)
     return [shown, eased(heard)] if heard else []
 
@@ -117,4 +121,5 @@ def _recorded_title(shelf: Shelf | RetryingShelf, story: Story) -> list[Part]:
     voice = shelf.title_voice(book) if book.title_plays else None
     if not (voice and story.title.startswith(book.title)):
         return []
-    return [eased(voice), *spoken(story.title.removeprefix(book.title).strip(" ,"))]
+    number = story.title.removeprefix(book.title).strip(" ,")
+    return [eased(voice), *spoken(number, story.language)]

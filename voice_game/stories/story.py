@@ -50,6 +50,7 @@ class Sentence:
     emptied_text: str = ""  # What `text` was until an adult emptied it.
     answer_at: int | None = None  # Where in `text` the child's typed or picked answer begins.
     friend: FriendName | None = None  # Someone whom the child invented in this sentence.
+    language: str = ""  # Its teller's, where that is not the story's.
 
     @property
     def typed_answer(self) -> str:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from voice_game.conversation.steps import Say, Text, say
+from voice_game.conversation.steps import Say, Text
 from voice_game.languages.language import Language
 from voice_game.languages.wording import Wording
 from voice_game.stories.quotes import Stories, written_narration
@@ -28,10 +28,14 @@ def written_parts(shelf: Stories, story: Story, language: Language) -> list[Writ
 
 
 def introduction(sentence: Sentence, *, first: bool) -> Say:
-    return say("read_short_first" if first else "read_short", tile=Text(sentence.tile_name))
+    key = "read_short_first" if first else "read_short"
+    return Say(key, {"tile": Text(sentence.tile_name)}, sentence.language)
 
 
 def closing_lines(story: Story) -> list[Say]:
     children = (each.teller_name for each in story.sentences if each.teller != "narrator")
     tellers = tuple(map(Text, filter(None, dict.fromkeys(children))))
-    return [say("the_end"), *([say("read_credits", tellers=tellers)] if tellers else [])]
+    keys = ("the_end", "read_credits") if tellers else ("the_end",)
+    return [
+        Say(key, {"tellers": tellers} if key != "the_end" else {}, story.language) for key in keys
+    ]

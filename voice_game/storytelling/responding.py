@@ -1,5 +1,6 @@
 """The narrator's reply to what a child said at story time, by its meaning."""
 
+from voice_game.conversation.addressing import language_of
 from voice_game.conversation.asking import choose
 from voice_game.conversation.attention import pause_for_upset
 from voice_game.conversation.commands import confirm_stop, wait
@@ -14,13 +15,13 @@ from voice_game.conversation.steps import Flow, Text, say
 _NOT_FOR_GOOD_NIGHT = ("spooky", "silly", "body")
 
 
-def acknowledge(context: TurnContext, meaning: Meaning) -> Flow[None]:
+def acknowledge(context: TurnContext, child: Player, meaning: Meaning) -> Flow[None]:
     """Only what was understood gets more than thanks."""
     if not (thing := meaning.thing):
         yield say("thanks")
         return
     if not (meaning.sombre or thing.is_feeling or thing.family in _NOT_FOR_GOOD_NIGHT):
-        context.update(picked_up=(*context.evening.picked_up, thing.phrase))
+        context.update(picked_up=(*context.evening.picked_up, (language_of(child), thing.phrase)))
     yield say("picked_up", thing=Text(thing.phrase, own=False))
     yield say("sombre" if meaning.sombre and not thing.is_feeling else f"said_{thing.family}")
 

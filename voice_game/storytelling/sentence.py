@@ -139,7 +139,7 @@ def _invite(context: TurnContext, scene: Scene, level: Telling, call: str = "") 
     unanswered: Meaning | None = None if slot.retake else told.meaning
     if told.outcome in ("brief", "long"):
         if unanswered and unanswered.thing:
-            yield from acknowledge(context, unanswered)
+            yield from acknowledge(context, teller, unanswered)
             unanswered = None
         more = yield from ask_for_more(context, slot, told)
         if more.command == "oops":  # It is this sentence that they mean, not the one before.
@@ -151,7 +151,7 @@ def _invite(context: TurnContext, scene: Scene, level: Telling, call: str = "") 
             unanswered = None if slot.retake else more.meaning
         elif more.meaning.kind in ("upset", "need"):
             return told
-    yield from acknowledge(context, unanswered) if unanswered else ()
+    yield from acknowledge(context, teller, unanswered) if unanswered else ()
     return told
 
 

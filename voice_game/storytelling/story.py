@@ -6,6 +6,7 @@ A game calls `begin` once, then `tell_next` and at last `finish`, each as one tu
 from collections.abc import Sequence
 from dataclasses import replace
 
+from voice_game.conversation.addressing import for_everyone
 from voice_game.conversation.asking import choose, try_to_choose
 from voice_game.conversation.attention import has_wandered_off
 from voice_game.conversation.context import TurnContext
@@ -77,9 +78,9 @@ def tell_next(context: TurnContext, slots: Sequence[Slot]) -> Flow[bool]:
         _let_oops_retell(context, slots, slots[:index])
     if fork and fork.chosen:
         lines.append(chosen := plot_line(tale, f"{fork.chosen}_chosen"))
-        yield from (chosen, Effect(fork.chosen))
+        yield from for_everyone((chosen, Effect(fork.chosen)))
     else:
-        yield from lines
+        yield from for_everyone(lines)
     if fork and not fork.chosen:
         yield from choose_the_way(context, fork)
         return False
@@ -135,7 +136,7 @@ def _tell_part(context: TurnContext, scene: Scene) -> Flow[None]:
 def _end(context: TurnContext, slots: Sequence[Slot]) -> Flow[None]:
     lines = tuple(narration.ending(context, slots))
     yield KeepNarration(context.evening.story, None, lines)
-    yield from lines
+    yield from for_everyone(lines)
     if not context.evening.follows:
         yield from _ask_title(context, slots)
     context.update(tale=replace(tale_of(context), ended=True))

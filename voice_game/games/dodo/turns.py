@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from voice_game.conversation.addressing import for_everyone
 from voice_game.conversation.asking import agrees, choose, hear_any
 from voice_game.conversation.context import TurnContext
 from voice_game.conversation.evening import Player
@@ -44,7 +45,7 @@ def take_turn(context: TurnContext, table: Table) -> Flow[None]:
         yield say("spare_narrator" if player.is_narrator else "spare", thing=tile.name)
     elif tile.is_thing:
         yield say("found_narrator" if player.is_narrator else "found", thing=tile.name)
-        yield say(f"everybody_{tile.name}")
+        yield from for_everyone([say(f"everybody_{tile.name}")])
         yield Effect(tile.name)
         yield Pause(_JOINING_IN_SECONDS)
         yield from context.teach(say("goal"))

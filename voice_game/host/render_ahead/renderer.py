@@ -9,6 +9,7 @@ from typing import Any
 from voice_game.conversation.driver import Conversation, Passage
 from voice_game.conversation.evening import Evening
 from voice_game.conversation.steps import Checkpoint
+from voice_game.host.languages import EveningLanguages
 from voice_game.host.render_ahead.coming_lines import (
     ComingLines,
     ImaginedPoint,
@@ -18,7 +19,7 @@ from voice_game.host.render_ahead.coming_lines import (
 from voice_game.languages.wording import Wording, Words
 from voice_game.log import logged
 from voice_game.speaking.director import Director
-from voice_game.speaking.narrator import Narrator, Need
+from voice_game.speaking.narrator import Need
 
 _BRANCHING_SECONDS = 60.0
 _REPLY_SECONDS = 0.1  # Left to the host, to start its reply.
@@ -29,9 +30,9 @@ class AheadRenderer:
     """Asks for one sentence at a time, behind everything else, so that a new turn takes over."""
 
     def __init__(
-        self, narrator: Narrator, speed: float, wording: Wording, later: LaterEvening
+        self, languages: EveningLanguages, speed: float, wording: Wording, later: LaterEvening
     ) -> None:
-        self._narrator, self._director = narrator, Director(narrator, speed)
+        self._languages, self._speed = languages, speed
         self._wording = wording
         self._later = later
         self._evening: Evening[Any] | None = None
@@ -71,11 +72,12 @@ class AheadRenderer:
     def _render(self, coming: ComingLines) -> None:
         began = time.thread_time()
         for words in coming:
-            for utterance in self._director.utterances(words) if words else ():
-                if not self._changed.is_set() and not self._narrator.has(utterance):
+            narrator = self._languages.narrator(words.language if words else "")
+            for utterance in Director(narrator, self._speed).utterances(words) if words else ():
+                if not self._changed.is_set() and not narrator.has(utterance):
                     with suppress(CancelledError):  # The host has asked for it more urgently.
-                        if self._narrator.prepare(utterance, Need.LATER).exception():
+                        if narrator.prepare(utterance, Need.LATER).exception():
                             return  # The host meets the same fault, and reports it.
             worked, began = time.thread_time() - began, time.thread_time()
-            if self._changed.wait(_REST * worked) or not self._narrator.is_slow:
+            if self._changed.wait(_REST * worked) or not self._languages.narrator("").is_slow:
                 return
