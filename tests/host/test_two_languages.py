@@ -73,4 +73,4 @@ def test_a_spoken_answer_to_everyone_is_understood_in_either(words, language):
     evening.on(listening("world"), lambda _: evening.say(voices.spoken(words, language)))
     evening.stop_at(listening("sentence"))
     evening.run()
-    assert [event["answer"] for event in evening.events("heard")][0] == "ferme"
+    assert evening.events("heard")[0]["answer"] == "ferme"
