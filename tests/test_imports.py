@@ -17,7 +17,7 @@ LAYERS = (
     "errors", "text", "assets", "folders", "log", "output", "durable", "scratch", "worker",
     "conversation", "storytelling", "games", "worlds", "plots", "events",
     "languages", "audio", "hearing", "speaking", "provision", "family", "stories", "sharing",
-    "host", "page", "launcher", "app", "cli", "__main__",
+    "host", "page", "phone", "launcher", "app", "cli", "__main__",
 )  # fmt: skip
 PURE_LAYERS = ("conversation", "storytelling", "games")
 PURE = {"collections", "dataclasses", "enum", "functools", "hashlib", "heapq", "itertools", "math"}

@@ -107,6 +107,16 @@ class PageServed:
 
 
 @dataclass(frozen=True)
+class PairingOffered:
+    url: str  # With its one-use code.
+
+
+@dataclass(frozen=True)
+class PhonePaired:
+    """It has used the code, and has a secret of its own."""
+
+
+@dataclass(frozen=True)
 class SleepBegan:
     """Sleep sounds are playing, and the microphone is closed."""
 
@@ -134,6 +144,8 @@ Event = (
     | SentenceKept
     | Notice
     | PageServed
+    | PairingOffered
+    | PhonePaired
     | SleepBegan
     | EveningEnded
 )

@@ -1,11 +1,8 @@
-import shlex
-import shutil
-import sys
-from pathlib import Path
 from unittest.mock import patch
 
 import pytest
 
+from tests.harness.phones import browser_path, firefox_starter
 from tests.harness.room import Room
 from tests.page.browsing import SIZES
 
@@ -46,7 +43,7 @@ def chromium(tmp_path_factory):
 
 def _launched(name, tmp_path_factory):
     """The system's own browser, since Playwright's builds are not in a package registry."""
-    path = shutil.which(name) or shutil.which(f"{name}-browser") or shutil.which(f"{name}-esr")
+    path = browser_path(name)
     if not path:
         pytest.skip(f"needs {name} on PATH")
     from playwright.sync_api import Locator, Page, expect, sync_playwright
@@ -56,10 +53,7 @@ def _launched(name, tmp_path_factory):
         if name == "chromium":
             yield playwright.chromium.launch(executable_path=path, args=CHROMIUM)
             return
-        starter = tmp_path_factory.mktemp("firefox") / "start"
-        command = shlex.join([sys.executable, str(Path(__file__).with_name("firefox.py")), path])
-        starter.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
-        starter.chmod(0o700)
+        starter = firefox_starter(tmp_path_factory.mktemp("firefox"))
         options = {"channel": "moz-firefox", "firefox_user_prefs": FIREFOX}
         # Through BiDi, Playwright's tap does nothing.
         with (

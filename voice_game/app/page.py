@@ -24,15 +24,29 @@ from voice_game.stories.story import Story
 @contextmanager
 def open_page(household: Household, inputs: Inputs | None) -> Iterator[PageServer]:
     """With no `inputs` there is no game, and the page opens on the shelf."""
+    with (
+        page_services(lambda: household) as services,
+        closing(PageServer(services, PageState(inputs))) as server,
+        opening_browser(server.url, server.serving),
+    ):
+        yield server
+
+
+@contextmanager
+def page_services(in_use: Callable[[], Household]) -> Iterator[PageServices]:
+    """They follow the household that `in_use` gives, and the changes to its files."""
+    given = household = in_use()
 
     def current() -> Household:
-        nonlocal household
+        nonlocal given, household
+        if in_use() is not given:
+            given = household = in_use()
         with logged("The page keeps its earlier settings", GameError):
             household = household.refreshed()
         return household
 
     with closing(_Storyteller(current)) as teller:
-        services = PageServices(
+        yield PageServices(
             household.home,
             lambda: current().settings,
             lambda: current().language,
@@ -42,11 +56,6 @@ def open_page(household: Household, inputs: Inputs | None) -> Iterator[PageServe
             _speak,
             lambda name: current().effects().clip(name),
         )
-        with (
-            closing(PageServer(services, PageState(inputs))) as server,
-            opening_browser(server.url, server.serving),
-        ):
-            yield server
 
 
 def _speak(text: str) -> Clip:

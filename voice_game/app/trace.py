@@ -21,7 +21,7 @@ class Trace:
     def __init__(self, path: Path, now: Callable[[], float]) -> None:
         self._now = now
         try:
-            # Private, since the `table` event holds the page's secret.
+            # Private, since the `table` and `phone` events hold secrets.
             self._file = os.fdopen(os.open(path, _APPENDING, 0o600), "ab", buffering=0)
         except OSError as error:
             raise GameError(
@@ -60,6 +60,10 @@ def traced(event: events.Event) -> dict[str, Any] | None:
             name = "notice"
         case events.PageServed():
             name = "table"
+        case events.PairingOffered():
+            name = "phone"
+        case events.PhonePaired():
+            name = "paired"
         case events.SleepBegan():
             name = "sleep"
         case events.EveningEnded():

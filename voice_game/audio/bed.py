@@ -38,6 +38,10 @@ class Bed:
         positions, gains = self._shape
         return not gains[-1] and self._position >= positions[-1]
 
+    @property
+    def gain(self) -> float:
+        return float(np.interp(self._position, *self._shape))
+
     def swell(self, seconds: float, *, last: bool = False) -> None:
         """It is low again before that time is up, or if `last` it is over."""
         top = 10 ** (_MOST_SWELL_DB * min(1, seconds / _FULL_SWELL_SECONDS) / 20)
@@ -48,17 +52,25 @@ class Bed:
         self._head_for((seconds, 0))
 
     def take(self, count: int) -> Samples:
-        places = np.arange(self._position, self._position + count)
+        gains = np.interp(np.arange(self._position, self._position + count), *self._shape)
+        sound = self.unshaped(0, count)
+        self.skip(count)
+        return np.asarray(sound * gains, np.float32)
+
+    def unshaped(self, ahead: int, count: int) -> Samples:
+        """What will play `ahead` samples from now, before its `gain`."""
+        places = self._position + ahead + np.arange(count)
+        return np.asarray(sum(loop[places % len(loop)] for loop in self._loops), np.float32)
+
+    def skip(self, count: int) -> None:
         self._position += count
-        sound = sum(loop[places % len(loop)] for loop in self._loops)
-        return np.asarray(sound * np.interp(places, *self._shape), np.float32)
 
     def _head_for(self, *points: tuple[float, float]) -> None:
         """Each point is seconds from now, and a gain."""
         now = self._position
         self._shape = (
             [now, *(now + seconds * self._rate for seconds, _ in points)],
-            [float(np.interp(now, *self._shape)), *(gain for _, gain in points)],
+            [self.gain, *(gain for _, gain in points)],
         )
 
 

@@ -19,6 +19,12 @@ _SHARED: dict[str, dict[str, Any]] = {
     "--plain": {**_FLAG, "help": "no colours or symbols, for a screen reader"},
     "--trace": {"type": Path, "metavar": "FILE", "help": "append events as JSON lines"},
     "--table": {**_FLAG, "help": "show the game in a browser too"},
+    "--phone": {
+        "nargs": "?",
+        "const": "",
+        "metavar": "ADDRESS",
+        "help": "use a paired phone, at this computer's address on the home network",
+    },
     "--seed": {
         "type": int,
         "metavar": "N",
@@ -70,7 +76,7 @@ def build_parser() -> ArgumentParser:
     sub.add_argument("game", nargs="?", choices=tuple(GAMES))
     sub.add_argument("--out", type=Path, metavar="FILE.wav", help="where the sound goes")
 
-    flags = (*_MODELS, *_DEVICES, "--trace", "--plain", "--table")
+    flags = (*_MODELS, *_DEVICES, "--trace", "--plain", "--table", "--phone")
     sub = command("replay", "playing.replay", "hear a story again", *flags)
     sub.add_argument("story", nargs="?", default="last", metavar="ID|last")
     sub.add_argument("--narrator", action="store_true", help="the narrator reads the captions")
@@ -85,7 +91,11 @@ def build_parser() -> ArgumentParser:
     sub.add_argument("entry", metavar="ID|last", help="as `stories` lists it")
     sub.add_argument("--yes", action="store_true", help="do not ask")
 
-    command("shelf", "page.shelf", "open the story shelf in a browser", "--language", "--trace")
+    about = "open the story shelf in a browser"
+    command("shelf", "page.shelf", about, "--language", "--trace", "--phone")
+
+    sub = command("phones", "phone.phones", "list the paired phones, or forget one", "--language")
+    sub.add_argument("--forget", metavar="N|all", help="counting from 1")
 
     about = "save stories as sound, a film, a book, a story box's folder or an archive"
     sub = command("export", "exporting.export", about)

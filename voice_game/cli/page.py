@@ -14,6 +14,11 @@ from voice_game.events import EveningEnded, PageServed, broadcast
 def shelf(arguments: Namespace) -> None:
     household, started = household_for(arguments, plays_voices=False), time.monotonic()
     household.tell_notices()
+    if arguments.phone is not None:
+        from voice_game.cli.phone import shelf_on_phone
+
+        shelf_on_phone(household, arguments)
+        return
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.default_int_handler)

@@ -2,8 +2,8 @@
 
 import importlib
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,6 +12,7 @@ from voice_game import folders
 from voice_game.app.evening import Plan, run_evening
 from voice_game.app.household import Household, household_for
 from voice_game.app.render_ahead import render_if_unprepared
+from voice_game.audio.device import Device
 from voice_game.audio.sound_card import SoundCard
 from voice_game.audio.spare_cores import is_short_of_cores
 from voice_game.cli.keyboard import reading_keyboard
@@ -43,6 +44,10 @@ def play(arguments: Namespace) -> None:
     with only_game_in(household.home), _with_restored_progress(household.home):
         # Before the streams open: a microphone is not left running through a long download.
         _finish_set_up(household)
+        if arguments.phone is not None:
+            render_if_unprepared(household, plan, nullcontext)
+            _run_on_phone(household, plan, arguments)
+            return
         with _sound_card(household) as card:
             if card.has_speaker:
                 render_if_unprepared(household, plan, partial(_closed_meanwhile, card))
@@ -73,13 +78,16 @@ def give_lesson(arguments: Namespace, child: Profile) -> None:
 def replay(arguments: Namespace) -> None:
     story = Shelf(folders.home() / "stories").get(arguments.story)
     household = household_for(arguments, story.language)
+    plan = Plan(trace=arguments.trace, replay=story.id, narrated=arguments.narrator)
+    if arguments.phone is not None:
+        _run_on_phone(household, plan, arguments)
+        return
     with _sound_card(household) as card:
         if not card.has_speaker:
             raise GameError(
                 "There is no speaker to play the story on; connect one, "
                 f"or run `voice-game export {story.id} --out story.mp3`."
             )
-        plan = Plan(trace=arguments.trace, replay=story.id, narrated=arguments.narrator)
         _run(household, card, plan, arguments)
 
 
@@ -115,31 +123,62 @@ def _sound_card(household: Household) -> Iterator[SoundCard]:
 
 
 def _run(household: Household, card: SoundCard, plan: Plan, arguments: Namespace) -> None:
-    settings, table = household.settings, bool(arguments.table)
+    settings = household.settings
     profiles = (settings.answering, *(child.answering for child in settings.children))
     typing = not card.has_microphone and not any("switch" in way for way in profiles)
     inputs = Inputs(has_microphone=card.has_microphone, type_ahead=typing and not plan.replay)
+    _play_on(card, household, plan, arguments, inputs, partial(_adapt_card, card), typing=typing)
+
+
+def _run_on_phone(household: Household, plan: Plan, arguments: Namespace) -> None:
+    from voice_game.cli.phone import awaited_phone
+
+    with awaited_phone(household, arguments, inputs := Inputs()) as phone:
+        if phone:
+
+            def adapt(changed: Household) -> None:
+                phone.follow(changed)
+                changed.engines.fetch_missing_models(retry=False)
+
+            _play_on(phone.device, household, plan, arguments, inputs, adapt, [phone.read])
+
+
+def _play_on(
+    device: Device,
+    household: Household,
+    plan: Plan,
+    arguments: Namespace,
+    inputs: Inputs,
+    adapt_device: Callable[[Household], None],
+    readers: Sequence[EventReader] = (),
+    *,
+    typing: bool = False,
+) -> None:
+    settings, table = household.settings, bool(arguments.table)
+
+    def adapt(changed: Household) -> None:
+        terminal.switch_to(changed.language, plain=changed.settings.plain)
+        adapt_device(changed)
+
     with ExitStack() as stack:
         terminal = stack.enter_context(closing(Terminal(household.language, plain=settings.plain)))
-        if not card.has_microphone and not plan.replay:
+        if not device.has_microphone and not plan.replay:
             how = "a word or a number, then Enter"
             terminal(Notice(f"There is no microphone, so answer on the keyboard: {how}."))
-        if not card.has_speaker:
+        if not device.has_speaker:
             terminal(Notice("There is no speaker, so the narrator's lines are only shown."))
-        end_stops = not card.has_microphone and not table and not plan.replay
+        end_stops = not device.has_microphone and not table and not plan.replay
         stack.enter_context(reading_keyboard(inputs, terminal, typing=typing, end_stops=end_stops))
         watcher = stack.enter_context(closing(SuspendWatcher()))
         plan = replace(plan, watched=table)
-        while isinstance(
-            outcome := _evening(household, card, plan, inputs, terminal, watcher), SwitchLanguage
-        ):
+        evening = partial(_evening, device, plan, inputs, [terminal, *readers], watcher, adapt)
+        while isinstance(outcome := evening(household), SwitchLanguage):
             household = household_for(Namespace(**vars(arguments) | {"language": outcome.code}))
-            _adapt(card, terminal, household)
+            adapt(household)
 
 
-def _adapt(card: SoundCard, terminal: Terminal, household: Household) -> None:
+def _adapt_card(card: SoundCard, household: Household) -> None:
     settings = household.settings
-    terminal.switch_to(household.language, plain=settings.plain)
     card.choose(settings.microphone, settings.speaker)
     with _closed_meanwhile(card):
         for each in household.in_every_language:
@@ -156,24 +195,23 @@ def _closed_meanwhile(card: SoundCard) -> Iterator[None]:
 
 
 def _evening(
-    household: Household,
-    card: SoundCard,
+    device: Device,
     plan: Plan,
     inputs: Inputs,
-    terminal: Terminal,
+    readers: Sequence[EventReader],
     watcher: SuspendWatcher,
+    adapt: Callable[[Household], None],
+    household: Household,
 ) -> EndReason | SwitchLanguage:
-    readers: list[EventReader] = [terminal]
     opening: list[Event] = []
     with ExitStack() as stack:
         if plan.watched:
             from voice_game.app.page import open_page
 
             page = stack.enter_context(open_page(household, inputs))
-            readers.append(page.read)
+            readers = [*readers, page.read]
             opening.append(PageServed(page.url))
         return run_evening(
-            household, card, plan, inputs, readers,
-            opening=opening, was_suspended=lambda: watcher.was_suspended,
-            adapt=partial(_adapt, card, terminal),
+            household, device, plan, inputs, readers,
+            opening=opening, was_suspended=lambda: watcher.was_suspended, adapt=adapt,
         )  # fmt: skip

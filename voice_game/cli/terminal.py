@@ -51,6 +51,8 @@ class Terminal:
                 | events.CommandHeard()
                 | events.StoryBegan()
                 | events.SentenceKept()
+                | events.PairingOffered()
+                | events.PhonePaired()
                 | events.EveningEnded()
             ):
                 pass

@@ -25,7 +25,7 @@ from voice_game.stories.story import Story
 _LEVEL = 0.6  # Of the evening's last lines.
 _FADE_IN_SECONDS = 3.0
 _FADING_SHARE = 1 / 3
-_AHEAD_SECONDS = 2.0
+_AHEAD_SECONDS = 6.0  # A device may need its sound early.
 _BETWEEN_SONGS_SECONDS = 3.0
 _MOST_STORIES = 100
 

@@ -13,6 +13,7 @@ from voice_game.launched import LAUNCHER_VARIABLE, PAGE_MARK, PERCENT_MARK
 
 ACTIVITIES = {
     "play": ["--table"],
+    "phone": ["--phone"],
     "shelf": ["shelf"],
     "check": ["doctor"],
     "repair": ["setup"],

@@ -13,7 +13,7 @@ from voice_game.log import logged
 from voice_game.page.pictures import FALLBACK, picture_for
 from voice_game.page.services import PageServices
 
-_STATIC = Path(__file__).parent / "static"
+STATIC = Path(__file__).parent / "static"
 # Not left to the system's table, which on Windows may call a script plain text.
 _TYPES = {
     ".css": "text/css",
@@ -29,14 +29,15 @@ class FileRoutes:
     def __init__(self, services: PageServices, *, has_game: bool) -> None:
         self._services = services
         self._has_game = has_game
-        self._files = {path.relative_to(_STATIC).as_posix(): path for path in _STATIC.rglob("*.*")}
+        self._files = {path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*.*")}
         self._files |= {f"views/{p.parent.name}{p.suffix}": p for p in assets.files("view.*")}
 
     def routes(self) -> list[Route]:
         front = "table.html" if self._has_game else "shelf.html"
         return [
-            Route("/", lambda request: _file(self._files[front])),
-            Route("/shelf", lambda request: _file(self._files["shelf.html"])),
+            Route("/", lambda request: static_file(self._files[front])),
+            Route("/table", lambda request: static_file(self._files["table.html"])),
+            Route("/shelf", lambda request: static_file(self._files["shelf.html"])),
             Route("/static/{name:path}", self._static),
             Route("/picture/{name:path}", self._picture),
             Route("/words", self._words),
@@ -45,7 +46,7 @@ class FileRoutes:
     def _static(self, request: Request) -> Response:
         if not (path := self._files.get(request.path_params["name"])):
             raise HTTPException(404)
-        return _file(path)
+        return static_file(path)
 
     def _picture(self, request: Request) -> Response:
         name = request.path_params["name"]
@@ -57,7 +58,7 @@ class FileRoutes:
         with logged("A picture cannot be shown", PictureError):
             data, media_type = shareable_picture(path)
             return Response(data, headers=headers, media_type=media_type)
-        return _file(FALLBACK, headers)
+        return static_file(FALLBACK, headers)
 
     def _words(self, request: Request) -> Response:
         language, settings = self._services.language(), self._services.settings()
@@ -77,5 +78,5 @@ class FileRoutes:
         )
 
 
-def _file(path: Path, headers: dict[str, str] | None = None) -> Response:
+def static_file(path: Path, headers: dict[str, str] | None = None) -> Response:
     return FileResponse(path, headers=headers, media_type=_TYPES.get(path.suffix.lower()))

@@ -6,6 +6,7 @@ import secrets
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
 
 from voice_game.family.uploads import LARGEST_UPLOAD_MEGABYTES
 from voice_game.launched import LAUNCHER_VARIABLE
@@ -22,7 +23,7 @@ _POLICY = (
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'"
 )
-_HEADERS = {
+PRIVATE_HEADERS = {
     "content-security-policy": _POLICY,
     "cache-control": "no-store",
     "referrer-policy": "no-referrer",
@@ -33,14 +34,20 @@ _HEADERS = {
 
 
 class RequestGuard:
-    def __init__(self, app: ASGIApp, host: str, secret: str) -> None:
+    def __init__(self, app: ASGIApp, host: str, secret: str, *, on_phone: bool = False) -> None:
         self._app = app
         self._host = host
+        self._origin = f"{'https' if on_phone else 'http'}://{host}"
         self._root = f"/{secret}"
-        self._headers, self._visits = _HEADERS, {"document"}
-        if launcher := os.environ.get(LAUNCHER_VARIABLE):  # Its page, and no other, may frame ours.
+        self._headers, self._visits = PRIVATE_HEADERS, {"document"}
+        if on_phone:  # Its own page frames the others. Older Safari counts no socket as 'self'.
+            policy = _POLICY.replace("frame-ancestors 'none'", "frame-ancestors 'self'").replace(
+                "connect-src 'self'", f"frame-src 'self'; connect-src 'self' wss://{host}"
+            )
+            self._headers = {**PRIVATE_HEADERS, "content-security-policy": policy}
+        elif launcher := os.environ.get(LAUNCHER_VARIABLE):  # Its page alone may frame ours.
             policy = _POLICY.replace("frame-ancestors 'none'", f"frame-ancestors {launcher}")
-            self._headers = {**_HEADERS, "content-security-policy": policy}
+            self._headers = {**PRIVATE_HEADERS, "content-security-policy": policy}
             self._visits.add("iframe")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -55,15 +62,17 @@ class RequestGuard:
         if refusal := self._refusal(scope):
             status, sentence = refusal
             app = PlainTextResponse(sentence, status, {"connection": "close"})
+            if scope["type"] == "websocket":
+                app = WebSocketClose()
         await app({**scope, "root_path": self._root}, receive, send_guarded)
 
     def _refusal(self, scope: Scope) -> tuple[int, str] | None:
-        headers, reading = Headers(scope=scope), scope["method"] in ("GET", "HEAD")
+        headers, reading = Headers(scope=scope), scope.get("method") in ("GET", "HEAD")
         origins = headers.getlist("origin")
         root = "/".join(scope["path"].split("/")[:2])
         if not (
             headers.getlist("host") == [self._host]
-            and (origins == [f"http://{self._host}"] or (reading and not origins))
+            and (origins == [self._origin] or (reading and not origins))
             # The browser arrives from a file, so a visit is the one thing that may cross sites.
             and (
                 headers.get("sec-fetch-site", "none") in ("none", "same-origin")

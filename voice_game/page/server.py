@@ -5,20 +5,21 @@ from __future__ import annotations
 import secrets
 import socket
 import threading
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from voice_game.errors import GameError
 from voice_game.page.state import PageState
 
 if TYPE_CHECKING:
-    from uvicorn import Server
+    from starlette.types import ASGIApp
+    from uvicorn import Config, Server
 
     from voice_game.page.services import PageServices
 
-_LOOPBACK = "127.0.0.1"
+LOOPBACK = "127.0.0.1"
 _LONGEST_HEAD_BYTES = 16_384
 _FIRST_SOUND_SECONDS = 2.0
-_FAREWELL_SECONDS = 1
+FAREWELL_SECONDS = 1
 
 
 class PageServer:
@@ -26,13 +27,13 @@ class PageServer:
 
     def __init__(self, services: PageServices, live: PageState) -> None:
         try:
-            self._socket = socket.create_server((_LOOPBACK, 0))
+            self._socket = socket.create_server((LOOPBACK, 0))
         except OSError as error:
             raise GameError(
                 f"The picture table cannot be served ({error.strerror}); "
-                f"allow this program to listen on {_LOOPBACK}, or play without it."
+                f"allow this program to listen on {LOOPBACK}, or play without it."
             ) from error
-        self._host = f"{_LOOPBACK}:{self._socket.getsockname()[1]}"
+        self._host = f"{LOOPBACK}:{self._socket.getsockname()[1]}"
         # In the path, since a cookie would go to every other port on this computer too.
         self._secret = secrets.token_urlsafe(24)
         self.url = f"http://{self._host}/{self._secret}/"
@@ -47,7 +48,7 @@ class PageServer:
         self._live.close()
         if self._server:
             self._server.should_exit = True
-        self._thread.join(2 * _FAREWELL_SECONDS)
+        self._thread.join(2 * FAREWELL_SECONDS)
 
     def _serve(self) -> None:
         with self._socket:
@@ -58,21 +59,28 @@ class PageServer:
             from voice_game.page.app import build_app
             from voice_game.page.guard import RequestGuard
 
-            config = uvicorn.Config(
-                RequestGuard(build_app(self._services, self._live), self._host, self._secret),
-                loop="asyncio",
-                http="h11",
-                ws="none",
-                lifespan="off",
-                log_config=None,
-                log_level="critical",
-                access_log=False,
-                proxy_headers=False,
-                server_header=False,
-                h11_max_incomplete_event_size=_LONGEST_HEAD_BYTES,
-                timeout_graceful_shutdown=_FAREWELL_SECONDS,
-            )
-            self._server = uvicorn.Server(config)
+            app = RequestGuard(build_app(self._services, self._live), self._host, self._secret)
+            self._server = uvicorn.Server(quiet_config(app))
             if not self._live.closed:
                 self.serving.set()
                 self._server.run([self._socket])
+
+
+def quiet_config(app: ASGIApp, **more: Any) -> Config:
+    """It logs nothing, since every address holds a secret."""
+    import uvicorn
+
+    return uvicorn.Config(
+        app,
+        loop="asyncio",
+        http="h11",
+        lifespan="off",
+        log_config=None,
+        log_level="critical",
+        access_log=False,
+        proxy_headers=False,
+        server_header=False,
+        h11_max_incomplete_event_size=_LONGEST_HEAD_BYTES,
+        timeout_graceful_shutdown=FAREWELL_SECONDS,
+        **{"ws": "none", **more},
+    )

@@ -106,6 +106,8 @@ class PageState:
                 | events.StoryBegan()
                 | events.SentenceKept()
                 | events.PageServed()
+                | events.PairingOffered()
+                | events.PhonePaired()
             ):
                 return {}
             case _:

@@ -62,6 +62,7 @@ function show(state) {
   frame.hidden = !page;
   byId("desk").hidden = Boolean(page);
   byId("stop").hidden = state.ended;
+  byId("phone").hidden = !state.ended && state.activity !== "play";
   byId("choices").hidden = !state.ended;
   if (byId("status").textContent !== heading(state)) byId("status").textContent = heading(state);
   bar.hidden = state.ended;
@@ -73,7 +74,7 @@ function show(state) {
 
 // The last lines stay, since they may name a fault.
 function showClosed() {
-  for (const node of [frame, bar, byId("stop"), byId("choices")]) node.hidden = true;
+  for (const node of [frame, bar, byId("stop"), byId("phone"), byId("choices")]) node.hidden = true;
   byId("desk").hidden = false;
   byId("status").textContent = words.closed;
 }

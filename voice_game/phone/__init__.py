@@ -1,0 +1,1 @@
+"""A paired phone's browser as the microphone, the speaker and the page."""
