@@ -7,11 +7,14 @@ from playwright.sync_api import expect
 
 from tests.harness.released import move_in
 from tests.page.browsing import button, eventually, pass_gate, press_gate_numbers, shelve, staged
+from tests.stories.making import chirp, sentence
+from voice_game.conversation.tale import Quote
 from voice_game.family.own_words import OwnWords
 from voice_game.family.settings import change_setting, load_settings
 from voice_game.sharing.archive import export_backup
+from voice_game.stories.set_aside import SetAside
 from voice_game.stories.shelf import Shelf
-from voice_game.stories.story import Sentence
+from voice_game.stories.story import FriendName, Narration, Sentence
 
 pytestmark = pytest.mark.full
 
@@ -206,3 +209,25 @@ def test_an_empty_shelf_offers_to_restore_a_backup(visit, page, home, tmp_path):
     expect(tab.locator(".cover")).to_have_count(2)
     assert [child.name for child in load_settings(home).children] == ["Léa", "Tom"]
     assert not list(home.glob(".voice-game*"))
+
+
+def test_a_friend_is_seen_and_erased_and_what_was_set_aside_is_put_back(visit, page, home, shelf):
+    story = shelf.begin("The castle", "en")
+    shelf.narrate(story, 0, (Narration(0, "The moon lost her hat."),))
+    shelf.keep(story, sentence(text="Who hid?", friend=FriendName("Biscuit")), chirp(), chirp(1))
+    shelf.narrate(story, None, (Narration(None, "They hugged…", Quote("", 0, "friend")),))
+    SetAside(home).keep(shelf.get(story), sentence(1, "owl"), chirp(2), "I was scared")
+    tab = visit(page.url)
+    expect(tab.locator(".friend")).to_contain_text("Biscuit")
+    assert "scared" not in tab.content()
+    pass_gate(tab, page.words)
+    expect(tab.locator(".set-aside")).to_contain_text("I was scared (a guess)")
+    button(tab, "Put it in the story").click()
+    expect(tab.locator(".set-aside")).to_have_count(0)
+    assert [each.tile for each in shelf.get(story).sentences] == ["castle", "owl"]
+    tab.click(".friend")
+    expect(tab.locator(".narration").last).to_have_text("They hugged… “Biscuit”")
+    button(tab, "Delete this friend").click()
+    button(tab, "Delete for good").click()
+    expect(tab.locator(".narration")).to_have_text(["The moon lost her hat."])
+    assert shelf.get(story).with_a_friend is None

@@ -11,6 +11,7 @@ from voice_game.family.options import CHILD, GAME
 from voice_game.family.values import Choice
 from voice_game.languages.loading import available, load_language
 from voice_game.page.pictures import FALLBACK, picture_for
+from voice_game.plots.loading import repertoire
 
 STATIC = Path(voice_game.page.__file__).parent / "static"
 
@@ -37,6 +38,8 @@ def test_answers_have_pictures_and_anything_else_gets_a_tile():
     household = household_for()
     nouns = set(household.language.section("nouns"))
     nouns -= {noun for noun in nouns if noun.startswith(("all-", "side-", "spot-"))}
-    nouns.remove(FALLBACK.stem)
+    # A plot's wants, and the words for an unknown picture, are said and never offered.
+    nouns -= {noun for noun in nouns if noun.rpartition("-")[0] in repertoire().plots}
+    nouns -= {FALLBACK.stem, "that-picture"}
     assert {noun for noun in nouns if picture_for(noun, household.picture) == FALLBACK} == set()
     assert picture_for("a tile that was removed", household.picture) == FALLBACK

@@ -9,6 +9,7 @@ from voice_game.audio.samples import Clip
 from voice_game.cli.main import main
 from voice_game.conversation.steps import TITLE
 from voice_game.conversation.tale import Quote
+from voice_game.family.settings import load_settings
 from voice_game.languages.loading import load_language
 from voice_game.languages.wording import Words
 from voice_game.sharing.film import _shots
@@ -145,3 +146,10 @@ def test_a_chapter_has_its_books_recorded_title_and_loses_a_guess_along_with_it(
     story = shelf.get(second)
     assert (story.title, story.title_is_guess) == ("The castle story, chapter 2", False)
     assert not any(isinstance(part, Clip) for part in script(shelf, story, TITLE, narrated=False))
+
+
+def test_a_renamed_child_keeps_their_friend(shelf, first, home):
+    assert main(["settings", "animal", "bear", "--child", "Bear"]) == 0
+    assert main(["settings", "name", "Maya", "--child", "Bear"]) == 0
+    (friend,) = friends_who_can_visit(shelf, load_settings(home).children)
+    assert friend.child == "Maya"

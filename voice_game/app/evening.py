@@ -220,7 +220,7 @@ def evening_setup(
     if not (plan.demo or plan.replay):
         with logged("The shelf cannot be listed", GameError):
             last_story = last_cover(shelf, household.language)
-            friends = friends_who_can_visit(shelf)
+            friends = friends_who_can_visit(shelf, settings.children)
     languages = available(folders.own_languages())
     return EveningSetup(
         GAMES,

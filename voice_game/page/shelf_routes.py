@@ -95,7 +95,10 @@ class ShelfRoutes:
         page, pages, ids = _page_of(shelf, request.path_params["page"])
         for story_id in ids:
             with logged("Something on the shelf has no cover", GameError):
-                covers.append(_cover(shelf.get(story_id)))
+                story = shelf.get(story_id)
+                inventor = story.with_a_friend and shelf.as_played(story).with_a_friend
+                friend = _friend(story) if inventor and inventor.play_voice else None
+                covers.append({**_cover(story), "friend": friend})
         return JSONResponse({"page": page, "pages": pages, "covers": covers})
 
     def _edition(self, request: Request) -> Response:
@@ -121,8 +124,9 @@ class ShelfRoutes:
         return JSONResponse({**_cover(story), **title, **told})
 
     def _friends(self, _: Request) -> Response:
+        """This reads the whole shelf, so only the adults' first page asks for it."""
         found = friends_on(self._shelf())
-        return JSONResponse([_friend(story) for story, sentence in found if sentence.play_voice])
+        return JSONResponse([_friend(story) for story, _ in found])
 
     def _friends_name(self, request: Request) -> Response:
         refuse_if_overheard(self._live)

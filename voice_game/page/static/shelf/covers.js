@@ -45,9 +45,9 @@ export async function showCovers(room, wanted = 1, byKeyboard = false) {
     if (!covers.length && pages === 1) return emptyShelf(room);
     const newest = page === 1 && covers.find(({ demo }) => !demo);
     const books = covers.map((cover) => book(cover, cover.demo ? "demo" : cover === newest && howRecent(cover)));
-    return [element("ul", { class: "covers" }, books), pager(page, pages, turn)];
+    return [element("ul", { class: "covers" }, books), friendList(covers.map(({ friend }) => friend).filter(Boolean)), pager(page, pages, turn)];
   }
-  fill(room, await liveListing(wanted, draw), await friendList());
+  fill(room, await liveListing(wanted, draw));
   if (byKeyboard) room.querySelector("button")?.focus({ preventScroll: true });
   scrollTo(0, 0);
 }

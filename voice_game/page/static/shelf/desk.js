@@ -1,6 +1,7 @@
 // The adults' desk: the list of stories, one story to correct, the family's own things, and the settings.
 
 import { element, fill, picture } from "../dom.js";
+import { get } from "../server.js";
 import { titleOf } from "../told.js";
 import { words } from "../words.js";
 import { liveListing, pager } from "./covers.js";
@@ -34,7 +35,10 @@ export async function showDesk(room, place, go) {
 
 async function showStories(sheet, { story, ...list }, go) {
   const editFriend = (friend) => attempt(() => go({ ...list, story: friend.story }));
-  if (!story) return present(sheet, words.say("stories"), await setAsideList(() => go(list, true)), await friendList(editFriend), await liveListing(list.page, (listing) => storyList(listing, go)));
+  if (!story) {
+    const first = list.page === 1 ? [await setAsideList(() => go(list, true)), friendList(await get("friends"), editFriend)] : [];
+    return present(sheet, words.say("stories"), ...first, await liveListing(list.page, (listing) => storyList(listing, go)));
+  }
   const leave = () => go(list, true);
   await showEditor(sheet, story, leave).catch((error) => leave().then(() => Promise.reject(error)));
 }

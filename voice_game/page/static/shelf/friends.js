@@ -1,15 +1,13 @@
 // The friends whom the children have invented.
 
 import { element, picture } from "../dom.js";
-import { get } from "../server.js";
 import { titleOf } from "../told.js";
 import { words } from "../words.js";
 import { playingOnPress } from "./listening.js";
 import { storyAddress } from "./player.js";
 
 /** A touch plays a friend's name, or calls `edit(friend)` if given. With no friends there is no list. */
-export async function friendList(edit) {
-  const friends = await get("friends");
+export function friendList(friends, edit) {
   const items = friends.map((friend) => element("li", {}, badge(friend, edit)));
   return items.length > 0 && element("ul", { class: "friends", "aria-label": words.say("friends") }, items);
 }
