@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.harness import models
+from voice_game.messages import follow_language
 from voice_game.provision.installed import model_folders
 
 settings.register_profile(
@@ -26,6 +27,7 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("VOICE_GAME_HOME", str(folder))
     monkeypatch.setenv("VOICE_GAME_MODELS", str(models.MODELS))
     monkeypatch.setenv("LANGUAGE", "en")
+    follow_language(lambda: "en")
     return folder
 
 

@@ -14,7 +14,8 @@ ROOT = Path(__file__).parents[1]
 # Each may import only those before it.
 LAYERS = (
     "file_lock", "launched",
-    "errors", "text", "assets", "folders", "log", "output", "durable", "scratch", "worker",
+    "assets", "messages", "errors", "text",
+    "folders", "log", "output", "durable", "scratch", "worker",
     "conversation", "storytelling", "games", "worlds", "plots", "events",
     "languages", "audio", "hearing", "speaking", "provision", "family", "stories", "sharing",
     "host", "page", "phone", "launcher", "app", "cli", "__main__",
@@ -53,7 +54,11 @@ def test_the_conversation_is_pure(layer):
     paths = [path for path in MODULES if layer_of(path) == layer]
     names = [name for path in paths for name in imports_of(path)]
     assert {name[0] for name in names} - PURE == {"voice_game"}
-    assert {name[1] for name in names if name[0] == "voice_game"} <= {*PURE_LAYERS, "errors"}
+    assert {name[1] for name in names if name[0] == "voice_game"} <= {
+        *PURE_LAYERS,
+        "errors",
+        "messages",
+    }
     assert not [path for path in paths if " open(" in path.read_text(encoding="utf-8")]
 
 

@@ -4,6 +4,7 @@ import re
 import sys
 
 from voice_game.log import logged
+from voice_game.messages import worded
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 # Line ends, and the marks that turn the rest of a line around.
@@ -20,11 +21,21 @@ def printable_line(text: str) -> str:
     return _LAYOUT.sub(" ", printable(text))
 
 
+def show(text: str) -> None:
+    """One row of a command's result."""
+    print(printable_line(worded(text)), flush=True)
+
+
 def tell_adult(sentence: str) -> None:
     with logged("A message could not be shown", OSError):
-        print(printable(sentence), file=sys.stderr, flush=True)
+        print(printable(worded(sentence)), file=sys.stderr, flush=True)
 
 
 def confirmed(question: str) -> bool:
-    print(question, end="", flush=True)
-    return sys.stdin is not None and sys.stdin.readline().strip().lower() in ("yes", "y", "oui")
+    print(printable(worded(question)), end="", flush=True)
+    return sys.stdin is not None and sys.stdin.readline().strip().lower() in (
+        "yes",
+        "y",
+        "oui",
+        "o",
+    )

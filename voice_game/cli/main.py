@@ -6,13 +6,17 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 
 from voice_game import folders
 from voice_game.cli.arguments import build_parser, ignored_flags
 from voice_game.cli.launching import stop_with_launcher
 from voice_game.errors import GameError
+from voice_game.family.adults_language import family_language
 from voice_game.family.store_python import gather_earlier_homes
+from voice_game.languages.system import language_flag
 from voice_game.log import described, start_log
+from voice_game.messages import follow_language
 from voice_game.output import tell_adult
 from voice_game.scratch import erase_abandoned_scratch
 
@@ -23,6 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # An old console must not end the game.
             stream.reconfigure(errors="replace")
+    follow_language(partial(family_language, language_flag(argv)))
     try:
         for sentence in gather_earlier_homes():  # Before the log, which lies in the home.
             tell_adult(sentence)
@@ -35,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         module, function = arguments.run.split(".")
         getattr(importlib.import_module(f"voice_game.cli.{module}"), function)(arguments)
     except GameError as error:
-        tell_adult(str(error))
+        tell_adult(error.message)
         return 1
     except KeyboardInterrupt:
         tell_adult("Interrupted.")

@@ -9,6 +9,7 @@ from voice_game import events
 from voice_game.cli.screen_writer import ScreenWriter
 from voice_game.conversation.steps import ANY_SOUND
 from voice_game.languages.language import Language
+from voice_game.messages import worded
 from voice_game.output import printable, printable_line
 
 
@@ -43,7 +44,7 @@ class Terminal:
             case events.SleepBegan():
                 self._write(self._words["sleeping"], "cyan", "♪")
             case events.Notice():
-                self._screen.write(f"{printable(event.text)}\n", for_adult=True)
+                self._screen.write(f"{printable(worded(event.text))}\n", for_adult=True)
             case (
                 events.ViewShown()
                 | events.QuestionWithdrawn()

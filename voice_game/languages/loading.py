@@ -14,6 +14,8 @@ from voice_game.text import text_from
 
 _COMPLETE = "en"  # What any other language leaves out is said in this one.
 _FILLED_IN = ("lines", "terminal", "sounds", "page")
+# What a family may write under [language] in place of a `locale`, and the look of each.
+_OWN_GRAMMAR = {"and": "and", "or": "or", "singular": [1]}
 
 
 def available(extra: Path | None = None) -> dict[str, Path]:
@@ -104,15 +106,19 @@ def _completed(own: Sections, base: Language) -> Sections:
 
 def _check(language: Language, own: Sections, base: Language, folder: Path) -> None:
     """Whatever would otherwise fail in the middle of a game."""
+    from babel import UnknownLocaleError  # Late, since most commands only list the languages.
+
+    from voice_game.languages.grammar import PLURAL_ENDINGS, locale_named
+
     forms = {
         form for name in ("kinds", "nouns") for e in language.section(name).values() for form in e
     }
     for name, section in own.items():
         for key, entry in section.items():
             plain = key.removesuffix(BY_TOUCH)
-            usual = base.section(name).get(
-                plain, base.section(name).get(plain.removesuffix("_one"))
-            )
+            any_count = plain.rpartition("_")[0] if plain.endswith(PLURAL_ENDINGS) else plain
+            usual = base.section(name).get(plain, base.section(name).get(any_count))
+            usual = _OWN_GRAMMAR.get(key, usual) if name == "language" else usual
             try:
                 if name in _FILLED_IN and usual is not None:
                     for value, form in _placeholders(entry):
@@ -123,7 +129,9 @@ def _check(language: Language, own: Sections, base: Language, folder: Path) -> N
                         language.form(key, form)
                 elif usual is not None and type(entry) is not type(usual):
                     raise TypeError(f"it should look like {usual!r}"[:80])
-            except (KeyError, ValueError, TypeError, RecursionError) as error:
+                elif (name, key) == ("language", "locale"):
+                    locale_named(entry)
+            except (KeyError, ValueError, TypeError, RecursionError, UnknownLocaleError) as error:
                 cause = f"there is no {{{error.args[0]}}}" if type(error) is KeyError else error
                 raise GameError(
                     f"In {folder}, `{key}` under [{name}] cannot be used ({cause}); "

@@ -1,9 +1,19 @@
-"""Which language the computer is set to."""
+"""Which language the computer is set to, or the command line asks for. Standard library only."""
 
 import locale
 import os
 import subprocess
 import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from functools import cache
+
+
+def language_flag(argv: Sequence[str] | None = None) -> str | None:
+    """Read before the other arguments, whose help and mistakes are told in it."""
+    parser = ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--language", nargs="?")
+    return parser.parse_known_args(argv)[0].language or None
 
 
 def system_language() -> str:
@@ -16,6 +26,11 @@ def system_language() -> str:
 
         return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")[:2]
     if sys.platform == "darwin":
-        command = ["defaults", "read", "-g", "AppleLocale"]
-        return subprocess.run(command, capture_output=True, text=True, check=False).stdout[:2]
+        return _macos_language()
     return (locale.getlocale()[0] or "")[:2].lower()
+
+
+@cache
+def _macos_language() -> str:
+    command = ["defaults", "read", "-g", "AppleLocale"]
+    return subprocess.run(command, capture_output=True, text=True, check=False).stdout[:2]

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from voice_game.conversation.steps import Say, Text, Value
+from voice_game.languages.grammar import listed, plural_category, word_for_or
 from voice_game.languages.language import Language
 from voice_game.languages.sentences import sentences_of, with_capitals
 
@@ -80,8 +81,9 @@ class Wording:
         if self._others and line.language and line.language != language.code:
             language = self._others(line.language)
         lines = language.section("lines")
-        singular = line.values.get("count") in language.setting("singular")
-        found = (singular and lines.get(f"{line.key}_one")) or lines[line.key]
+        count = line.values.get("count")
+        category = isinstance(count, int) and plural_category(language, count)
+        found = (category and lines.get(f"{line.key}_{category}")) or lines[line.key]
         wordings = [found] if isinstance(found, str) else list(found)
         # The first wording is the plainest, so it is heard first.
         rest = random.Random(f"{self._seed}:{line.key}").sample(wordings[1:], len(wordings) - 1)
@@ -93,7 +95,7 @@ class Wording:
 def _filled(template: str, line: Say, language: Language) -> Words:
     text = _Filler(language).vformat(template, (), line.values)
     text = with_capitals(text)
-    either = re.escape(language.setting("or"))
+    either = re.escape(word_for_or(language))
     gaps = re.finditer(rf"{_BETWEEN_OPTIONS}|(?<=,) (?={either} [^.!]*\?)", text)
     own = tuple(words for value in line.values.values() for words in _private_words(value))
     breaks = tuple(gap.start() for gap in gaps)
@@ -116,9 +118,11 @@ class _Filler(string.Formatter):
     def format_field(self, value: list[str], format_spec: str) -> str:
         if len(value) < 2:
             return "".join(value)
-        space = _BETWEEN_OPTIONS if format_spec == "or" else " "
-        last = f"{self._language.setting(format_spec or 'and')} {value[-1]}"
-        return f"{f',{space}'.join(value[:-1])}{space}{last}"
+        if format_spec != "or":
+            return listed(self._language, value, "and")
+        marked = [*(item + _BETWEEN_OPTIONS for item in value[:-1]), value[-1]]
+        text = listed(self._language, marked, "or")
+        return re.sub(rf"{_BETWEEN_OPTIONS}(,?) ?", rf"\1{_BETWEEN_OPTIONS}", text)
 
     def _spell(self, item: str | int | Text, form: str) -> str:
         if isinstance(item, Text):

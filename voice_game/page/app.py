@@ -7,6 +7,7 @@ from starlette.responses import JSONResponse, Response
 
 from voice_game.errors import GameError
 from voice_game.family.adding import RefusalError
+from voice_game.messages import worded
 from voice_game.page.export_routes import ExportRoutes
 from voice_game.page.file_routes import FileRoutes
 from voice_game.page.game_routes import GameRoutes
@@ -39,8 +40,9 @@ def build_app(services: PageServices, live: PageState) -> Starlette:
 
 def _explain(request: Request, error: Exception) -> Response:
     """With a `reason`, the page says it in the family's language."""
+    explanation = worded(error.message) if isinstance(error, GameError) else str(error)
     if isinstance(error, NoSuchStoryError):
-        return JSONResponse({"error": str(error), "reason": "gone"}, 404)
+        return JSONResponse({"error": explanation, "reason": "gone"}, 404)
     if isinstance(error, RefusalError):
         return JSONResponse({"reason": error.reason, "values": error.values}, 400)
-    return JSONResponse({"error": str(error)}, 400)
+    return JSONResponse({"error": explanation}, 400)

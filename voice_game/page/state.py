@@ -7,6 +7,7 @@ from typing import Any, assert_never
 
 from voice_game import events
 from voice_game.host.inputs import Inputs, Press
+from voice_game.messages import worded
 from voice_game.page.presses import PagePresses
 
 _LINES_KEPT = 12
@@ -94,7 +95,7 @@ class PageState:
             case events.LevelMeasured():
                 return {} if event.level == self._state["level"] else {"level": event.level}
             case events.Notice():
-                return {"notice": event.text}
+                return {"notice": worded(event.text)}
             case events.LineSpoken():
                 return self._with_line("say", {"text": event.text})
             case events.EffectPlayed():

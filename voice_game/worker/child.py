@@ -82,7 +82,7 @@ def _reply(pipe: IO[bytes], work: Callable[[], object], *, private: bool) -> Non
         if not private or os.environ.get(DEBUG_VARIABLE):
             traceback.print_exc()
         if isinstance(error, GameError):
-            send(pipe, (CallOutcome.REFUSED, str(error)))
+            send(pipe, (CallOutcome.REFUSED, error.message))
         else:
             send(pipe, (CallOutcome.FAILED, type(error).__name__))
 

@@ -188,7 +188,7 @@ class ProcessWorker(Worker[T]):
             copier.start()
             self._copier = copier
 
-    def _exchange(self, message: object, timeout: float) -> tuple[CallOutcome, object]:
+    def _exchange(self, message: object, timeout: float) -> tuple[CallOutcome, Any]:
         child, hung = self._child, threading.Event()
         assert child is not None
         assert child.stdin is not None
