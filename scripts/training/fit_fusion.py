@@ -38,25 +38,27 @@ from voice_game.hearing.endpointing.voicing import find_voice
 from voice_game.hearing.enhancement.dereverberation import Dereverberated, dereverberate
 from voice_game.hearing.scorers.fusion import (
     COLUMNS,
+    ENGLISH,
     NO_PHONES,
+    OTHER_LANGUAGES,
     WEIGHTS_FILE,
     PassScores,
     Weights,
     features,
     fuse,
-    source_of,
+    group_of,
 )
 from voice_game.hearing.scorers.phones.scorer import PhoneScorer
 from voice_game.hearing.scorers.whisper.model import Whisper
 from voice_game.hearing.scorers.whisper.spotting import QUICK_PASS, THOROUGH_PASS, Spotter
 
 FOLDS = 4
-# Few speakers stand behind the weights for rules, so all are drawn to a fit of everything.
+# Few speakers stand behind the weights for other languages, so all are drawn to one shared fit.
 PULL = 3.0
 HEADING = """\
 # scripts/training/fit_fusion.py writes this file. The features are in hearing/scorers/fusion.py.
-# Each source of an answer's phones has a table. A feature has three weights: after the quick pass,
-# after both passes, and after both with the phone network.
+# There is a group for answers whose phones were not scored, one for English and one for the rest.
+# A feature has three weights: after the quick pass, after both, and after both with the network.
 """
 
 
@@ -84,8 +86,8 @@ class Trial:
         return replace(self, passes=(earlier[:1], earlier, self.passes)[column])
 
     @property
-    def sources(self) -> set[str]:
-        return {source_of(self.passes, each) for each in self.choices} if self.passes else set()
+    def weight_groups(self) -> set[str]:
+        return {group_of(self.passes, each) for each in self.choices} if self.passes else set()
 
 
 def run_trials(manifest: Path) -> Iterator[Trial]:
@@ -147,24 +149,26 @@ def fit_column(
 
 def fit(trials: Sequence[Trial]) -> Weights:
     weights: dict[str, list[dict[str, float]]] = defaultdict(list)
-    by_source = {s: [t for t in trials if t.sources == {s}] for s in ("dictionary", "rules")}
+    by_group = {
+        s: [t for t in trials if t.weight_groups == {s}] for s in (ENGLISH, OTHER_LANGUAGES)
+    }
     for column in range(COLUMNS):
         weights[NO_PHONES].append(
             fit_column(column, [t.without_phones() for t in trials if t.passes])
         )
-        shared = fit_column(column, [trial for some in by_source.values() for trial in some])
-        for source, some in by_source.items():
-            weights[source].append(fit_column(column, some, shared))
+        shared = fit_column(column, [trial for some in by_group.values() for trial in some])
+        for group, some in by_group.items():
+            weights[group].append(fit_column(column, some, shared))
     return {
-        source: {name: [column[name] for column in columns] for name in columns[0]}
-        for source, columns in weights.items()
+        group: {name: [column[name] for column in columns] for name in columns[0]}
+        for group, columns in weights.items()
     }
 
 
 def as_toml(weights: Weights) -> str:
     lines = [HEADING]
-    for source, table in weights.items():
-        lines += [f'["{source}"]', *(f"{name} = {list(row)}" for name, row in table.items()), ""]
+    for group, table in weights.items():
+        lines += [f'["{group}"]', *(f"{name} = {list(row)}" for name, row in table.items()), ""]
     return "\n".join(lines)
 
 

@@ -30,9 +30,11 @@ def test_the_file_is_as_the_fitting_script_writes_it():
 
 
 def test_each_feature_has_a_weight_in_each_column_and_no_weight_is_spare():
-    assert WEIGHTS.keys() == {NO_PHONES, "dictionary", "rules"}
-    for source, table in WEIGHTS.items():
-        phones = PhoneScores(source, {"hibou": 3}, None if source == NO_PHONES else ALIGNED)
+    assert WEIGHTS.keys() == {NO_PHONES, "english", "other languages"}
+    for group, table in WEIGHTS.items():
+        phones = PhoneScores(
+            group == "english", {"hibou": 3}, None if group == NO_PHONES else ALIGNED
+        )
         assert features([missed_by_whisper(phones)], "hibou").keys() == table.keys()
         assert {len(row) for row in table.values()} == {COLUMNS}
 
@@ -41,6 +43,6 @@ def test_each_feature_has_a_weight_in_each_column_and_no_weight_is_spare():
 @pytest.mark.parametrize(("alone", "expected"), [(-0.2, "hibou"), (-9.0, None)])
 def test_a_word_that_whisper_missed_counts_only_if_little_else_was_said(alignment, alone, expected):
     network = NetworkScores(3, {"hibou": -0.1}, {"hibou": alone})
-    scores = missed_by_whisper(PhoneScores("rules", {"hibou": 3}, alignment, network))
+    scores = missed_by_whisper(PhoneScores(False, {"hibou": 3}, alignment, network))
     evidence = Evidence(Vocabulary("fr", {"hibou": ("hibou",)}), fuse([scores, scores]))
     assert decide(evidence).verdict == (Verdict(expected, "sure") if expected else Verdict())

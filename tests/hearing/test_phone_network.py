@@ -60,12 +60,17 @@ def test_any_length_gets_finite_scores(rows):
     assert network_scores(encoded, {}).alone == {}
 
 
-def test_it_alone_tells_short_french_words_apart_across_a_room(without_pocketsphinx):
-    words, chance = ("oui", "non", "chat", "chien"), np.random.default_rng(1000)
+@pytest.mark.parametrize(
+    ("language", "words"), [("fr", ("oui", "non", "chat", "chien")), ("en", ("fox", "mouse"))]
+)
+def test_it_tells_short_words_apart_across_a_room_without_pocketsphinx(
+    without_pocketsphinx, language, words
+):
+    vocabulary, chance = offer(*words, language=language), np.random.default_rng(1000)
     for word in words:
-        dry = scene(0.3, say(word, "fr"), 0.2)
+        dry = scene(0.3, say(word, language), 0.2)
         far = bedrooms.across(dry, bedrooms.echoes(chance), bedrooms.noise(chance), 20)
-        quick, thorough = phone_scores(without_pocketsphinx, far, offer(*words, language="fr"))
+        quick, thorough = phone_scores(without_pocketsphinx, far, vocabulary)
         assert quick.network is thorough.alignment is None
         assert max(words, key=thorough.network.alone.get) == word
 

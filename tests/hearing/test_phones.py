@@ -1,6 +1,7 @@
 import importlib.util
 import shutil
 from argparse import Namespace
+from difflib import SequenceMatcher
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 
 from tests.harness.speech import offer, say, scene, wording
 from voice_game.app.household import household_for
+from voice_game.assets import PACKAGE
 from voice_game.conversation.vocabulary import Verdict, Vocabulary
 from voice_game.errors import GameError
 from voice_game.hearing.clips import hear_clip
@@ -16,7 +18,15 @@ from voice_game.hearing.features.pitch import pitch_of
 from voice_game.hearing.recogniser import ChildUtterance
 from voice_game.hearing.scorers.phones.acoustic_model import AcousticModel, UnknownLayout
 from voice_game.hearing.scorers.phones.alignment import Aligner
-from voice_game.hearing.scorers.phones.pronouncing import Dictionary, by_rules, read_rules
+from voice_game.hearing.scorers.phones.pronouncing import (
+    DICTIONARY_FILE,
+    Dictionary,
+    Pronouncer,
+    by_rules,
+    installed_models,
+    joined,
+    read_rules,
+)
 from voice_game.hearing.scorers.phones.scorer import PhoneScorer
 from voice_game.hearing.scorers.whisper.recogniser import WhisperRecogniser
 from voice_game.languages.loading import load_language
@@ -62,7 +72,7 @@ def test_a_word_with_no_known_phones_is_left_to_whisper(phones):
     assert fits(phones, sound, Vocabulary("de", {"fox": ("Fuchs",)})) == {}
 
 
-def assert_whisper_answers_alone(recogniser, cause):
+def assert_the_rest_carries_on(recogniser, cause):
     ears, vocabulary = Ears([in_this_process(recogniser)]), offer(*WORDS["en"])
     for word, verdict in [("rabbit", Verdict("rabbit", "sure")), ("window", Verdict())]:
         assert hear_clip(ears, vocabulary, scene(0.3, say(word))) == verdict
@@ -78,13 +88,13 @@ def test_whisper_answers_where_pocketsphinx_is_missing(whisper_models, monkeypat
     monkeypatch.setattr(
         importlib.util, "find_spec", lambda name: None if name == "pocketsphinx" else find(name)
     )
-    assert_whisper_answers_alone(WhisperRecogniser(whisper_models[:1]), "not installed")
+    assert_the_rest_carries_on(WhisperRecogniser(whisper_models[:1]), "not installed")
 
 
 @pytest.mark.parametrize("step", [pytest.param("__init__", marks=pytest.mark.full), "align"])
 def test_a_fault_in_phone_matching_only_turns_it_off(phones, whisper_models, monkeypatch, step):
     monkeypatch.setattr(Aligner, step, lambda *_: [][0])
-    assert_whisper_answers_alone(WhisperRecogniser(whisper_models[:1]), "pocketsphinx's model")
+    assert_the_rest_carries_on(WhisperRecogniser(whisper_models[:1]), "pocketsphinx's model")
 
 
 @pytest.mark.parametrize(
@@ -137,10 +147,25 @@ def test_french_rules(word, said):
     assert by_rules(word, rules) == [tuple(said.split())]
 
 
+def spoken_nouns(language):
+    """A plot's numbered wants are said by the narrator, and never offered as answers."""
+    plots = tuple(f"{plot.parent.name}-" for plot in PACKAGE.glob("plots/*/plot.toml"))
+    return [n for n in language.section("nouns") if not (n.startswith(plots) and n[-1].isdigit())]
+
+
+def test_the_english_rules_give_most_of_the_dictionarys_phones(phones):
+    by_rule, exact = Pronouncer(None), Pronouncer(Dictionary(installed_models() / DICTIONARY_FILE))
+    language, alike = load_language("en"), []
+    for name in map(language.form, spoken_nouns(language)):
+        ours, theirs = (joined(each.of_text(name, offer())[0]) for each in (by_rule, exact))
+        alike.append(SequenceMatcher(None, ours, theirs).ratio())
+    assert np.mean(alike) > 0.85
+
+
 @pytest.mark.parametrize("code", WORDS)
 def test_every_noun_of_the_game_has_phones(phones, code):
     language = load_language(code)
-    vocabulary = language.vocabulary(list(language.section("nouns")), ())
+    vocabulary = language.vocabulary(spoken_nouns(language), ())
     assert vocabulary.options.keys() - fits(phones, scene(0.1), vocabulary).keys() == set()
 
 

@@ -16,11 +16,11 @@ from voice_game.hearing.scorers.phones.scorer import PhoneScores
 from voice_game.hearing.scorers.scores import Odds
 from voice_game.hearing.scorers.whisper.spotting import PhraseScore, Spotted
 
-# A weight is found by where the answer's phones came from, then by feature, then by column. The
-# columns are for after the quick pass, after both passes, and after both with the phone network.
+# A weight is found by its group (see `group_of`), then by feature, then by column. The columns are
+# for after the quick pass, after both passes, and after both with the phone network.
 Weights = Mapping[str, Mapping[str, Sequence[float]]]
 COLUMNS = 3
-NO_PHONES = "no phones"
+NO_PHONES, ENGLISH, OTHER_LANGUAGES = "no phones", "english", "other languages"
 WEIGHTS_FILE = OWN_MODELS / "fusion" / "weights.toml"
 WEIGHTS: Weights = tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
 
@@ -49,7 +49,7 @@ def fuse(passes: Sequence[PassScores], weights: Weights = WEIGHTS) -> Odds:
     column = len(passes) - 1 + (network is not None)
 
     def log_odds(answer: str) -> float:
-        by_feature = weights[source_of(passes, answer)]
+        by_feature = weights[group_of(passes, answer)]
         return sum(by_feature[name][column] * x for name, x in features(passes, answer).items())
 
     return Odds(
@@ -61,14 +61,17 @@ def fuse(passes: Sequence[PassScores], weights: Weights = WEIGHTS) -> Odds:
     )
 
 
-def source_of(passes: Sequence[PassScores], answer: str) -> str:
+def group_of(passes: Sequence[PassScores], answer: str) -> str:
+    """English has weights of its own, since it is the only language that pocketsphinx knows."""
     phones = passes[-1].phones
     was_scored = (phones.alignment or phones.network) and answer in phones.lengths
-    return phones.source if was_scored else NO_PHONES
+    if not was_scored:
+        return NO_PHONES
+    return ENGLISH if phones.is_english else OTHER_LANGUAGES
 
 
 def features(passes: Sequence[PassScores], answer: str) -> dict[str, float]:
-    by_phones = {} if source_of(passes, answer) == NO_PHONES else _by_phones(passes, answer)
+    by_phones = {} if group_of(passes, answer) == NO_PHONES else _by_phones(passes, answer)
     return _by_whisper(passes, answer) | _by_sound(passes) | by_phones
 
 

@@ -3,10 +3,10 @@
 import importlib.util
 import itertools
 import re
+import tomllib
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Literal
 
 from voice_game.conversation.vocabulary import Vocabulary
 from voice_game.errors import GameError
@@ -16,7 +16,6 @@ Phones = tuple[str, ...]
 Pronunciation = tuple[Phones, ...]  # A phrase has the phones of each of its words.
 Pronunciations = Mapping[str, Sequence[Pronunciation]]  # An answer can be said in several ways.
 Rule = tuple[re.Pattern[str], Phones]
-PhoneSource = Literal["dictionary", "rules"]
 
 # English lacks three nasal vowels, the vowels of "deux" and "tu", and a French and a rolled R.
 NEAREST_ENGLISH = {
@@ -36,6 +35,8 @@ PHONES = (*_ENGLISH.split(), *NEAREST_ENGLISH)
 DICTIONARY_FILE = "cmudict-en-us.dict"
 _LONGEST_ENTRIES = 1000  # All the entries for one word fit in this many characters.
 _MOST_PRONUNCIATIONS = 4
+_RULES_FILE = Path(__file__).with_name("english_rules.toml")
+_ENGLISH_RULES = tuple(tomllib.loads(_RULES_FILE.read_text(encoding="utf-8"))["phones"])
 
 
 class Dictionary:
@@ -52,20 +53,16 @@ class Dictionary:
 
 
 class Pronouncer:
-    """English goes by the dictionary if there is one, and all else by the language's rules."""
+    """English goes by the dictionary if there is one, and all else by spelling rules."""
 
     def __init__(self, dictionary: Dictionary | None) -> None:
         self._dictionary = dictionary
         self._cached = lru_cache(1024)(self._pronounce)
 
-    def source(self, vocabulary: Vocabulary) -> PhoneSource:
-        return "dictionary" if self._dictionary and vocabulary.language == "en" else "rules"
-
     def of_text(self, text: str, vocabulary: Vocabulary) -> list[Pronunciation]:
         """There is none if the phones of any word are unknown."""
-        return self._cached(
-            text, self.source(vocabulary), tuple(vocabulary.hints.get("phones", ()))
-        )
+        rules = tuple(vocabulary.hints.get("phones", ()))
+        return self._cached(text, None if vocabulary.language == "en" else rules)
 
     def of_answers(self, vocabulary: Vocabulary) -> Pronunciations:
         found: dict[str, list[Pronunciation]] = {}
@@ -74,14 +71,14 @@ class Pronouncer:
                 found.setdefault(phrase.answer, []).extend(ways)
         return found
 
-    def _pronounce(
-        self, text: str, source: PhoneSource, rules: tuple[str, ...]
-    ) -> list[Pronunciation]:
+    def _pronounce(self, text: str, rules: tuple[str, ...] | None) -> list[Pronunciation]:
+        """`rules` is None for English."""
         words = re.findall(r"[^\W_]+(?:'[^\W_]+)*", text.casefold().replace("’", "'"))
-        if self._dictionary and source == "dictionary":
+        if self._dictionary and rules is None:
             by_word = [self._dictionary.ways(word) for word in words]
         else:
-            by_word = [by_rules(word, read_rules(rules)) for word in words]
+            compiled = read_rules(_ENGLISH_RULES if rules is None else rules)
+            by_word = [by_rules(word, compiled) for word in words]
         ways = itertools.product(*by_word) if words else ()
         return list(itertools.islice(ways, _MOST_PRONUNCIATIONS))
 

@@ -13,7 +13,6 @@ from voice_game.hearing.scorers.phones.network import NetworkScores, network_sco
 from voice_game.hearing.scorers.phones.pronouncing import (
     DICTIONARY_FILE,
     Dictionary,
-    PhoneSource,
     Pronouncer,
     installed_models,
     joined,
@@ -26,7 +25,7 @@ _REINSTALL = "deleting the .venv folder and running scripts/play.py installs it 
 
 @dataclass(frozen=True)
 class PhoneScores:
-    source: PhoneSource
+    is_english: bool
     lengths: dict[str, int]  # Each answer whose phones are known has this many, in its first form.
     alignment: AlignmentScores | None = None
     network: NetworkScores | None = None
@@ -77,7 +76,7 @@ class PhoneScorer:
                 alignment = self._aligner.align(self._latest[1], pronunciations, rivals, written)
         network = None if encoder_rows is None else network_scores(encoder_rows, pronunciations)
         lengths = {answer: len(joined(ways[0])) for answer, ways in pronunciations.items()}
-        return PhoneScores(self._pronouncer.source(vocabulary), lengths, alignment, network)
+        return PhoneScores(vocabulary.language == "en", lengths, alignment, network)
 
     @contextmanager
     def _without_aligner_at_a_fault(self) -> Iterator[None]:
