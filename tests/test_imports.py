@@ -99,7 +99,7 @@ def test_the_game_then_the_harness_then_scripts_then_tests_import_one_way():
 
 def test_only_the_entry_points_lie_at_the_top_of_scripts_or_edit_the_import_path():
     entry_points = {ROOT / "scripts" / f"{name}.py" for name in ("play", "check", "package")}
-    assert {path.stem for path in {*ROOT.glob("scripts/*.py")} - entry_points} <= {"ten_evenings"}
+    assert {*ROOT.glob("scripts/*.py")} <= entry_points
     others = {*ROOT.glob("scripts/**/*.py"), *ROOT.glob("tests/harness/*.py")} - entry_points
     assert not [path for path in others if "sys.path" in path.read_text(encoding="utf-8")]
     assert [path.name for path in ROOT.glob("tests/[!t]*.py")] == ["conftest.py"]

@@ -8,27 +8,21 @@ the steady ones among the recordings.
 """
 
 import argparse
-import itertools
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-from scipy.ndimage import uniform_filter1d
-from scipy.signal import fftconvolve
-
-from tests.harness.exam import our_answer, sit
-from tests.harness.speech import ears_of, load, read_table, wording
+from tests.harness.exam import our_answer, questions_in, sit
+from tests.harness.speech import ears_of, wording
 from voice_game import folders
-from voice_game.audio.samples import HEARING_RATE, Samples
+from voice_game.audio.samples import Samples
 from voice_game.hearing.scorers.vosk import pcm
 from voice_game.hearing.scorers.whisper.model import Whisper
 from voice_game.hearing.wording import spellings, words_of
 
 Listener = Callable[[Samples, list[str], str], str]
-_STEADY = ("rain", "washing-machine", "clock-tick", "vacuum-cleaner")
 
 
 @contextmanager
@@ -73,26 +67,6 @@ def pocketsphinx_grammar() -> Iterator[Listener]:
     yield listen
 
 
-def from_afar(listener: Listener, rooms: Path, recordings: Path) -> Listener:
-    """Each clip comes through the next room at -34 dBFS, over the next noise at -49."""
-    echoes = itertools.cycle([load(path) for path in sorted(rooms.glob("*.flac"))])
-    steady = (path for path in recordings.glob("*/*.flac") if path.name.startswith(_STEADY))
-    noises = itertools.cycle([load(path) for path in sorted(steady)])
-
-    def at(decibels: float, sound: Samples) -> Samples:
-        power = uniform_filter1d(sound**2, 400, mode="constant")
-        audible = power[100 * power >= power.max()].mean()
-        return np.asarray(sound * np.sqrt(10 ** (decibels / 10) / audible), np.float32)
-
-    def listen(samples: Samples, choices: list[str], language: str) -> str:
-        dry, echo = np.pad(samples, HEARING_RATE // 2), next(echoes)
-        wet = fftconvolve(dry, echo[max(0, np.abs(echo).argmax() - 40) :])[: len(dry)]
-        heard = at(-34, wet) + at(-49, np.resize(next(noises), len(wet)))
-        return listener(heard, choices, language)
-
-    return listen
-
-
 LISTENERS = {"ours": ours, "transcribe": transcribe_and_match, "pocketsphinx": pocketsphinx_grammar}
 
 
@@ -103,14 +77,12 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, help="ask every Nth question only")
     parser.add_argument("--rooms", type=Path)
     arguments = parser.parse_args()
-    questions = read_table(arguments.questions)[:: arguments.every]
+    questions = questions_in(arguments.questions)[:: arguments.every]
     for name in arguments.only:
         asked = [row for row in questions if name != "pocketsphinx" or row["language"] == "en"]
         with LISTENERS[name]() as listener:
-            if arguments.rooms:
-                listener = from_afar(listener, arguments.rooms, arguments.questions.parent)
             began = time.monotonic()
-            results = sit(asked, arguments.questions.parent, listener)
+            results = sit(asked, arguments.questions.parent, listener, arguments.rooms)
             print(f"{name}: {(time.monotonic() - began) / len(asked):.2f} s a clip")
         for group, (right, wrong) in sorted(results.items()):
             print(f"  {group:18} right {right:5.1f}%  wrong {wrong:5.1f}%", flush=True)

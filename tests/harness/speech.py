@@ -28,6 +28,11 @@ needs_recordings = pytest.mark.skipif(
 )
 
 
+def still_wrong(reason):
+    """Marks what the game gets wrong today. The test fails once that is mended."""
+    return pytest.mark.xfail(strict=True, raises=AssertionError, reason=reason)
+
+
 def ears_of(whisper, vosk):
     """From a list of Whisper's model folders and one of Vosk's. Either may be left out."""
     kinds, models = recognisers(), {"whisper": whisper, "vosk": [vosk] if vosk else []}

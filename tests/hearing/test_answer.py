@@ -14,6 +14,7 @@ from tests.harness.speech import (
     say,
     scene,
     seconds,
+    still_wrong,
     television,
     vacuum_cleaner,
 )
@@ -134,9 +135,17 @@ def test_any_voice_ends_soon_and_still_hears_commands(ears):
     assert listen(ears, say("stop"), any_voice=True)[0] == sure("stop")
 
 
-@pytest.mark.parametrize(("text", "answer"), [("say it again", "again"), ("I don't know", "help")])
-def test_a_longer_command_is_not_taken_for_any_voice(ears, text, answer):
-    assert listen(ears, say(text, pitch=90), any_voice=True)[0] == sure(answer)
+@pytest.mark.parametrize(
+    ("text", "answer", "pitch"),
+    [
+        pytest.param("say it again", "again", 75, marks=still_wrong("The command is missed.")),
+        ("say it again", "again", 90),
+        ("I don't know", "help", 75),
+        ("I don't know", "help", 90),
+    ],
+)
+def test_a_longer_command_is_not_taken_for_any_voice(ears, text, answer, pitch):
+    assert listen(ears, say(text, pitch=pitch), any_voice=True)[0] == sure(answer)
 
 
 def test_a_clap_or_a_hum_counts_only_as_any_sound(ears):
@@ -164,9 +173,7 @@ def test_a_television_cannot_hold_a_question_open_or_answer_it(ears, settings):
 
 def test_an_answer_is_heard_over_a_vacuum_cleaner(ears):
     room = scene(2, say("I want the rabbit"), 5)
-    roar = vacuum_cleaner(seconds(room))
-    assert hear_clip(ears, ANIMALS, room + 0.05 * roar) == sure("rabbit")
-    assert hear_clip(ears, ANIMALS, room + 0.1 * roar).answer == "rabbit"  # It may be checked.
+    assert hear_clip(ears, ANIMALS, room + 0.1 * vacuum_cleaner(seconds(room))) == sure("rabbit")
 
 
 def test_a_recogniser_that_never_answers_neither_blocks_nor_traps(ears, monkeypatch):

@@ -6,7 +6,9 @@ from tests.harness.speech import (
     RECORDINGS,
     load,
     needs_recordings,
+    say,
     scene,
+    still_wrong,
     vacuum_cleaner,
     wording,
 )
@@ -17,28 +19,41 @@ from voice_game.hearing.sentences.captions import join_captions
 from voice_game.hearing.wording import words_of
 
 HINTS = wording("en")["hearing"]
-SENTENCE = "My little dog went to the park"
+SENTENCE = "The little dog went to the park"
+MISHEARS_ESPEAK = still_wrong("With our LoRA, Whisper mishears a word of espeak-ng's.")
 
 
-@pytest.fixture(scope="module")
-def sentence():
-    """In Piper's voice: the adapted model writes espeak-ng's down poorly."""
-    return scene(0.5, voices.spoken(SENTENCE).at(HEARING_RATE), 0.5)
+def piper(text):
+    return voices.spoken(text).at(HEARING_RATE)
 
 
 def caption(ears, samples, hints=HINTS):
     return ears.caption(samples, "en", hints).result(120)
 
 
-def test_a_sentence_is_written_down(ears, sentence):
-    assert words_of(caption(ears, sentence).text) == words_of(SENTENCE)
+@pytest.mark.parametrize(
+    ("voice", "text"),
+    [
+        pytest.param(piper, SENTENCE, marks=still_wrong('It writes "a" for "the".')),
+        pytest.param(say, SENTENCE, marks=MISHEARS_ESPEAK),
+        (piper, "My little dog went to the park"),
+        (say, "My little dog went to the park"),
+    ],
+)
+def test_a_sentence_is_written_down(ears, voice, text):
+    assert words_of(caption(ears, scene(0.5, voice(text), 0.5)).text) == words_of(text)
 
 
 @pytest.mark.full
-def test_both_ends_of_two_minutes_are_written_down(ears):
-    first, last = (voices.spoken(each).at(HEARING_RATE) for each in (SENTENCE, "It was morning"))
-    words = words_of(caption(ears, scene(first, 114, last)).text)
-    assert {"dog", "morning"} <= set(words)
+@pytest.mark.parametrize("voice", [piper, pytest.param(say, marks=MISHEARS_ESPEAK)])
+def test_both_ends_of_two_minutes_are_written_down(ears, voice):
+    said = scene(voice(SENTENCE), 114, voice("and then it was morning"))
+    assert {"dog", "morning"} <= set(words_of(caption(ears, said).text))
+
+
+@pytest.mark.parametrize("voice", [piper, pytest.param(say, marks=MISHEARS_ESPEAK)])
+def test_a_word_that_is_plainly_said_is_clear(ears, voice):
+    assert "cake" in caption(ears, scene(0.3, voice("we had a big birthday cake"), 0.3)).clear_words
 
 
 def test_nothing_is_invented(ears):
@@ -54,8 +69,11 @@ def test_nothing_is_invented_from_household_and_animal_noises(ears):
     assert {f.name: text for f in files if (text := caption(ears, load(f)).text)} == {}
 
 
-def test_a_listed_word_empties_the_caption(ears, sentence):
-    assert caption(ears, sentence, {"rude": ("dog",)}) == Caption()
+@pytest.mark.parametrize("voice", [piper, pytest.param(say, marks=MISHEARS_ESPEAK)])
+def test_a_listed_word_empties_the_caption(ears, voice):
+    said = scene(0.5, voice(SENTENCE), 0.5)
+    assert caption(ears, said).text
+    assert caption(ears, said, {"rude": ("dog",)}) == Caption()
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ def children(game, ending):
 
     def answer(question):
         asked, heard = game.events("listen"), game.events("heard")
-        if ending == "stopped" and sum(each["topic"] in TURNS for each in asked) > 1:
+        if ending == "stopped" and sum(each["topic"] in TURNS for each in asked) > 2:
             game.press("stop\n")
         elif question["kind"] == "choice" and heard and heard[-1]["answer"] is None:
             game.press(f"{question['default']}\n")
@@ -68,6 +68,7 @@ def test_ten_evenings_in_one_home(home):
             assert ("animal" in topics) == (number == 1), "the family is remembered"
             assert ("resume" in topics) == (name in unfinished), number
             assert topics & set(TURNS)
+            assert game.seen[-1]["t"] < 8 * 60, number
             unfinished = unfinished | {name} if ending == "stopped" else unfinished - {name}
             if name == "dodo" and ending == "finished":
                 stories.insert(0, (language, True, len(game.told)))

@@ -9,6 +9,7 @@ import pytest
 from tests.harness import models
 from tests.harness.room import RATE, Room
 from tests.harness.running import PROGRAM, needs_room, run
+from tests.harness.speech import still_wrong
 from voice_game.app.household import household_for
 from voice_game.audio.files import read_sound
 from voice_game.audio.samples import BEDTIME_DB, HEARING_RATE, decibels
@@ -39,6 +40,13 @@ def whisper(folder):
         ("en", "kokoro", "Mouse!", "mouse"),
         pytest.param(
             "fr", "kokoro", "Bonne nuit, les enfants.", "bonne nuit", marks=pytest.mark.full
+        ),
+        pytest.param(
+            "fr",
+            "kokoro",
+            "Facile ?",
+            "facile",
+            marks=[pytest.mark.full, still_wrong('Alone, it is heard as "vacile".')],
         ),
         pytest.param("fr", "kokoro", "Plutôt facile ?", "facile", marks=pytest.mark.full),
         pytest.param("fr", "kokoro", "Renard ?", "renard", marks=pytest.mark.full),
