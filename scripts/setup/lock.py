@@ -45,7 +45,8 @@ def resolve(target: Target, preferred: Pins) -> Pins:
     """Exits if anything that the game can use has no wheel there."""
     command = [sys.executable, "-m", "uv", "--quiet", "pip", "compile", "pyproject.toml"]
     command += ["--all-extras", "--group", "build", "--no-header", "--no-annotate"]
-    command += ["--group", "dev"] if (target.system, target.machine) == ("linux", "x86_64") else []
+    if (target.system, target.machine) == ("linux", "x86_64"):
+        command += ["--group", "dev", "--group", "training"]
     command += ["--python-platform", _uv_name(target), "--python-version", target.python]
     # srt, which Vosk imports, is one file of plain Python that is only published as source.
     command += ["--only-binary", ":all:", "--no-binary", "srt"]
