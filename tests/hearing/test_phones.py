@@ -157,8 +157,9 @@ def test_the_english_rules_give_most_of_the_dictionarys_phones(phones):
     by_rule, exact = Pronouncer(None), Pronouncer(Dictionary(installed_models() / DICTIONARY_FILE))
     language, alike = load_language("en"), []
     for name in map(language.form, spoken_nouns(language)):
-        ours, theirs = (joined(each.of_text(name, offer())[0]) for each in (by_rule, exact))
-        alike.append(SequenceMatcher(None, ours, theirs).ratio())
+        if theirs := exact.of_text(name, offer()):
+            (ours,) = by_rule.of_text(name, offer())
+            alike.append(SequenceMatcher(None, joined(ours), joined(theirs[0])).ratio())
     assert np.mean(alike) > 0.85
 
 
