@@ -26,8 +26,9 @@ FRAME = {
 QUESTIONS = {"ask": (ASKED, 10, "tile"), "opening": (BEGUN, 10, "tile"), "why": (ASKED, 12, "tile")}
 PART = {"line": (SAID, 11, "tile"), **QUESTIONS}
 FORK = {"line": (SAID, 11, ""), "ask": (ASKED, 12, "teller")}
-PICTURE = {"chosen": (SAID, 10, ""), **QUESTIONS, "ending": (SAID, 10, "")}
+PICTURE = {"chosen": (SAID, 10, ""), "ending": (SAID, 10, "")}
 TWICE_WRITTEN = ("first", "stage_1", "stage_2", "stage_3", "last")
+KINDS = ("character", "thing")
 
 each_plot = pytest.mark.parametrize(("name", "code"), list(itertools.product(PLOTS, LANGUAGES)))
 
@@ -37,11 +38,12 @@ def pictures_of(plot):
 
 
 def wanted_lines(plot):
-    parts = [f"{part}_{kind}" for part in TWICE_WRITTEN for kind in ("character", "thing")]
+    parts = [f"{part}_{kind}" for part in TWICE_WRITTEN for kind in KINDS]
     groups = {
         **dict.fromkeys((*parts, "kiss", "clown"), PART),
         **dict.fromkeys(("early_1", "early_2", "late_1", "late_2"), FORK),
         **dict.fromkeys(pictures_of(plot), PICTURE),
+        **{f"{each}_{kind}": QUESTIONS for each in pictures_of(plot) for kind in KINDS},
     }
     return FRAME | {f"{group}_{k}": v for group, lines in groups.items() for k, v in lines.items()}
 
@@ -76,6 +78,8 @@ def test_every_line_is_there_and_fits_its_place(name, code):
             fits = re.fullmatch(ending, text) and len(words) <= most
             # A question that names neither would be the same each time that the plot is told.
             named = used & {"tile", "want"} if value == "tile" else not value or value in used
+            # A fork's pairs take turns, so its questions are new without that.
+            named = named or key.startswith(tuple(pictures_of(PLOTS[name])))
             if not (fits and used <= {"heroes", "want", value} and (named or key.endswith("line"))):
                 faults.append(f"{key}: {text}")
     assert not faults, "\n".join(faults)

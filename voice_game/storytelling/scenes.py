@@ -105,7 +105,7 @@ def scene_for(context: TurnContext, slots: Sequence[Slot], index: int) -> Scene:
     else:
         kind = context.setup.repertoire.plots[tale.plot].answers.get(part, "thing")
         key = part
-        if part.startswith(("first", "stage_", "last")):
+        if part not in (KISS, CLOWN):
             key += "_character" if slot.tile in context.setup.repertoire.characters else "_thing"
         line, question, opening, why = (plot_line(tale, f"{key}_{n}", tile=tile) for n in names)
     fork = tale.fork_before(index)
