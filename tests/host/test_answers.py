@@ -186,7 +186,7 @@ def wail():
         ("dodo", "level", Profile()),
         ("dodo", "animal", Profile(answering="any-sound")),
         ("dodo", "draw", Profile(answering="one-switch")),
-        ("malin", "next-tile", Profile()),
+        ("malin", "tune", Profile()),
     ],
 )
 @pytest.mark.full

@@ -21,7 +21,7 @@ def test_two_children_play_a_whole_game_by_voice_each_at_their_own_level(home):
     with Room(echo=0.3, noise_db=-60) as room, game_in(room, *arguments) as game:
         assert game.finish() == "finished"
     asked = {(question["player"], question["topic"]) for question in game.events("listen")}
-    assert {("rabbit", "next-tile"), ("bear", "tile"), ("bear", "place")} <= asked
+    assert {("rabbit", "tune"), ("bear", "tile"), ("bear", "place")} <= asked
     assert {"lay", "point", "bonus-line"} <= {effect["name"] for effect in game.events("effect")}
     said = [line["text"] for line in game.events("say")]
     assert "And that's the game!" in said

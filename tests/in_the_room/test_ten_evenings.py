@@ -30,7 +30,7 @@ EVENINGS = [
     ("dodo", "fr", "finished"),
     ("malin", "en", "finished"),
 ][: int(os.environ.get("EVENINGS", "10"))]
-TURNS = ("draw", "next-tile", "move")
+TURNS = ("draw", "tune", "longer", "move")
 
 
 def children(game, ending):

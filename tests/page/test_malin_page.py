@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.games.malin.spoken import at_levels, one_turn
+from tests.games.malin.spoken import at_levels, family, one_turn
 from tests.games.malin.tables import position
 from tests.harness.paper import play, scripted
 from tests.page.browsing import SIZES, axe_findings, staged
@@ -16,7 +16,8 @@ from voice_game.family.settings import change_setting
 from voice_game.page.pictures import FALLBACK, picture_for
 
 SPILLING = """() => [
-  ["#scene", ".seat, .face, .hand, .pile"], [".felt", ".near, .whole, .cell:not(.near *)"]]
+  ["#scene", ".seat, .face, .hand, .pile, .winner"],
+  [".felt", ".near, .whole, .move, .demonstration, .cell:not(.near *)"]]
   .flatMap(([outer, inner]) => [...document.querySelectorAll(inner)].filter((node) => {
     const room = document.querySelector(outer).getBoundingClientRect();
     const { left, top, right, bottom, width } = node.getBoundingClientRect();
@@ -36,16 +37,21 @@ def moments(played, topic):
 
 
 def game_of(players, length):
-    children = at_levels(*["easy", "full"] * 3)[:players]
+    children = family(*["easy", "full"] * 3)[:players]
     return play(scripted(length=[length]), game="malin", players=players, seed=8, children=children)
 
 
 def screens():
     short, long = game_of(2, "short"), game_of(5, "long")
+    alone, five = (play(game="malin", players=count) for count in (1, 5))
     steal = one_turn(position("bB bL bF / rB .. gU", "** yB yL"), scripted(tile=["joker"]))
     return {
         "opening": next(moments(one_turn(position("", "bB bL rB rB"), level="easy"), "move")),
-        "one line": list(moments(play(game="malin", players=2), "next-tile"))[2],
+        "new idea": next(moments(alone, "next-tile")),
+        "two tunes": list(moments(alone, "tune"))[5],
+        "longer": next(moments(alone, "longer")),
+        "five lanes": list(moments(five, "tune"))[-1],
+        "race won": (five.of(Show)[-1].view, ("more", "goodnight")),
         "real box": next(moments(play(game="malin", options={"real_box": "yes"}), "lines")),
         "two moves": list(moments(short, "move"))[2],
         "tile": list(moments(short, "tile"))[3],
@@ -137,6 +143,34 @@ def test_both_moves_show_the_same_part_of_the_table_and_a_scan_lights_one(visit)
             expect(tab.locator(".move[aria-current]")).to_have_attribute("data-answer", option)
 
 
+def test_a_beginners_pictures_explain_a_wrong_tap_a_hint_the_race_and_the_winner(visit):
+    child = scripted(next_tile=["yellow-leaf"], tune=["hint"])
+    played = play(child, game="malin", players=1, seed=3)
+    with staged() as table:
+        tab = visit(table.url, "phone")
+        tab.set_viewport_size({"width": 360, "height": 640})
+        put(table, tab, *list(moments(played, "next-tile"))[1])
+        expect(tab.locator('.gap img[src$="yellow-leaf"]')).to_be_visible()
+        expect(tab.locator('.gap img[src$="/no"]')).to_be_visible()
+        expect(tab.locator(".felt").get_by_alt_text("Line: bird")).to_be_visible()
+
+        view, options = list(moments(played, "tune"))[1]
+        put(table, tab, view, options)
+        hinted = tab.locator('.move:has([alt="Try this one"])')
+        expect(hinted).to_have_attribute("data-answer", view["hint"]["answers"][0])
+        tab.locator(f'.hand [data-tile="{view["spare"][0]}"]').first.tap()
+        assert table.press_from(tab) == ("option", view["spare"][0])
+
+        end = played.of(Show)[-1].view
+        put(table, tab, end, ("more", "goodnight"))
+        ahead, behind = sorted(range(2), key=lambda seat: -end["players"][seat]["score"])
+        runners = [face.bounding_box()["x"] for face in tab.locator(".lane .face").all()]
+        assert runners[ahead] > runners[behind]
+        expect(tab.locator(".winner")).to_have_text(f"{end['players'][ahead]['id'].title()} wins!")
+        expect(tab.locator(".cell")).to_have_count(len(end["grid"]))
+        assert (tab.locator(".near").count(), tab.evaluate(SPILLING)) == (0, [])
+
+
 def test_every_answer_and_command_has_a_picture():
     household, alone = household_for(), play(game="malin", players=1, children=at_levels("full"))
     asks = [*alone.of(Ask), *game_of(2, "short").of(Ask)]
@@ -153,10 +187,10 @@ def test_a_whole_game_by_touching_the_tiles_and_the_table(visit, home):
         tab = visit(url, "tablet")
         for question in questions(tab, events):
             topic = question["topic"]
-            if topic in ("move", "go") and tab.locator(".move").count():
+            if topic in ("move", "tune", "longer") and tab.locator(".move").count():
                 tab.locator(".move").last.tap()
-            elif topic in ("tile", "next-tile"):
-                tab.locator(".hand button").first.tap()
+            elif topic in ("tile", "next-tile", "go"):
+                tab.locator(".hand button:not([data-spare])").first.tap()
             elif topic in ("place", "steal"):
                 if tab.locator(".closer").count():
                     tab.tap(".closer")
@@ -166,9 +200,10 @@ def test_a_whole_game_by_touching_the_tiles_and_the_table(visit, home):
             touched.append(topic)
         assert evening.result(30) == "finished"
         end = [event.view for event in events if isinstance(event, ViewShown)][-1]
-        assert {"next-tile", "move", "tile", "place"} <= set(touched)
+        assert {"next-tile", "tune", "go", "move", "tile", "place"} <= set(touched)
         assert len(end["grid"]) >= 20
         expect(tab.locator(".cell")).to_have_count(len(end["grid"]))
-        expect(tab.locator(".score")).to_have_text([str(each["score"]) for each in end["players"]])
+        lanes = [lane.get_attribute("aria-label") for lane in tab.locator(".lane").all()]
+        assert lanes == [f"Score: {each['score']}" for each in end["players"]]
         expect(tab.get_by_role("region", name="who has won").first).to_be_visible()
     assert tab.evaluate("[...document.images].every((image) => image.naturalWidth)")

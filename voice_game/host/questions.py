@@ -162,7 +162,7 @@ class QuestionAsker:
 def _vocabulary(ask: Ask, language: Language) -> Vocabulary:
     phrases = {noun: language.phrases(noun) for noun in (*ask.options, *ask.also)}
     phrases |= {name: (title,) for name, title in ask.titles.items()}
-    return language.vocabulary_of(phrases, ask.commands)
+    return language.vocabulary_of(phrases, ask.commands, ask.also)
 
 
 def _answer(verdict: Verdict) -> Answer:

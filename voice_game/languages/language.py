@@ -1,7 +1,6 @@
 """One language's lines and nouns."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -51,19 +50,29 @@ class Language:
         synonyms = self.section("nouns").get(noun, {}).get("say", ())
         return tuple(dict.fromkeys((self.form(noun), *synonyms)))
 
-    def vocabulary(self, options: Sequence[str], commands: Sequence[str]) -> Vocabulary:
-        return self.vocabulary_of({option: self.phrases(option) for option in options}, commands)
+    def vocabulary(
+        self, options: Sequence[str], commands: Sequence[str], also: Sequence[str] = ()
+    ) -> Vocabulary:
+        phrases = {option: self.phrases(option) for option in (*options, *also)}
+        return self.vocabulary_of(phrases, commands, also)
 
     def vocabulary_of(
-        self, options: Mapping[str, tuple[str, ...]], commands: Sequence[str]
+        self,
+        options: Mapping[str, tuple[str, ...]],
+        commands: Sequence[str],
+        also: Sequence[str] = (),
     ) -> Vocabulary:
         """A phrase offered as an answer is no command, and one that two answers share is neither's.
 
-        An answer always keeps its name.
+        An answer always keeps its name, and loses nothing to those that are only `also` understood.
         """
-        shared = Counter(phrase for phrases in options.values() for phrase in phrases)
+
+        def is_its_own(option: str, phrase: str) -> bool:
+            rivals = (other for other in options if option in also or other not in also)
+            return all(other == option or phrase not in options[other] for other in rivals)
+
         options = {
-            option: (*phrases[:1], *(phrase for phrase in phrases[1:] if shared[phrase] == 1))
+            option: (*phrases[:1], *(each for each in phrases[1:] if is_its_own(option, each)))
             for option, phrases in options.items()
         }
         offered = {phrase.casefold() for phrases in options.values() for phrase in phrases}

@@ -19,12 +19,24 @@ def at_levels(*levels):
     return tuple(Profile(options={"malin_level": level}) for level in levels)
 
 
-def evening_at(game, level="full", answering="voice", known=None):
+def family(*levels):
+    """Children are told apart by their names."""
+    named = zip(at_levels(*levels), ("Ann", "Ben", "Cy", "Di", "Ed"), strict=False)
+    return tuple(replace(profile, name=name) for profile, name in named)
+
+
+def evening_at(
+    game, level="full", answering="voice", known=None, just_taught=False, narrator=False, **match
+):
     """The children know every idea, unless it is only the first so many."""
     profile = Profile(answering=answering, options={"malin_level": level})
-    players = tuple(Player(animal, profile=profile) for animal in ANIMALS[: len(game.hands)])
+    players = tuple(
+        Player(animal, profile=profile, is_narrator=narrator and not seat)
+        for seat, animal in enumerate(ANIMALS[: len(game.hands)])
+    )
     taught = {f"malin_ideas:{p.key}": len(IDEAS) if known is None else known for p in players}
-    return Evening(Chance(0), Memory(taught=taught), "play", "malin", players, Match(game, 0))
+    table = Match(game, 0, lessons=(len(game.board),) * just_taught, **match)
+    return Evening(Chance(0), Memory(taught=taught), "play", "malin", players, table=table)
 
 
 def one_turn(game, child=willing, language="en", **how):

@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from tests.games.malin.spoken import HOUSE, at_levels, evening_at, one_turn
+from tests.games.malin.spoken import HOUSE, at_levels, evening_at, family, one_turn
 from tests.games.malin.tables import SQUARE, position
 from tests.harness.malin_players import child as one_tile
 from tests.harness.malin_players import positions
@@ -32,15 +32,15 @@ def last_game(played):
 
 def two_levels(**setup):
     child = scripted(move=["hint", "score"], tile=["hand", "table", "hint"], place=["one", "oops"])
-    return malin(child, seed=8, children=(EASY, EXPERT), **setup)
+    return malin(child, seed=8, children=family("easy", "full"), **setup)
 
 
 def slipping():
-    """Names the wrong tile at every fourth question."""
+    """Names the worse tile at every third question."""
     asked = itertools.count(1)
 
     def child(request):
-        if request.topic == "next-tile" and next(asked) % 4 == 0:
+        if request.topic in ("next-tile", "tune", "longer") and next(asked) % 3 == 0:
             return Answer(next(tile for tile in request.options if tile != request.default))
         return willing(request)
 
@@ -230,12 +230,12 @@ def test_clever_scores_more_than_gentle():
 
 
 def test_a_new_player_is_a_beginner_and_a_change_of_level_is_remembered():
-    first = malin(scripted(next_tile=["level", "level"], level=["expert", "guided"]))
+    first = malin(scripted(tune=["level", "level"], level=["expert", "guided"]))
     assert len(first.asked("level")) == 2
     second = malin(memory=first.evenings[-1].memory, seed=2)
     assert not second.asked("level")
     levels = first.memory.levels
-    for topic, level in (("move", "guided"), ("tile", "expert"), ("next-tile", None)):
+    for topic, level in (("move", "guided"), ("tile", "expert"), ("tune", None)):
         at_level = {name for name in ("rabbit", "bear") if levels.get(f"malin:{name}") == level}
         assert {ask.player.id for ask in second.asked(topic)} == at_level
 

@@ -77,6 +77,4 @@ def test_the_game_ends_when_a_box_would_have_run_out(answering):
 
 
 def test_a_family_whose_box_is_another_games_can_still_play():
-    assert box(scripted(box=["narrators-tiles"], next_tile=["stop"], stop=["stop"])).asked(
-        "next-tile"
-    )
+    assert box(scripted(box=["narrators-tiles"], tune=["stop"], stop=["stop"])).asked("tune")

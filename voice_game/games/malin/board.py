@@ -1,6 +1,6 @@
 """The tiles on the table, the lines they lie in, and what the jokers may stand for."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from voice_game.games.malin.tiles import JOKER, TileName, additions
@@ -41,6 +41,23 @@ def fitting(grid: Grid, cell: Cell) -> frozenset[TileName]:
         for direction in DIRECTIONS
     )
     return row & column
+
+
+def ends(line: Sequence[Cell]) -> tuple[Cell, Cell]:
+    """The cells that a run grows into. A lone tile is taken for a row."""
+    (x, y), (last_x, last_y) = line[0], line[-1]
+    dx, dy = DOWN if last_y > y else ACROSS
+    return (x - dx, y - dy), (last_x + dx, last_y + dy)
+
+
+def growths(grid: Grid, line: Sequence[Cell], tiles: Iterable[TileName]) -> list[Placed]:
+    """Each way to make a run longer with one of these tiles."""
+    return [
+        Placed(end, tile)
+        for end in ends(line)
+        for tile in sorted(fitting(grid, end).intersection(tiles))
+        if jokers_agree({**grid, end: tile})
+    ]
 
 
 def jokers_agree(grid: Grid) -> bool:

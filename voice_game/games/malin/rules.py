@@ -1,5 +1,6 @@
 """Dealing a game, and playing one move of it."""
 
+from collections.abc import Container
 from dataclasses import replace
 
 from voice_game.conversation.chance import Chance
@@ -38,11 +39,13 @@ def new_game(
     return Position(hands, (0,) * players, shuffled[dealt:tiles], shuffled[tiles:], opener, chance)
 
 
-def beginners_game(players: int, chance: Chance, tiles: int, *, jokers: bool) -> Position:
-    """Dealt again until it can open with the simplest line to hear: three of one colour."""
+def beginners_game(
+    players: int, chance: Chance, tiles: int, *, jokers: bool, openers: Container[int]
+) -> Position:
+    """Dealt again until one of `openers` starts, with the simplest line: three of one colour."""
     while True:
         game = new_game(players, chance, tiles, jokers=jokers)
-        openings = longest_lines(game.view.hand)
+        openings = longest_lines(game.view.hand) if game.player in openers else []
         if any(len(line) == _SIMPLEST_OPENING and kind_of(line) == "colour" for line in openings):
             return game
         chance = game.chance

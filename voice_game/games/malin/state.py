@@ -75,4 +75,8 @@ class Position:
     @property
     def leaders(self) -> tuple[int, ...]:
         """Once the game is over, its winners: a tie is shared."""
-        return tuple(who for who, score in enumerate(self.scores) if score == max(self.scores))
+        return leaders_of(self.scores)
+
+
+def leaders_of(scores: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(who for who, score in enumerate(scores) if score == max(scores))

@@ -6,7 +6,8 @@ const NUMBERS = ["one", "two", "three"];
 const TOUCH = 64;
 const LARGEST = 104;
 const READABLE = 40;
-const LINE_REACH = 3;
+const FULL_LINE = 4;
+const FRAME = 22; // Round a move.
 
 let latest = null;
 let zoomed = false;
@@ -20,38 +21,56 @@ export function render(container, view, question, words, answer) {
   }
   const [seats, felt, tray] = container.children;
   container.dataset.players = view.players.length;
-  redraw(seats, [view.players, view.turn], () =>
-    view.players.map((player, place) => seat(player, place === view.turn, words)),
-  );
+  container.style.setProperty("--lanes", view.players.length);
+  container.toggleAttribute("data-race", Boolean(view.finish));
+  container.toggleAttribute("data-over", view.turn === null);
+  redraw(seats, [view.players.map(({ id }) => id), Boolean(view.finish)], () => view.players.map(({ id }) => seat(id, view.finish, words)));
+  view.players.forEach((player, place) => update(seats.children[place], player, place === view.turn, view.finish, words));
   const player = view.players[view.turn];
-  redraw(tray, [player, view.chosen, view.playable, view.pile], () => player && [
-    player.hand.length > 0 && hand(player, view, words, answer),
-    view.pile > 0 && pile(view.pile, words),
-  ]);
+  const held = view.demonstration?.hand ?? player?.hand;
+  redraw(tray, [view.players, view.turn, held, view.chosen, view.playable, view.spare, view.pile, view.hint, view.misfit], () =>
+    player
+      ? [held.length > 0 && hand(player, held, view, words, answer), view.pile > 0 && !view.finish && !view.demonstration && pile(view.pile, words)]
+      : view.players.filter(({ won }) => won).map(({ id }) => winner(id, words)),
+  );
   zoomed &&= view.marks.length > 0;
   latest = { felt, view, words, answer, focus: question?.focus };
   drawFelt();
 }
 
-function seat(player, hasTurn, words) {
-  const name = words.name(player.id);
-  const state = player.won ? "malin_won" : player.away ? "away" : hasTurn ? "turn" : "player";
-  const score = words.say("malin_score", { count: player.score });
-  return element(
-    "section",
-    { class: "seat", "aria-label": words.say(state, { name }), "aria-current": hasTurn && "true", "data-away": player.away },
-    element("div", { class: "face" }, picture(player.id), player.won && picture("crown")),
-    element("h2", {}, name),
-    element("span", { class: "score", role: "img", "aria-label": score }, String(player.score)),
-    element("div", { class: "held" }, player.hand.map((tile) => picture(tile, words.name(tile)))),
-  );
+/** In a race a seat is a lane. It is never redrawn, so that its runner is seen to move. */
+function seat(id, finish, words) {
+  const face = element("div", { class: "face" });
+  const standing = finish
+    ? [element("div", { class: "lane", role: "img" }, face, element("div", { class: "flag" }, picture("finish")))]
+    : [face, element("h2", {}, words.name(id)), element("span", { class: "score", role: "img" })];
+  return element("section", { class: "seat" }, standing, element("div", { class: "held" }));
 }
 
-function hand(player, { chosen, playable }, words, answer) {
-  const tiles = player.hand.map((tile, index) => {
-    const face = picture(tile, words.name(tile));
-    if (playable.includes(tile)) return element("button", { "data-tile": tile, onclick: () => answer(tile) }, face);
-    return element("div", { "aria-current": index === player.hand.indexOf(chosen) && "true" }, face);
+function update(seat, player, hasTurn, finish, words) {
+  const state = player.won ? "malin_won" : player.away ? "away" : hasTurn ? "turn" : "player";
+  seat.ariaLabel = words.say(state, { name: words.name(player.id) });
+  seat.ariaCurrent = hasTurn || player.won ? "true" : null;
+  seat.toggleAttribute("data-away", player.away);
+  const score = seat.querySelector(".lane, .score");
+  score.ariaLabel = words.say("malin_score", { count: player.score });
+  if (finish) score.style.setProperty("--along", player.score / finish);
+  else score.textContent = player.score;
+  redraw(seat.querySelector(".face"), player.won, () => [picture(player.id), player.won && picture("crown")]);
+  redraw(seat.querySelector(".held"), player.hand, () => player.hand.map((tile) => picture(tile, words.name(tile))));
+}
+
+function winner(id, words) {
+  const face = element("div", { class: "face" }, picture(id), picture("crown"));
+  return element("div", { class: "winner" }, face, element("p", {}, words.say("malin_winner", { name: words.name(id) })));
+}
+
+function hand(player, held, view, words, answer) {
+  const tiles = held.map((tile, index) => {
+    const face = [picture(tile, words.name(tile)), ...verdicts(view, tile, words)];
+    const spare = view.spare.includes(tile);
+    if (spare || view.playable.includes(tile)) return element("button", { "data-tile": tile, "data-spare": spare, onclick: () => answer(tile) }, face);
+    return element("div", { "aria-current": index === held.indexOf(view.chosen) && "true" }, face);
   });
   const label = words.say("malin_hand", { name: words.name(player.id) });
   return element("div", { class: "hand", role: "group", "aria-label": label }, tiles);
@@ -65,21 +84,25 @@ function pile(count, words) {
 function drawFelt() {
   const { felt, view, words, answer, focus } = latest;
   const room = { width: felt.clientWidth, height: felt.clientHeight };
-  redraw(felt, [view.grid, view.marks, view.whole_moves, view.line, view.gap, room, zoomed], () => {
+  redraw(felt, [view.grid, view.marks, view.moves, view.cards, view.demonstration, view.made, view.hint, view.misfit, view.turn, room, zoomed], () => {
+    if (view.demonstration) return demonstration(view, room, words);
+    if (view.cards.length) return cards(view, room, words, answer);
     if (!view.grid.length && !view.marks.length) return element("div", { class: "bare" }, picture("malin"));
-    if (view.whole_moves) return moves(view, room, words, answer);
-    if (view.line.length) return oneLine(view, room, words);
-    const area = bounds([...view.grid, ...view.marks]);
+    if (view.moves) return moves(view, room, words, answer);
+    const hinted = view.hint?.cell ? [{ cell: view.hint.cell }] : [];
+    const area = bounds([...view.grid, ...view.marks, ...hinted]);
     const size = fitting(area, room);
-    if (size >= TOUCH || view.turn === null) return grid(view.grid, view.marks, area, size, words, answer);
+    const table = (size, answer) => annotated(grid(view.grid, view.marks, area, size, words, answer), view, area, words);
+    // With nothing on it to touch, a beginner's table and a finished one are always whole.
+    if (size >= TOUCH || view.turn === null || (view.finish && !view.marks.length && !hinted.length)) return table(size, answer);
     queueMicrotask(centre);
     const near = (...parts) => element("div", { class: "near", tabindex: 0, role: "group", "aria-label": words.say("malin_grid") }, parts);
     if (zoomed) {
       const whole = { class: "round whole", "aria-label": words.say("malin_whole"), onclick: () => zoom(null) };
-      return [near(grid(view.grid, view.marks, area, TOUCH, words, answer)), element("button", whole, picture("table"))];
+      return [near(table(TOUCH, answer)), element("button", whole, picture("table"))];
     }
     const closer = { class: "closer", "aria-label": words.say("malin_closer"), onclick: zoom, "--width": `${room.width}px`, "--height": `${room.height}px` };
-    return near(grid(view.grid, view.marks, area, Math.max(size, READABLE), words), view.marks.length > 0 && element("button", closer));
+    return near(table(Math.max(size, READABLE)), view.marks.length > 0 && element("button", closer));
   });
   for (const each of felt.querySelectorAll(".move, .lit[data-number]")) {
     const scanned = focus && focus === (NUMBERS[each.dataset.number - 1] ?? each.dataset.answer);
@@ -88,10 +111,10 @@ function drawFelt() {
   }
 }
 
-/** Scrolls to what is being spoken of: the numbered places, else any lit ones, else the last move. */
+/** Scrolls to what is being spoken of: a hint, else the numbered places, else any lit ones, else the last move. */
 function centre() {
   const near = latest.felt.querySelector(".near");
-  const wanted = ["[data-number]", ".lit", "[data-fresh]"].map((kind) => [...(near?.querySelectorAll(kind) ?? [])]);
+  const wanted = [".hinted-cell", "[data-number]", ".lit", "[data-fresh]"].map((kind) => [...(near?.querySelectorAll(kind) ?? [])]);
   const cells = wanted.find((found) => found.length);
   if (!cells || zoomed) return;
   const middle = (ends) => (Math.min(...ends) + Math.max(...ends) + cells[0].offsetWidth) / 2;
@@ -99,14 +122,61 @@ function centre() {
   near.scrollTop = middle(cells.map((cell) => cell.offsetTop)) - near.clientHeight / 2;
 }
 
-/** A beginner sees what they hear: one line, in the order told, and a gap for the next tile. */
-function oneLine({ grid: tiles, line, gap }, room, words) {
-  const row = line.map((cell, column) => ({ ...tiles.find((tile) => String(tile.cell) === String(cell)), cell: [column, 0], fresh: false }));
-  const area = { left: 0, top: 0, columns: line.length + Boolean(gap), rows: 1 };
-  const table = grid(row, [], area, fitting({ columns: LINE_REACH + 1, rows: 1 }, room), words);
-  const look = { class: "cell gap", role: "img", "aria-label": words.say("malin_gap"), "--column": area.columns, "--row": 1 };
-  if (gap) table.append(element("span", look, "?"));
+/** Rings the line that was just made, with the sign for its kind, and lights a hint's cell. */
+function annotated(table, { made, hint }, area, words) {
+  const over = (cells, name, ...parts) => {
+    const { left, top, columns, rows } = bounds(cells.map((cell) => ({ cell })));
+    const place = { "--column": `${left - area.left + 1} / span ${columns}`, "--row": `${top - area.top + 1} / span ${rows}` };
+    table.append(element("span", { class: name, ...place }, parts));
+  };
+  if (made) over(made.cells, "made", sortSign(made.sort, words));
+  if (hint?.cell) over([hint.cell], "hinted-cell", badge("hint", words.say("malin_hinted")));
   return table;
+}
+
+/** A demonstration has tiles of its own, and may have a gap, in which a wrong tile is crossed out. */
+function demonstration({ demonstration: { grid: tiles, sort, gap }, misfit }, room, words) {
+  if (!tiles.length) return null;
+  const area = bounds([...tiles, ...(gap ? [{ cell: gap }] : [])]);
+  const size = fitting({ columns: FULL_LINE + 1, rows: area.rows }, room);
+  const table = grid(tiles, [], area, size, words);
+  if (gap) {
+    const look = { class: "cell gap", role: "img", "aria-label": words.say(misfit ? "malin_misfit" : "malin_gap"), "--column": area.columns, "--row": 1 };
+    table.append(element("span", look, misfit ? [picture(misfit), badge("no")] : "?"));
+  }
+  return element("div", { class: "demonstration", "--cell": `${size}px` }, sort && sortSign(sort, words), table);
+}
+
+/** A beginner sees what they hear: each choice as one row, so that a longer tune looks longer. */
+function cards(view, { width, height }, words, answer) {
+  const count = view.cards.length;
+  const sizeIn = (width, height) => fitting({ columns: FULL_LINE + 1, rows: 1 }, { width: width - FRAME, height: height - FRAME });
+  const [across, down] = [sizeIn(width / count, height), sizeIn(width, height / count)];
+  const fitsDown = height >= count * (TOUCH + 6);
+  const rows = view.cards.map((card) => {
+    const tiles = card.tiles.map((tile, place) => element("span", { class: "slot", "data-laid": Boolean(card.laid) && place === card.tiles.length - 1 }, picture(tile)));
+    const rival = card.rival && words.say(card.blocked ? "malin_blocked" : "malin_could_fill", { name: words.name(card.rival) });
+    const next = card.blocked ? null : (card.rival ?? card.kept);
+    const after = next && element("span", { class: "slot next", "data-rival": Boolean(card.rival) }, picture(next));
+    const blocked = card.blocked && element("span", { class: "blocked" }, picture(card.rival), badge("no"));
+    const label = [words.name(card.answer), words.say("malin_sort", { sort: words.name(card.sort) }), rival, card.kept && words.say("malin_kept", { tile: words.name(card.kept) })];
+    const look = { class: "move", "data-answer": card.answer, "aria-label": label.filter(Boolean).join(". "), onclick: () => answer(card.answer) };
+    return element("button", look, sortSign(card.sort, words), tiles, after, blocked, card.answer === "keep" && badge("keep"), verdicts(view, card.answer, words));
+  });
+  const isDown = fitsDown && down >= across;
+  return element("div", { class: "moves cards", "data-down": isDown, "--cell": `${isDown ? down : across}px` }, rows);
+}
+
+function sortSign(sort, words) {
+  return element("span", { class: "sort" }, picture(sort, words.say("malin_sort", { sort: words.name(sort) })));
+}
+
+function badge(name, label = "") {
+  return element("span", { class: "badge", "data-badge": name }, picture(name, label));
+}
+
+function verdicts({ hint, misfit }, name, words) {
+  return [hint?.answers.includes(name) && badge("hint", words.say("malin_hinted")), misfit === name && badge("no", words.say("malin_misfit"))];
 }
 
 /** Zooms in on the lit place nearest to a touch, or on the best one for a key; or out. */
@@ -129,23 +199,22 @@ function moves(view, { width, height }, words, answer) {
   const names = [...new Set(view.marks.map((mark) => mark.answer))];
   const area = bounds([...view.marks, ...view.grid.filter((tile) => view.marks.some((mark) => inLine(view, mark.cell, tile.cell)))]);
   const shown = view.grid.filter(({ cell: [x, y] }) => x >= area.left && x < area.left + area.columns && y >= area.top && y < area.top + area.rows);
-  const frame = 22;
-  const sizeIn = (width, height) => fitting(area, { width: width - frame, height: height - frame });
+  const sizeIn = (width, height) => fitting(area, { width: width - FRAME, height: height - FRAME });
   const [across, down] = [sizeIn(width / names.length, height), sizeIn(width, height / names.length)];
-  const cards = names.map((name) => {
+  const offers = names.map((name) => {
     const laid = view.marks.filter((mark) => mark.answer === name).map(({ cell, tile }) => ({ cell, tile, laid: true }));
     const table = grid(shown, laid, area, Math.max(across, down), words);
     table.ariaHidden = true;
     const label = laid.map(({ tile }) => words.name(tile)).join(", ");
-    return element("button", { class: "move", "data-answer": name, "aria-label": label, onclick: () => answer(name) }, table);
+    return element("button", { class: "move", "data-answer": name, "aria-label": label, onclick: () => answer(name) }, table, sortSign(view.moves[name], words), verdicts(view, name, words));
   });
-  return element("div", { class: "moves", "data-down": down > across }, cards);
+  return element("div", { class: "moves", "data-down": down > across }, offers);
 }
 
 /** Whether tiles run without a gap from next to one cell as far as the other. */
 function inLine(view, [x, y], [farX, farY]) {
   const steps = Math.abs(farX - x) + Math.abs(farY - y);
-  if ((x !== farX && y !== farY) || steps > LINE_REACH) return false;
+  if ((x !== farX && y !== farY) || steps >= FULL_LINE) return false;
   const cells = Array.from({ length: steps }, (_, n) => [x + (n + 1) * Math.sign(farX - x), y + (n + 1) * Math.sign(farY - y)]);
   return cells.every((cell) => view.grid.some((tile) => String(tile.cell) === String(cell)));
 }

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 from voice_game.conversation.context import TurnContext
-from voice_game.conversation.steps import Flow, say
+from voice_game.conversation.steps import Flow, Show, say
 from voice_game.games.malin.advice import best_ending, next_step
-from voice_game.games.malin.board import Grid, fitting, jokers_agree
-from voice_game.games.malin.score import Line, Score, lines_through
+from voice_game.games.malin.board import growths
+from voice_game.games.malin.score import Score, lines_through
 from voice_game.games.malin.spoken.describing import (
     beside,
     laid_tiles,
@@ -15,15 +15,19 @@ from voice_game.games.malin.spoken.describing import (
     side,
     what_it_makes,
 )
+from voice_game.games.malin.spoken.levels import BEGINNER, turn_level
 from voice_game.games.malin.spoken.match import match_of, player_of
+from voice_game.games.malin.spoken.race import standing
+from voice_game.games.malin.spoken.view import with_hint
 from voice_game.games.malin.state import Move
+from voice_game.games.malin.tiles import FACES, JOKER
 from voice_game.games.malin.turn import Steal
 
 _MOST_TOLD_LINES = 3
 
 
 def asides(context: TurnContext) -> dict[str, Callable[[], Flow[None]]]:
-    answers = {"hint": _hint, "hand": _hand, "table": _table, "score": _score, "need": _need}
+    answers = {"hand": _hand, "table": _table, "score": _score, "need": _need}
     return {command: partial(answer, context) for command, answer in answers.items()}
 
 
@@ -34,13 +38,22 @@ def say_why(move: Move, score: Score) -> Flow[None]:
     yield say("malin_why", count=score.points)
 
 
-def _hint(context: TurnContext) -> Flow[None]:
+def ready_to_hint(context: TurnContext, shown: Show) -> Show:
+    """While this is shown, a hint is the best move there is, pointed out in the same picture."""
+    context.asides["hint"] = partial(_hint, context, shown)
+    return shown
+
+
+def _hint(context: TurnContext, shown: Show) -> Flow[None]:
     table = match_of(context)
     view, turn = table.game.view, table.turn
     move, step = best_ending(view, turn), next_step(view, turn)
     if step is None:
+        yield with_hint(shown, *move.exchanged)
         yield say("malin_hint_swap")
         return
+    first = JOKER if isinstance(step, Steal) else step.turn.laid[-1].tile
+    yield with_hint(shown, first, cell=step.cell)
     yield say("malin_hint")
     told = set(laid_tiles(turn))
     if isinstance(step, Steal):
@@ -71,7 +84,7 @@ def _table(context: TurnContext) -> Flow[None]:
         yield say("malin_table_empty")
         return
     yield say("malin_table", count=len(grid))
-    growing = [line for line in lines_through(grid, list(grid)) if _can_grow(grid, line)]
+    growing = [line for line in lines_through(grid, list(grid)) if growths(grid, line.cells, FACES)]
     for line in growing[:_MOST_TOLD_LINES]:
         yield say("malin_table_line", tiles=line.tiles, count=len(line.tiles), **line_values(line))
     if not growing:
@@ -82,14 +95,14 @@ def _table(context: TurnContext) -> Flow[None]:
         yield say("malin_pile", count=len(table.game.pile))
 
 
-def _can_grow(grid: Grid, line: Line) -> bool:
-    (x, y), (last_x, last_y) = line.cells[0], line.cells[-1]
-    dx, dy = (0, 1) if last_y > y else (1, 0)
-    ends = ((x - dx, y - dy), (last_x + dx, last_y + dy))
-    return any(jokers_agree({**grid, end: tile}) for end in ends for tile in fitting(grid, end))
+def _is_a_race(context: TurnContext) -> bool:
+    return turn_level(context) == BEGINNER and match_of(context).scored_moves is None
 
 
 def _score(context: TurnContext) -> Flow[None]:
+    if _is_a_race(context):
+        yield standing(context)
+        return
     yield say("malin_scores")
     for player, total in zip(context.evening.players, match_of(context).game.scores, strict=True):
         yield say("malin_score", player=player.id, count=total)
@@ -98,7 +111,9 @@ def _score(context: TurnContext) -> Flow[None]:
 def _need(context: TurnContext) -> Flow[None]:
     game = match_of(context).game
     yield from _score(context)
-    if behind := max(game.scores) - game.scores[game.player]:
+    if _is_a_race(context):
+        yield say("malin_help_beginner")
+    elif behind := max(game.scores) - game.scores[game.player]:
         yield say("malin_behind", player=player_of(context).id, count=behind)
     else:
         yield say("malin_ahead", player=player_of(context).id)

@@ -1,131 +1,214 @@
-"""A turn at the first level, one tile a step: the child hears a line, and says what goes next."""
+"""A turn at the first level: pick one of two tunes, and then perhaps make it longer."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from voice_game.conversation.asking import try_to_choose
 from voice_game.conversation.context import TurnContext
+from voice_game.conversation.evening import Player
 from voice_game.conversation.question import Question
-from voice_game.conversation.steps import Effect, Flow, Say, Sound, say
-from voice_game.games.malin.puzzles import Puzzle, plan, puzzles
+from voice_game.conversation.steps import Effect, Flow, Say, Show, Sound, say
+from voice_game.games.malin.advice import best_ending
+from voice_game.games.malin.choices import KEEP, Choice, choices, offer, sparring_move
+from voice_game.games.malin.ideas import BASICS, own_line
+from voice_game.games.malin.search import way_out
 from voice_game.games.malin.spoken.counting import finish_turn
-from voice_game.games.malin.spoken.describing import named_tune, sort_of, stolen_tiles, tune
-from voice_game.games.malin.spoken.levels import listener, note_answer
+from voice_game.games.malin.spoken.describing import (
+    as_heard,
+    laid_tiles,
+    sort_of,
+    stolen_tiles,
+    tune,
+)
+from voice_game.games.malin.spoken.levels import note_answer
 from voice_game.games.malin.spoken.match import change_match, match_of, player_of
-from voice_game.games.malin.spoken.offering import ask_to_go, either, shuffled
+from voice_game.games.malin.spoken.offering import ask_to_go, shuffled
 from voice_game.games.malin.spoken.teaching import ideas_known, open_turn, teach_for
-from voice_game.games.malin.spoken.view import show
+from voice_game.games.malin.spoken.view import Card, show, with_hint, with_misfit
 from voice_game.games.malin.state import Move
-from voice_game.games.malin.tiles import TileName, colour, symbol
-
-_TRIES = 2
-
-
-def plan_move(context: TurnContext) -> Flow[Move]:
-    """Choose the move, and teach what it needs. The narrator holds back."""
-    view, modest = match_of(context).game.view, player_of(context).is_narrator
-    reach = yield from open_turn(context)
-    move = plan(view, ideas_known(context), reach, modest)
-    yield from teach_for(context, move)
-    return move
+from voice_game.games.malin.tiles import FULL_LINE, JOKER
+from voice_game.games.malin.turn import may_end
 
 
 def beginner_step(context: TurnContext) -> Flow[None]:
-    """A child alone finds the narrator's tiles too, so there is never a turn to sit through."""
     table, player = match_of(context), player_of(context)
-    move = table.planned or (yield from plan_move(context))
-    if not move.laid:
-        yield say("malin_stuck", player=player.id)
-        yield from finish_turn(context, move)
+    view, turn = table.game.view, table.turn
+    if turn != Move() and not (turn.laid and may_end(view, turn)):
+        # It was begun in another way, and is no move yet.
+        yield from finish_turn(context, best_ending(view, turn))
         return
-    steps = puzzles(table.game.view, move)
-    puzzle = next(each for each in steps if len(each.before.laid) >= len(table.turn.laid))
-    change_match(context, planned=move, turn=puzzle.before)
-    offered = sorted((puzzle.right.tile, puzzle.wrong)) if puzzle.wrong else ()
-    yield show(context, playable=offered, line=puzzle.cells, gap=puzzle.right.cell)
-    call = _call(context, move) if puzzle == steps[0] else ()
-    if puzzle.wrong:
-        found = yield from _ask(context, puzzle, puzzle.wrong, call)
+    reach = ideas_known(context) if turn.laid else (yield from open_turn(context))
+    offered = offer(view, turn, reach)
+    if not offered:
+        if not turn.laid:
+            yield say("malin_stuck", player=player.id)
+        yield from finish_turn(context, turn if turn.laid else way_out(view))
+        return
+    yield from teach_for(context, *(each.turn for each in offered))
+    # A child alone needs no telling whose turn it is.
+    calling = not turn.laid and len(context.children) > 1
+    call = (say("malin_listen", player=player.id),) if calling else ()
+    if len(offered) == 1:
+        picked = yield from _offer_the_only(context, offered[0], call)
     else:
-        found = yield from _offer_the_tile(context, puzzle, call)
-    change_match(context, turn=replace(move, laid=(*puzzle.before.laid, puzzle.right)))
-    yield show(context, line=(*puzzle.cells, puzzle.right.cell))
-    yield Effect("lay")
-    if puzzle.line:
-        reason = "malin_right" if found and puzzle.wrong else "malin_all"
-        yield say(reason, sort=sort_of(puzzle.kind, puzzle.line))
-    if puzzle == steps[-1] or found is None:
-        yield from finish_turn(context, move)
+        picked = yield from _pick(context, offered, choices(view, turn, reach), call)
+    yield from _lay(context, picked or offered[0], goes_on=picked is not None)
 
 
-def _call(context: TurnContext, move: Move) -> tuple[Sound, ...]:
-    player = player_of(context)
-    call = say("malin_help_me") if player.is_narrator else say("malin_listen", player=player.id)
-    if stolen := stolen_tiles(match_of(context).game.view, move):
-        return call, Effect("steal"), say("malin_joker_takes", tile=stolen[0])
-    return (call,)
+def sparring_turn(context: TurnContext) -> Flow[None]:
+    """The narrator's own turn, or that of a child who has left. Nothing is asked."""
+    table, player = match_of(context), player_of(context)
+    view = table.game.view
+    if table.turn == Move():
+        move = sparring_move(view, ideas_known(context))
+    else:
+        move = best_ending(view, table.turn)
+    yield from teach_for(context, move)
+    yield show(context)
+    if not player.is_narrator:
+        yield say("malin_their_turn", player=player.id)
+    yield from (say("malin_joker_takes", tile=tile) for tile in stolen_tiles(view, move))
+    if not view.board and move.laid:
+        line = own_line(move, view.score(move))
+        yield say("malin_i_open", sort=sort_of(line.kind, line.tiles))
+    else:
+        laying = "malin_i_lay_briefly" if player.is_narrator else "malin_i_lay"
+        yield from (say(laying, tile=tile) for tile in laid_tiles(move))
+    yield from finish_turn(context, move)
 
 
-def _ask(
-    context: TurnContext, puzzle: Puzzle, wrong: TileName, call: tuple[Sound, ...]
-) -> Flow[bool | None]:
-    """Whether the child found the tile, at any try. None if they were silent."""
-    right, child = puzzle.right.tile, listener(context)
-    options = shuffled(context, (right, wrong))
-    asking = say("malin_next_tile" if puzzle.shows_its_kind else f"malin_find_{puzzle.kind}")
-    question_itself = (asking, *either(context, options))
-    prompt = (*named_tune(puzzle.line), *question_itself)
-    # Just after "Yes, all blue!", the tune is enough to keep such a line in the ear.
-    in_mind = not call and puzzle.kind != "different"
+def _offer_the_only(
+    context: TurnContext, choice: Choice, call: tuple[Sound, ...]
+) -> Flow[Choice | None]:
+    tiles = (JOKER,) if choice.name == JOKER else laid_tiles(choice.turn)
+    shown = show(context, playable=tiles, cards=[replace(_card(context, choice), answer="go")])
+    yield shown
+    context.asides["hint"] = lambda: _hint(with_hint(shown, "go"), say("malin_hint_only"))
+    coming = say("malin_here_comes", tile=choice.name) if len(tiles) == 1 else say("malin_you_open")
+    went = yield from ask_to_go(context, (*call, *_tune(choice), coming), tiles)
+    return choice if went else None
+
+
+def _pick(
+    context: TurnContext,
+    offered: Sequence[Choice],
+    every: Sequence[Choice],
+    call: tuple[Sound, ...],
+) -> Flow[Choice | None]:
+    """Any other tile in hand is taken too, and goes in its best place. None is silence."""
+    table, player = match_of(context), player_of(context)
+    order = offered if table.turn.laid else shuffled(context, offered)
+    options = tuple(each.name for each in order)
+    named = {each.name: each for each in (*reversed(every), *offered)}
+    held = table.game.view.after(table.turn)[1]
+    spare = tuple(sorted(set(held) - {*options, JOKER}))
+    shown = show(context, playable=options, spare=spare, cards=[_card(context, c) for c in order])
+    yield shown
+    told = {each.name: _describe(context, each, order) for each in order}
+    prompt = tuple(chain(*told.values())) if player.profile.answering == "voice" else ()
+    best = max(offered, key=lambda each: each.worth)
     question = Question(
-        "next-tile",
-        child,
-        (*tune(puzzle.line), *question_itself) if in_mind else (*call, *prompt),
+        "longer" if table.turn.laid else "tune",
+        player,
+        (*call, *prompt),
         options,
-        right,
-        help=(_clue(puzzle), say("malin_help_beginner")),
-        describe={tile: (Effect(tile), say("malin_option", tile=tile)) for tile in options},
+        best.name,
+        help=(say("malin_help_beginner"),),
+        describe=told,
+        also=spare,
         reminder=prompt,
     )
-    context.asides["hint"] = lambda: (line for line in (_clue(puzzle),))
-    for attempt in range(_TRIES):
-        answer = yield from try_to_choose(context, question)
-        context.allow_oops()
-        if answer is None:
-            yield say("malin_for_you")
-            break
-        if not attempt:
-            note_answer(context, good=answer == right)
-        if answer == right:
-            return True
-        yield say("malin_option", tile=wrong)
-        yield from _why_not(puzzle, wrong)
-        question = replace(question, prompt=(say("malin_try_again"), *prompt))
-    yield say("malin_it_is", tile=right)
-    return None if answer is None else False
+    tied = len({each.worth for each in offered}) == 1
+    advice = say("malin_hint_same") if tied else say(f"malin_hint_{best.aim}", tile=best.name)
+    hinted = options if tied else (best.name,)
+    context.asides["hint"] = lambda: _hint(with_hint(shown, *hinted), advice)
+    while (answer := (yield from try_to_choose(context, question))) and answer not in named:
+        yield with_misfit(shown, answer)
+        yield say("malin_not_in_line" if table.turn.laid else "malin_no_place", tile=answer)
+        question = replace(question, prompt=prompt)
+    context.allow_oops()
+    if answer is None:
+        yield say("malin_for_you")
+        return None
+    if not tied:
+        note_answer(context, good=named[answer].worth >= best.worth)
+    return named[answer]
 
 
-def _offer_the_tile(
-    context: TurnContext, puzzle: Puzzle, call: tuple[Sound, ...]
-) -> Flow[bool | None]:
-    """No tile in hand is wrong, so there is no question. The move is still the child's to make."""
-    tile = puzzle.right.tile
-    if not call:
-        yield say("malin_tile_and", tile=tile)
-        return True
-    lines = (*call, *named_tune(puzzle.line), Effect(tile), say("malin_here_comes", tile=tile))
-    return (yield from ask_to_go(context, lines)) or None
+def _hint(shown: Show, advice: Say) -> Flow[None]:
+    yield shown
+    yield advice
 
 
-def _clue(puzzle: Puzzle) -> Say:
-    if puzzle.kind == "different":
-        return say("malin_need_different")
-    return say("malin_need", sort=sort_of(puzzle.kind, puzzle.line))
+def _tune(choice: Choice) -> tuple[Effect, ...]:
+    return tune(as_heard(choice.turn, choice.line))
 
 
-def _why_not(puzzle: Puzzle, tile: TileName) -> tuple[Say, ...]:
-    if tile in puzzle.line:
-        return (say("malin_twice"),)
-    if puzzle.kind != "different":
-        return say("malin_that_is", sort=sort_of(puzzle.kind, (tile,))), _clue(puzzle)
-    shared = colour(tile) if colour(tile) in map(colour, puzzle.line) else symbol(tile)
-    return say("malin_already", sort=f"all-{shared}"), _clue(puzzle)
+def _describe(context: TurnContext, choice: Choice, order: Sequence[Choice]) -> tuple[Sound, ...]:
+    """The tune as it would be, what it is good for, and last the word to say."""
+    if choice.name == KEEP:
+        return (_about_rival(context, f"malin_or_keep_{choice.aim}"),)
+    second = choice != order[0]
+    if order[0].aim == order[1].aim == "short":
+        return *_tune(choice), say("malin_name_or" if second else "malin_name", tile=choice.name)
+    adding = "add" if match_of(context).turn.laid else "or" if second else "aim"
+    aim = _about_rival(context, f"malin_{adding}_{choice.aim}")
+    return *_tune(choice), aim, say("malin_name", tile=choice.name)
+
+
+def _rival(context: TurnContext) -> Player:
+    players = context.evening.players
+    return players[(match_of(context).game.player + 1) % len(players)]
+
+
+def _about_rival(context: TurnContext, key: str) -> Say:
+    if not key.endswith(("block", "risk")):
+        return say(key)
+    rival = _rival(context)
+    return say(f"{key}_mine") if rival.is_narrator else say(key, player=rival.id)
+
+
+def _card(context: TurnContext, choice: Choice) -> Card:
+    keeping = choice.name == KEEP
+    return Card(
+        choice.name,
+        sort_of(choice.line.kind, choice.line.tiles),
+        as_heard(choice.turn, choice.line),
+        None if keeping else choice.turn.laid[-1].tile,
+        choice.follower,
+        _rival(context).id if choice.aim in ("block", "risk") else None,
+        choice.aim == "block",
+    )
+
+
+def _lay(context: TurnContext, choice: Choice, *, goes_on: bool) -> Flow[None]:
+    """The reply names what was heard. What came of it is said once the turn is over."""
+    table, known = match_of(context), ideas_known(context)
+    view, line = table.game.view, choice.line
+    change_match(context, turn=choice.turn)
+    yield show(context, made=line)
+    if choice.name == JOKER:
+        yield Effect("steal")
+        yield say("malin_joker_takes", tile=stolen_tiles(view, choice.turn)[0])
+    if choice.name == KEEP:
+        yield say("malin_kept")
+    else:
+        yield Effect("lay")
+        if view.board:
+            yield say("malin_laid", tile=choice.turn.laid[-1].tile)
+        if not view.board or (known < BASICS and not table.turn.laid):
+            yield say("malin_all", sort=sort_of(line.kind, line.tiles))
+        if goes_on and view.board and offer(view, choice.turn, known):
+            return
+    yield from finish_turn(context, choice.turn, _outcome(context, choice))
+
+
+def _outcome(context: TurnContext, choice: Choice) -> tuple[Say, ...]:
+    """A full line and a crossing are cheered at any level."""
+    if choice.aim in ("block", "risk", "save"):
+        return (_about_rival(context, f"malin_came_{choice.aim}"),)
+    size = len(choice.line.tiles)
+    if choice.aim == "cross" or size == FULL_LINE:
+        return ()
+    return (say("malin_came_long" if size == FULL_LINE - 1 else "malin_came_short"),)

@@ -3,43 +3,48 @@
 from collections.abc import Sequence
 
 from voice_game.conversation.context import TurnContext
-from voice_game.conversation.steps import Effect, Flow, say
+from voice_game.conversation.steps import Effect, Flow, Say, say
 from voice_game.games.malin import rules
 from voice_game.games.malin.ideas import own_line
-from voice_game.games.malin.puzzles import as_heard
 from voice_game.games.malin.score import Bonus, Score
-from voice_game.games.malin.spoken.describing import line_values, tune
-from voice_game.games.malin.spoken.levels import BEGINNER, EXPERT, turn_level
+from voice_game.games.malin.spoken.describing import as_heard, line_values, tune
+from voice_game.games.malin.spoken.levels import BEGINNER, EXPERT, level_of, turn_level
 from voice_game.games.malin.spoken.match import change_match, match_of, player_of
+from voice_game.games.malin.spoken.race import standing
 from voice_game.games.malin.spoken.view import show
 from voice_game.games.malin.state import Move
 
-_TILES_BETWEEN_STANDINGS = 7
 
-
-def finish_turn(context: TurnContext, move: Move) -> Flow[None]:
+def finish_turn(context: TurnContext, move: Move, outcome: Sequence[Say] = ()) -> Flow[None]:
     """`move` is the whole turn, of which some steps may already have been heard."""
     table, player, level = match_of(context), player_of(context), turn_level(context)
     before, seat = table.game, table.game.player
-    change_match(context, turn=move, chosen="", planned=None, by_side=False)
-    yield show(context)
+    game, score = rules.play(before, move)
+    line = own_line(move, score) if move.laid else None
+    change_match(context, turn=move, chosen="", by_side=False)
+    yield show(context, made=line)
     if len(move.steals) > len(table.turn.steals):
         yield Effect("steal")
     if len(move.laid) > len(table.turn.laid):
         yield Effect("lay")
-    game, score = rules.play(before, move)
-    if move.laid:
-        yield from tune(as_heard(move, own_line(move, score)))
+    if line:
+        yield from tune(as_heard(move, line))
         yield from _count(score) if level == EXPERT else _cheer(move, score)
     elif move.exchanged:
         yield Effect("swap")
-        yield say("malin_swapped", player=player.id, count=len(move.exchanged))
+        counted = level != BEGINNER or len(move.exchanged) == 1
+        yield say(
+            "malin_swapped" if counted else "malin_race_swapped",
+            player=player.id,
+            count=len(move.exchanged),
+        )
     else:
         yield say("malin_passed", player=player.id)
     best = {**table.best, seat: max(score.points, table.best.get(seat, 0))}
     fresh = tuple(each.cell for each in move.laid)
     change_match(context, game=game, turn=Move(), fresh=fresh, best=best)
-    yield show(context)
+    yield show(context, made=None if game.over else line)
+    yield from outcome
     if move.laid and level == EXPERT:
         yield from _total(context, seat, score)
     elif move.laid and level != BEGINNER:
@@ -51,7 +56,7 @@ def finish_turn(context: TurnContext, move: Move) -> Flow[None]:
     elif before.pile and not game.pile and level != BEGINNER:
         yield say("malin_pile_empty")
     elif game.player == table.opener:
-        yield from _say_who_is_ahead(context)
+        yield from _tell_the_race(context)
 
 
 def count_bonuses(bonuses: Sequence[Bonus]) -> Flow[None]:
@@ -103,15 +108,14 @@ def _total(context: TurnContext, seat: int, score: Score) -> Flow[None]:
             yield say("malin_total", player=player.id, total=total)
 
 
-def _say_who_is_ahead(context: TurnContext) -> Flow[None]:
-    """Now and then, between rounds, when everyone has had as many turns."""
+def _tell_the_race(context: TurnContext) -> Flow[None]:
+    """After each round, when everyone has had as many turns. Experts hear their totals."""
     table = match_of(context)
-    game = table.game
-    if len(game.board) < table.standings_at + _TILES_BETWEEN_STANDINGS:
-        return
-    change_match(context, standings_at=len(game.board))
-    leader = context.evening.players[game.leaders[0]]
-    if len(game.leaders) > 1:
-        yield say("malin_lead_shared")
-    else:
-        yield say("malin_lead_mine") if leader.is_narrator else say("malin_lead", player=leader.id)
+    if any(level_of(context, child) != EXPERT for child in context.children):
+        news = standing(context, table.last_round)
+        told = f"{news.key} {news.values}"
+        if told != table.last_news:
+            yield news
+        # The same news waits for a round.
+        last_news = "" if told == table.last_news else told
+        change_match(context, last_round=table.game.scores, last_news=last_news)

@@ -20,6 +20,17 @@ def tune(tiles: Iterable[TileName]) -> tuple[Effect, ...]:
     return tuple(Effect("steal" if tile == JOKER else tile) for tile in tiles)
 
 
+def as_heard(move: Move, line: Line) -> tuple[TileName, ...]:
+    """A line's tiles with the new ones last, so that its tune grows at the end."""
+    tile_at, laid = (
+        dict(zip(line.cells, line.tiles, strict=True)),
+        [each.cell for each in move.laid],
+    )
+    there = [cell for cell in line.cells if cell not in laid]
+    towards = there if laid[0] > line.cells[0] else there[::-1]
+    return tuple(tile_at[cell] for cell in (*towards, *laid))
+
+
 def named_tune(tiles: Sequence[TileName]) -> tuple[Sound, ...]:
     pairs = zip(tune(tiles), tiles, strict=True)
     return tuple(part for sound, tile in pairs for part in (sound, say("malin_tile", tile=tile)))

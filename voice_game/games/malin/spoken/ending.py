@@ -15,21 +15,24 @@ def end_game(context: TurnContext) -> Flow[None]:
     yield show(context)
     yield say("malin_over_stuck" if game.stalemate else "malin_over")
     yield Effect("ready")
+    beginners = [child for child in context.children if level_of(context, child) == BEGINNER]
+    raced = len(beginners) == len(context.children) and table.scored_moves is None
+    won = "malin_race_won" if raced else "malin_won"
     if len(winners) == 1 and winners[0].is_narrator:
-        yield say("malin_won_narrator", total=max(game.scores))
+        yield say(f"{won}_narrator", total=max(game.scores))
     else:
-        yield say("malin_won", players=names, count=len(names), total=max(game.scores))
+        yield say(won, players=names, count=len(names), total=max(game.scores))
     for seat, player in enumerate(players):
         if player in context.children and player not in winners:
             total, best = game.scores[seat], table.best.get(seat, 0)
-            if level_of(context, player) == BEGINNER and total > 1:
-                yield say("malin_praise_short", player=player.id, total=total)
+            if player in beginners:
+                yield say("malin_race_praise", player=player.id)
             elif 1 < best < total:
                 yield say("malin_praise", player=player.id, total=total, best=best)
             else:
                 yield say("malin_thanks", player=player.id)
     yield WindDown(not context.setup.daytime)
-    if all(level_of(context, child) == BEGINNER for child in context.children):
+    if len(beginners) == len(context.children):
         yield say("malin_team")
     else:
         yield say("malin_together", total=sum(game.scores))

@@ -5,13 +5,14 @@ from dataclasses import replace
 from voice_game.conversation.asking import try_to_choose
 from voice_game.conversation.context import TurnContext
 from voice_game.conversation.question import Question
-from voice_game.conversation.steps import Flow, Say, say
+from voice_game.conversation.steps import Flow, Say, Show, say
 from voice_game.games.malin import turn as steps
 from voice_game.games.malin.advice import next_step, ranked_steals
+from voice_game.games.malin.spoken.asides import ready_to_hint
 from voice_game.games.malin.spoken.counting import finish_turn
 from voice_game.games.malin.spoken.match import change_match, match_of, player_of
 from voice_game.games.malin.spoken.placing import place_tile, play_for_child, steal_tile
-from voice_game.games.malin.spoken.view import show
+from voice_game.games.malin.spoken.view import show, with_misfit
 from voice_game.games.malin.state import Move, View
 from voice_game.games.malin.tiles import JOKER
 
@@ -47,17 +48,17 @@ def _choose_tile(context: TurnContext) -> Flow[None]:
     if not tiles or (turn != Move() and not ways_out and len(tiles) == 1):
         yield from _act_on(context, (*tiles, *ways_out)[0])
         return
-    yield show(context, playable=tiles)
+    idle = tuple(sorted(set(view.after(turn)[1]) - set(tiles)))
+    yield (shown := ready_to_hint(context, show(context, playable=tiles, spare=idle)))
     options = (*tiles, *ways_out)
     prompt: tuple[Say, ...]
     if _DONE in options:
         prompt = (say("malin_could_add", tiles=tiles), say("malin_another"))
     else:
         prompt = (_which_tile(context, turn), *_listing(context, options))
-    idle = tuple(sorted(set(view.after(turn)[1]) - set(tiles)))
     advice = (say("malin_help_full"), say("malin_help"))
     question = Question("tile", player, prompt, options, _default(view, turn, options), advice)
-    answer = yield from _name_a_tile(context, replace(question, also=idle), tiles)
+    answer = yield from _name_a_tile(context, replace(question, also=idle), tiles, shown)
     context.allow_oops()
     if answer is None:
         yield from play_for_child(context)
@@ -93,7 +94,7 @@ def _default(view: View, turn: Move, options: tuple[str, ...]) -> str:
 
 
 def _name_a_tile(
-    context: TurnContext, question: Question, tiles: tuple[str, ...]
+    context: TurnContext, question: Question, tiles: tuple[str, ...], shown: Show
 ) -> Flow[str | None]:
     """`question.also` holds the tiles in hand that have no place."""
     idle = question.also
@@ -106,6 +107,7 @@ def _name_a_tile(
         if answer == _ANOTHER:
             reply = _heard(answer)
         elif answer in idle:
+            yield with_misfit(shown, answer)
             reply = say("malin_no_place", tile=answer)
         else:
             return answer
@@ -125,7 +127,7 @@ def _exchange(context: TurnContext) -> Flow[None]:
     if not further:
         yield from finish_turn(context, table.turn)
         return
-    yield show(context, playable=further)
+    yield ready_to_hint(context, show(context, playable=further))
     options = (*further, *((_DONE,) if table.turn.exchanged else ()))
     opening = say("malin_swap_more" if table.turn.exchanged else "malin_swap_which")
     default = next((option for option in options if option != JOKER), JOKER)

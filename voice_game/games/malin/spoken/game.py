@@ -16,7 +16,7 @@ from voice_game.conversation.steps import Effect, Flow, say
 from voice_game.games.malin import opponents, rules
 from voice_game.games.malin.ideas import IDEAS, deepest
 from voice_game.games.malin.spoken.asides import asides
-from voice_game.games.malin.spoken.beginner import beginner_step, plan_move
+from voice_game.games.malin.spoken.beginner import beginner_step, sparring_turn
 from voice_game.games.malin.spoken.counting import finish_turn
 from voice_game.games.malin.spoken.describing import laid_tiles, stolen_tiles
 from voice_game.games.malin.spoken.easy import easy_turn
@@ -64,12 +64,20 @@ def _set_up(context: TurnContext) -> Flow[None]:
     seed, chance = context.evening.chance.below(2**32)
     if any(beginners):
         jokers = length == "long" or not all(beginners)
-        game = rules.beginners_game(len(players), Chance(seed), tiles, jokers=jokers)
+        # Else a new child would hear two ideas before doing anything.
+        anyone = all(ideas_known(context, child) for child in context.children)
+        openers = [seat for seat, each in enumerate(players) if anyone or not each.is_narrator]
+        game = rules.beginners_game(
+            len(players), Chance(seed), tiles, jokers=jokers, openers=openers
+        )
     else:
         game = rules.new_game(len(players), Chance(seed), tiles)
     context.update(chance=chance, table=Match(game, game.player, opponent), stage="play")
     yield show(context)
     yield Effect("rustle")
+    if all(beginners):
+        yield say("malin_race" if context.is_new("malin_race") else "malin_race_short")
+        return
     if context.is_new("malin_opening_rule"):
         yield say("malin_goal")
         yield say("malin_opening_rule")
@@ -97,17 +105,18 @@ def _turn(context: TurnContext) -> Flow[None]:
         yield say("malin_late", count=match_of(context).game.last_turns or 1)
     elif table.scored_moves is not None:
         yield from score_turn(context)
-    elif player.away or (player.is_narrator and turn_level(context) != BEGINNER):
-        yield from _narrator_turn(context)
+    elif player.away or player.is_narrator:
+        yield from (sparring_turn if turn_level(context) == BEGINNER else _narrator_turn)(context)
     else:
         context.asides = asides(context)
-        if beginning or table.planned:
-            _offer_changes(context)
         if beginning:
+            _offer_changes(context)
             yield from _begin_turn(context)
             yield from _TURNS[turn_level(context)](context)
-        else:  # A turn ends as it began, even if a parent has since changed the level.
-            yield from (beginner_step if table.planned else full_step)(context)
+        elif table.chosen or turn_level(context) == EXPERT:
+            yield from full_step(context)
+        else:
+            yield from beginner_step(context)
 
 
 def _offer_changes(context: TurnContext) -> None:
@@ -121,9 +130,7 @@ def _begin_turn(context: TurnContext) -> Flow[None]:
     table, child, level = match_of(context), listener(context), turn_level(context)
     if level == BEGINNER:
         return
-    change_match(context, planned=None)
     if level == EXPERT and ideas_known(context) < len(IDEAS):
-        yield show(context)
         yield from teach_up_to(context, deepest(table.game.view))
     elif table.game.player in table.best and child.profile.answering == "voice":
         # One new thing a turn, and none before the child has played.
@@ -154,11 +161,8 @@ def _narrator_turn(context: TurnContext) -> Flow[None]:
     table, player = match_of(context), player_of(context)
     view = table.game.view
     yield show(context)
-    if turn_level(context) == BEGINNER:
-        move = yield from plan_move(context)
-    else:
-        move = _decide(table.opponent if player.is_narrator else "gentle", view)
-        yield from teach_for(context, move)
+    move = _decide(table.opponent if player.is_narrator else "gentle", view)
+    yield from teach_for(context, move)
     yield say("malin_my_turn") if player.is_narrator else say("malin_their_turn", player=player.id)
     if move.steals:
         yield say("malin_i_steal", tiles=stolen_tiles(view, move), count=len(move.steals))

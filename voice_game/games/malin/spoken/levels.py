@@ -14,7 +14,7 @@ _BY_SETTING = dict(zip(("first", "easy", "full"), LEVELS, strict=True))
 LEVEL = GameOption(
     "malin_level",
     ("auto", *_BY_SETTING),
-    "In Malin ma ligne, find the next tile, pick from two moves, or from all; auto moves up.",
+    "In Malin ma ligne, pick from two tiles, from two moves, or from all; auto moves up.",
     per_child=True,
 )
 # A slip costs more than a good answer earns, so guessing gets nowhere.
@@ -45,7 +45,7 @@ def change_level(context: TurnContext) -> Flow[None]:
     prompt = say("malin_level", player=player.id, options=LEVELS)
     yield from ask_level(context, player, prompt, LEVELS)
     _set_mastery(context, player, 0)
-    change_match(context, turn=Move(), planned=None)
+    change_match(context, turn=Move())
 
 
 def note_answer(context: TurnContext, *, good: bool) -> None:

@@ -21,11 +21,11 @@ class Match:
     fresh: tuple[Cell, ...] = ()  # Where the last move was laid.
     best: dict[int, int] = field(default_factory=dict)  # Each seat's most points in one move.
     late: bool = False  # The time limit has made this the last round.
-    planned: Move | None = None  # The whole of a beginner's turn, which is found tile by tile.
     by_side: bool = False  # An expert has asked to hear every place, for this turn.
     # So many tiles had been laid as each idea was taught to a beginner. Saved games fix the name.
     lessons: tuple[int, ...] = ()
-    standings_at: int = 0  # So many had been laid when the narrator last said who was ahead.
+    last_round: tuple[int, ...] = ()  # The scores at the end of the last round.
+    last_news: str = ""  # What was then said of the race.
     scored_moves: int | None = None  # With the family's own tiles, the game holds only scores.
 
 

@@ -9,6 +9,8 @@ from voice_game.conversation.chance import Chance
 from voice_game.conversation.context import TurnContext
 from voice_game.conversation.question import Question, means
 from voice_game.conversation.steps import Effect, Flow, Say, Sound, say
+from voice_game.games.malin.choices import KEEP
+from voice_game.games.malin.spoken.asides import ready_to_hint
 from voice_game.games.malin.spoken.levels import listener
 from voice_game.games.malin.spoken.match import match_of, player_of
 from voice_game.games.malin.spoken.view import Mark, show
@@ -17,7 +19,6 @@ from voice_game.games.malin.tiles import TileName
 T = TypeVar("T")
 
 NUMBERS = ("one", "two", "three")
-KEEP = "keep"
 _NEXT = "next"
 _MOST_STEPS = 8  # In a turn: two steals and four tiles, at most.
 
@@ -46,11 +47,16 @@ def either(
     return (Effect(first), lines[0], Effect(second), lines[1]) if with_sounds else lines
 
 
-def ask_to_go(context: TurnContext, lines: tuple[Sound, ...]) -> Flow[bool]:
-    """There is nothing to choose, but the move is still the child's to make."""
+def ask_to_go(
+    context: TurnContext, lines: tuple[Sound, ...], tiles: tuple[TileName, ...]
+) -> Flow[bool]:
+    """There is nothing to choose, but the move is still the child's to make, or its `tiles`
+    theirs to touch.
+    """
     child = listener(context)
     prompt = (*lines, say(f"malin_go_{means(child.profile)}"))
-    went = yield from hear_any(context, Question("go", child, prompt, ("go",), help=prompt[-1:]))
+    question = Question("go", child, prompt, ("go",), help=prompt[-1:], touch=tiles)
+    went = yield from hear_any(context, question)
     if not went:
         yield say("malin_for_you")
     return went is not None
@@ -94,7 +100,7 @@ def pick_by_number(
         order = [told[index] for index in shuffled(context, page)]
         numbers = {offer.mark.answer: number for number, offer in enumerate(order, 1)}
         marks = (replace(offer.mark, number=numbers.get(offer.mark.answer)) for offer in offers)
-        yield show(context, marks, others)
+        yield ready_to_hint(context, show(context, marks, others))
         question = _numbered(context, topic, [offer.description for offer in order])
         best = NUMBERS[order.index(told[page[0]])]
         question = replace(question, default=best, also=tuple(others), touch=touch)
@@ -113,7 +119,7 @@ def pick_by_name(
     context: TurnContext, topic: str, opening: Say, tiles: Sequence[TileName], marks: Sequence[Mark]
 ) -> Flow[str | None]:
     """Return any of the tiles, whether just named or not, a mark's answer, KEEP, or None."""
-    yield show(context, marks)
+    yield ready_to_hint(context, show(context, marks))
     page, touch = _page(0, len(tiles)), tuple(mark.answer for mark in marks)
     while True:
         named = tuple(tiles[index] for index in shuffled(context, page))

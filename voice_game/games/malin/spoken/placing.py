@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from voice_game.conversation.context import TurnContext
 from voice_game.conversation.steps import Effect, Flow, Say, say
 from voice_game.games.malin.advice import best_ending, ranked_places, ranked_steals
+from voice_game.games.malin.choices import KEEP
 from voice_game.games.malin.spoken.counting import finish_turn
 from voice_game.games.malin.spoken.describing import (
     beside,
@@ -14,7 +15,7 @@ from voice_game.games.malin.spoken.describing import (
     what_it_makes,
 )
 from voice_game.games.malin.spoken.match import change_match, match_of
-from voice_game.games.malin.spoken.offering import KEEP, Offer, pick_by_name, pick_by_number
+from voice_game.games.malin.spoken.offering import Offer, pick_by_name, pick_by_number
 from voice_game.games.malin.spoken.view import Mark, show
 from voice_game.games.malin.state import Move
 from voice_game.games.malin.tiles import JOKER, TileName
