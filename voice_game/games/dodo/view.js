@@ -45,7 +45,7 @@ function bed(player, hasTurn, { asleep, boards }, words) {
       element("div", { class: "sleeper" }, picture(player.id + pose), crown),
       // Loaded ahead, since the game may have gone by the time that it is shown.
       element("div", { hidden: true }, picture(`${player.id}-asleep`)),
-      element("h2", {}, name),
+      element("h2", { "data-fit": true }, name),
       boards && element("ul", { class: "things" }, things),
     ),
   );

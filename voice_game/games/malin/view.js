@@ -43,7 +43,7 @@ function seat(id, finish, words) {
   const face = element("div", { class: "face" });
   const standing = finish
     ? [element("div", { class: "lane", role: "img" }, face, element("div", { class: "flag" }, picture("finish")))]
-    : [face, element("h2", {}, words.name(id)), element("span", { class: "score", role: "img" })];
+    : [face, element("h2", { "data-fit": true }, words.name(id)), element("span", { class: "score", role: "img" })];
   return element("section", { class: "seat" }, standing, element("div", { class: "held" }));
 }
 
@@ -62,7 +62,7 @@ function update(seat, player, hasTurn, finish, words) {
 
 function winner(id, words) {
   const face = element("div", { class: "face" }, picture(id), picture("crown"));
-  return element("div", { class: "winner" }, face, element("p", {}, words.say("malin_winner", { name: words.name(id) })));
+  return element("div", { class: "winner" }, face, element("p", { "data-fit": true }, words.say("malin_winner", { name: words.name(id) })));
 }
 
 function hand(player, held, view, words, answer) {

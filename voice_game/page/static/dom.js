@@ -1,5 +1,7 @@
 // Builds elements. Children are nodes or text, never markup, so names and captions stay text.
 
+import "./fitting.js";
+
 export function element(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
@@ -36,6 +38,6 @@ export function picture(name, alt = "") {
 }
 
 export function pictureButton(name, word, onclick, attributes = {}) {
-  const label = element("span", { class: "word" }, word);
+  const label = element("span", { class: "word", "data-fit": true }, word);
   return element("button", { class: "card", onclick, ...attributes }, picture(name), label);
 }

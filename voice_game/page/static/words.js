@@ -1,12 +1,13 @@
 // The page's wording, from the language's page.toml, and the names of tiles and animals.
 
+import { unbroken } from "./fitting.js";
 import { get } from "./server.js";
 
 let page;
 let names;
 
 export const words = {
-  say: (key, values = {}) => (page.get(key) ?? key).replace(/\{(\w+)\}/g, (_, name) => values[name]),
+  say: (key, values = {}) => unbroken(page.get(key) ?? key).replace(/\{(\w+)\}/g, (_, name) => values[name]),
   has: (key) => page.has(key),
   // A story may hold a tile that the family has since removed.
   name: (noun) => names.get(noun) ?? (noun.startsWith("own-") ? names.get("story-tile") : noun),

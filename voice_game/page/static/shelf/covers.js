@@ -1,6 +1,7 @@
 // Books on a shelf, a page at a time.
 
 import { element, fill, picture } from "../dom.js";
+import { unbroken } from "../fitting.js";
 import { get } from "../server.js";
 import { isScanning } from "../switch.js";
 import { titleOf } from "../told.js";
@@ -73,7 +74,7 @@ function book({ id, title, guessed, world, tiles }, mark) {
       "button",
       { class: "cover", "--cloth": cloth, "data-mark": mark, "aria-describedby": mark && `mark-${encodeURIComponent(id)}`, onclick: () => attempt(() => playStory(id)) },
       element("span", { class: "plate" }, picture(tiles[0] ?? "story"), world && element("span", { class: "world" }, picture(world))),
-      element("span", {}, element("span", { class: "title" }, title), guessed && element("small", {}, titleOf({ title: "", guessed }))),
+      element("span", {}, element("span", { class: "title", "data-fit": true }, unbroken(title)), guessed && element("small", {}, titleOf({ title: "", guessed }))),
       element("span", { class: "glimpse" }, tiles.slice(1, 1 + SMALL_PICTURES).map((tile) => picture(tile))),
     ),
     mark && element("span", { class: "mark", id: `mark-${encodeURIComponent(id)}` }, picture(mark === "demo" ? "narrator" : "moon"), words.say(`mark_${mark}`)),

@@ -1,6 +1,7 @@
 // Plays a story in the browser, lighting each tile as it is told.
 
 import { element, fill, picture, pictureButton } from "../dom.js";
+import { unbroken } from "../fitting.js";
 import { get, request } from "../server.js";
 import { captionOf, titleOf } from "../told.js";
 import { render } from "../views/reading.js";
@@ -44,7 +45,7 @@ async function play(story, pages) {
     render(scene, { title: story.title, guessed: story.guessed, world: story.world, path: story.tiles, lit: sentence ? page - 1 : null }, null, words);
     const told = sentence?.recorded && captionOf({ ...sentence, teller: sentence.teller_name });
     const around = page ? `${story.ending} ${words.say("the_end")}`.trim() : titleOf(story);
-    caption.textContent = sentence ? [sentence.narration, sentence.text, told].filter(Boolean).join(" ") : around;
+    caption.textContent = unbroken(sentence ? [sentence.narration, sentence.text, told].filter(Boolean).join(" ") : around);
     caption.classList.toggle("long", caption.textContent.length > LONG_CAPTION);
     scrollWithTheVoice(seconds);
   }
@@ -73,7 +74,7 @@ async function play(story, pages) {
   function setPaused(paused) {
     paused ? sound.suspend() : sound.resume();
     pause.dataset.paused = paused;
-    fill(pause, picture(paused ? "play" : "wait"), element("span", { class: "word" }, words.say(paused ? "go_on" : "pause")));
+    fill(pause, picture(paused ? "play" : "wait"), element("span", { class: "word", "data-fit": true }, words.say(paused ? "go_on" : "pause")));
   }
 
   const pause = pictureButton("wait", words.say("pause"), () => setPaused(pause.dataset.paused !== "true"));
