@@ -70,7 +70,9 @@ def offer(view: View, turn: Move, reach: int) -> tuple[Choice, ...]:
         return (within[0], next(each for each in found if each.name == KEEP)) if within else ()
 
     def contrast(other: Choice) -> tuple[bool, bool, bool]:
-        return other.worth != best.worth, other.aim == "risk", sound_unlike(other.name, best.name)
+        # A line left open only tempts a child who has no other long one.
+        tempts = (other.aim == "risk") == (len(best.line.tiles) < _NEARLY_FULL)
+        return other.worth != best.worth, tempts, sound_unlike(other.name, best.name)
 
     limit = max(reach, best.depth)
     others = [each for each in rest if each.name != best.name and each.depth <= limit]

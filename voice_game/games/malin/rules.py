@@ -9,7 +9,7 @@ from voice_game.games.malin.board import Placed
 from voice_game.games.malin.moves import is_legal
 from voice_game.games.malin.score import Score
 from voice_game.games.malin.state import Move, Position
-from voice_game.games.malin.tiles import ALL_TILES, FULL_HAND, JOKER, kind_of, longest_lines
+from voice_game.games.malin.tiles import ALL_TILES, FULL_HAND, JOKER, colour, kind_of, longest_lines
 
 PLAYERS = range(2, 6)
 FULL_GAME = len(ALL_TILES)
@@ -42,11 +42,16 @@ def new_game(
 def beginners_game(
     players: int, chance: Chance, tiles: int, *, jokers: bool, openers: Container[int]
 ) -> Position:
-    """Dealt again until one of `openers` starts, with the simplest line: three of one colour."""
+    """Dealt again until one of `openers` starts with the simplest line, three of one colour.
+
+    The next player holds that colour too, so the second turn needs no new idea.
+    """
     while True:
         game = new_game(players, chance, tiles, jokers=jokers)
         openings = longest_lines(game.view.hand) if game.player in openers else []
-        if any(len(line) == _SIMPLEST_OPENING and kind_of(line) == "colour" for line in openings):
+        simple = (o for o in openings if len(o) == _SIMPLEST_OPENING and kind_of(o) == "colour")
+        following = set(map(colour, game.hands[(game.player + 1) % players]))
+        if any(colour(line[0]) in following for line in simple):
             return game
         chance = game.chance
 
