@@ -43,6 +43,8 @@ def test_phrasings_that_were_held_out_are_told_apart(language):
         ("the giraffe is angry", "story", ""),
         ("she hurt her knee", "story", ""),
         ("poo", "story", ""),
+        ("Daddy", "story", ""),
+        ("all the street lights", "story", ""),
         ("", "unsure", ""),
     ],
 )

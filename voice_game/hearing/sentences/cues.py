@@ -15,6 +15,8 @@ from voice_game.hearing.sentences.things import ThingList
 from voice_game.hearing.wording import WordList, words_of
 
 _SUBJECTS = ("self", "my", "we", "you", "other", "thing")
+# An answer with none of these is most often the name of something, whatever it names.
+_OF_A_CLAUSE = frozenset(("self", "we", "you", "it", "is", "can", "want", "need", "not", "ask"))
 _NEGATION_REACH = 3  # Tokens.
 _LENGTHS = (1, 2, 4, 7, 12)  # Words.
 
@@ -85,7 +87,8 @@ def features(text: str, tokens: Sequence[Token], common: Container[str]) -> set[
     return {
         "any",
         f"length {sum(len(tokens) > length for length in _LENGTHS)}",
-        *(["?"] if text.rstrip().endswith("?") else []),
+        *{"?", "!"}.intersection(text.rstrip()[-1:]),
+        *(["no clause"] if _OF_A_CLAUSE.isdisjoint(cues) else []),
         *(f"word {token.text}" for token in tokens if token.symbol != "thing"),
         *(f"cue {cue}" for cue in cues),
         *(f"cues {one} {other}" for one, other in combinations(cues, 2)),
