@@ -15,7 +15,7 @@ class Augmenter:
         self._noises = [bedrooms.noise(chance) for _ in range(300)]
 
     def mel_of(self, dry: Samples, columns: int, is_child: bool = False) -> Samples:
-        """A log-mel spectrogram, from another room each time."""
+        """The clip's log-mel spectrogram, as heard in another room each time."""
         chance, hertz = self._chance, band_edges()[1:-1]
         near = chance.random() < 0.2
         room = self._rooms[chance.integers(len(self._rooms))]
@@ -31,7 +31,7 @@ class Augmenter:
 
 
 def as_an_answer(samples: Samples, chance: np.random.Generator) -> Samples:
-    """With the margins that the voice detector would leave."""
+    """The clip, with the margins that the voice detector would leave."""
     samples = np.pad(samples, HEARING_RATE // 2)
     loud = np.flatnonzero(np.abs(samples) > 0.06 * np.abs(samples).max())
     before, after = (chance.uniform((0.15, 0.08), (0.35, 0.3)) * HEARING_RATE).astype(int)

@@ -20,17 +20,17 @@ from voice_game.hearing.scorers.whisper.model import Transcript, Whisper
 from voice_game.hearing.wording import words_of
 
 BASE = folders.models() / ADAPTED_MODEL
-_ROW = 2 * HEARING_RATE // COLUMNS_PER_SECOND  # Samples for each row of the encoder.
+_ROW = 2 * HEARING_RATE // COLUMNS_PER_SECOND  # Each row of the encoder has this many samples.
 _TEACHERS_WINDOW, _LONGEST = 10, 8
-_LIKELIEST = 48  # Tokens whose chances are kept.
+_LIKELIEST = 48  # The chances of this many tokens are kept.
 
 
 @dataclass(frozen=True)
 class Source:
     path: Path
-    languages: list[str]  # One is drawn.
+    languages: list[str]  # One of these is drawn at random.
     is_child: bool = False
-    text: str = ""  # What was said, where the teacher is to be corrected.
+    text: str = ""  # This is given where the teacher is to be corrected.
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,8 @@ class LoraTarget:
     dry: Samples
     is_child: bool
     rows: NDArray[np.float16]
-    tokens: list[int]  # The prompt, then the transcript.
-    likeliest: NDArray[np.intp]  # After the prompt, and after each later token.
+    tokens: list[int]  # These are the prompt's, and then the transcript's.
+    likeliest: NDArray[np.intp]  # There is a row after the prompt, and after each later token.
     chances: Samples
 
 

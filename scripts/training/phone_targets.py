@@ -52,7 +52,7 @@ def phones_in(text: str, language: str, dictionary: Dictionary) -> Phones | None
     letters = subprocess.check_output(command, input=text, encoding="utf-8").replace("ɲ", "nj")
     if language == "fr":
         letters = letters.replace("ə", "ø")
-    if language == "ru":  # Whose "ы" espeak-ng writes as "y".
+    if language == "ru":  # espeak-ng writes its "ы" as "y".
         letters = letters.replace("y", "ɨ")
     return None if "(" in letters else tuple(_BY_LETTER[each] for each in _LETTER.findall(letters))
 

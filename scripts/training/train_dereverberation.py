@@ -2,7 +2,7 @@
 
 python -m scripts.training.train_dereverberation MANIFEST.tsv [--steps N]
 
-It needs PyTorch, which nothing else does. Half of the children are left out.
+It needs PyTorch. Some of the children are left out, but none of the adults.
 """
 
 import argparse
@@ -20,13 +20,13 @@ from voice_game.audio.samples import HEARING_RATE, Clip, Samples
 from voice_game.hearing.enhancement import dereverberation
 
 _WIDTH, _BATCH = 24, 4
-_COMPRESSION = 0.15  # Of power, so that a soft consonant counts beside a vowel.
-_SILENT = 1e-5  # Of the loudest band.
+_COMPRESSION = 0.15  # Power is raised to this, so that a soft consonant counts beside a vowel.
+_SILENT = 1e-5  # Less than this share of the loudest band's power is as good as silence.
 _CHILD_SHARE = 0.35
 
 
 def voices(manifest: Path) -> dict[bool, list[Samples]]:
-    """Children's and adults', each from where its sound begins."""
+    """Children's clips are under True, and adults' under False. Each starts at its sound."""
     found: dict[bool, list[Samples]] = {True: [], False: []}
     for row in read_table(manifest):
         if row["language"] and not is_kept_from_dereverberation(row["set"], row["speaker"]):

@@ -37,7 +37,7 @@ def untrained(inputs: int) -> dict[str, Any]:
 
 
 def log_chances(rows: Any, inside: Any, weights: dict[str, Any]) -> Any:
-    """As network.phone_chances, for a batch of scaled pairs. `inside` is false for padding."""
+    """This is network.phone_chances for a batch of scaled pairs. Padding is not `inside`."""
 
     def thinned(values: Any) -> Any:
         kept = torch.rand(len(values), 1, values.shape[2]) > _DROPOUT

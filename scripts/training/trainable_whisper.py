@@ -33,7 +33,7 @@ class TrainableWhisper:
             self.lora[name][tuple(map(slice, values.shape))] = torch.tensor(values)
         for values in self.lora.values():
             values.requires_grad_()
-        # Quicker than float32, on a processor that has it, with the same losses.
+        # Where the processor has bfloat16, it is quicker than float32 and gives the same losses.
         self._fixed |= {k: v.bfloat16() for k, v in self._fixed.items() if k.endswith("weight")}
 
     def encode(self, mels: Any) -> Any:
@@ -44,7 +44,7 @@ class TrainableWhisper:
         return self._layers("encoder", rows)
 
     def logits(self, encoded: Any, tokens: Any, wanted: Any) -> Any:
-        """For the token after each of `tokens` where `wanted` is true."""
+        """The logits of the token after each of `tokens` where `wanted` is true."""
         words = self._fixed["decoder/embeddings/weight"]
         return self._layers("decoder", words[tokens], encoded)[wanted] @ words.T
 

@@ -23,7 +23,7 @@ _CHILD_SPEED = 0.85
 _NOISE_VARIANTS = 14
 _SYNTHETIC = "synthetic"
 _VOICES = {"en": ("en-us", "en-gb+f3"), "fr": ("fr", "fr+f3")}
-Question = tuple[list[str], str | None]  # The choices, and the right one.
+Question = tuple[list[str], str | None]  # A question has its choices, and the right one.
 
 
 @dataclass(frozen=True)
@@ -40,19 +40,20 @@ class Recording:
 
 
 def is_kept_from_dereverberation(group: str, speaker: str) -> bool:
-    """Half of the children, whom the dereverberation network is not trained on."""
+    """About half of the children are left out of training the dereverberation network."""
     return group.startswith("child") and zlib.crc32(speaker.encode()) % 2 == 1
 
 
 def is_kept_from_lora(group: str, speaker: str) -> bool:
-    """All but half of the children and half of the adults who give English commands."""
+    """The LoRA learns only from about half of the children, and of the English commands."""
     return not group.startswith(("child", "en-")) or zlib.crc32(speaker.encode()) % 2 == 1
 
 
 def recordings(manifest: Path) -> list[Recording]:
     """The manifest's own, words cut from its sentences, and synthetic speech: near, and far."""
-    from pocketsphinx import Decoder  # Late, as some Pythons have only its model.
+    from pocketsphinx import Decoder  # Some Pythons have only its model, so this comes late.
 
+    # The adults' commands are many and easy, so only a quarter of them are taken.
     listed = [
         Recording(
             row["set"],
@@ -62,7 +63,7 @@ def recordings(manifest: Path) -> list[Recording]:
             load(manifest.parent / row["path"]),
         )
         for number, row in enumerate(read_table(manifest))
-        if row["set"] != "rooms" and (row["set"] != _ADULTS or number % 4 == 0)  # Easy, and many.
+        if row["set"] != "rooms" and (row["set"] != _ADULTS or number % 4 == 0)
     ]
     aligner = Decoder(lm=None, loglevel="FATAL")
     sentences = [each for each in listed if each.group == _SENTENCES]
@@ -75,7 +76,7 @@ def recordings(manifest: Path) -> list[Recording]:
 
 
 def questions(recording: Recording, others: list[Recording], seed: int) -> Iterator[Question]:
-    """With and without a word that it holds."""
+    """Some questions offer a word that the recording holds, and some do not."""
     chance, said = random.Random(seed), recording.text
     texts = {
         other.text

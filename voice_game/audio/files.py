@@ -41,7 +41,7 @@ def salvage_sound(path: Path, *, longest: float) -> Clip | None:
 
 
 def stream_sound(path: Path) -> Iterator[Clip]:
-    """As `read_sound`, a little at a time and of any length."""
+    """Reads as `read_sound` does, but a little at a time and to any length."""
     import av
 
     empty, failure = True, None
@@ -65,7 +65,7 @@ def stream_sound(path: Path) -> Iterator[Clip]:
 
 
 def joined(clips: Iterable[Clip]) -> Clip:
-    """At least one. Recordings that were joined end to end may each have their own rate."""
+    """There must be at least one. Recordings joined end to end may each have their own rate."""
     runs = [
         Clip(np.concatenate([clip.samples for clip in run]), rate)
         for rate, run in groupby(clips, lambda clip: clip.rate)

@@ -13,7 +13,7 @@ WordList = tuple[str, ...]
 
 @lru_cache(1024)
 def words_of(text: str) -> WordList:
-    """Lower case, split at spaces, hyphens and apostrophes, without punctuation."""
+    """The words in lower case. Spaces, hyphens, apostrophes and punctuation all divide them."""
     return tuple(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", text).casefold()))
 
 
@@ -27,7 +27,7 @@ def spellings(text: str, hints: Phrases) -> list[str]:
 
 
 def spelt_out(heard: WordList, hints: Phrases) -> WordList:
-    """With each word in its first spelling, so "three" for "3"."""
+    """Puts each word in its first spelling, so that "3" becomes "three"."""
     groups = [group.split("/") for group in hints.get("spellings", ())]
     return tuple(next((group[0] for group in groups if word in group), word) for word in heard)
 
@@ -86,7 +86,7 @@ class Phrase:
 
 
 def phrases_of(vocabulary: Vocabulary, whole: bool = False) -> Iterator[Phrase]:
-    """Options first. With `whole` they must be all that was said, as commands always must."""
+    """Options come first. With `whole` they must be all that was said, as commands always must."""
     offered = {words_of(text) for texts in vocabulary.options.values() for text in texts}
     for answer, texts in vocabulary.options.items():
         yield from (Phrase(answer, text, whole) for text in texts if words_of(text))

@@ -3,7 +3,7 @@
 from voice_game.hearing.either_language import EitherLanguage
 from voice_game.hearing.endpointing.frames import frames_in
 
-_LONGEST_ANSWER_SECONDS = 1.2  # Of voice.
+_LONGEST_ANSWER_SECONDS = 1.2  # Only the time in which there is a voice counts.
 _SAME_TALK = frames_in(0.5)
 _LULL = frames_in(2.5)
 
@@ -12,7 +12,7 @@ class Chatter:
     """It goes by length alone, so a soft voice is taken as quickly as a loud one."""
 
     def __init__(self) -> None:
-        self._since: int | None = None  # Quiet frames since talk was last passed over.
+        self._since: int | None = None  # This counts the quiet frames since talk was last ignored.
 
     @property
     def has_died_down(self) -> bool:

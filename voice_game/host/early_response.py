@@ -9,7 +9,7 @@ from voice_game.host.prompt_player import PromptPlayer
 
 _VOICE_ENDED = frames_in(0.06)
 _USUAL_PAUSE = frames_in(ENDPOINTING.any_voice_pause_seconds)
-_MOST_STARTS = 3  # In case the effect's own echo is taken for a voice.
+_MOST_STARTS = 3  # The effect's own echo could be taken for a voice again and again.
 
 
 class EarlyResponse:

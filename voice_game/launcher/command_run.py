@@ -92,7 +92,7 @@ class CommandRun:
         status = self._process.wait()
         reader.join(1)  # A worker that outlives a crashed game keeps the pipe open.
         self._failed = bool(status) and not self._stopping
-        if self._failed and status != 1:  # With 1, it has given its own reason.
+        if self._failed and status != 1:  # With status 1, it has given its own reason.
             self._lines.append(f"It ended unexpectedly, with status {status}.")
         self.ended.set()
 

@@ -33,18 +33,18 @@ def is_damaged(folder: Path) -> bool:
 
 
 def fingerprint(folder: Path) -> str:
-    """Of the content."""
+    """A hash that changes whenever the content of any of the model's files does."""
     return hashlib.sha256(repr(list(_digests(folder)[1].values())).encode()).hexdigest()
 
 
 def is_altered(folder: Path) -> bool:
-    """`is_damaged`, quickly enough for every start."""
+    """This tells what `is_damaged` does, quickly enough for every start."""
     recorded, found = _digests(folder)
     return not recorded.items() <= found.items()
 
 
 def _digests(folder: Path) -> tuple[dict[str, str], dict[str, str]]:
-    """As recorded and as found. The record saves reading a file that has not been touched since."""
+    """The checksums as recorded, and as found. A file untouched since the record is not read."""
     recorded, recorded_at, digests = {}, 0, {}
     if (record := folder / _CHECKSUMS).exists():
         with logged("A model's checksums cannot be read", OSError, ValueError):

@@ -14,15 +14,15 @@ from voice_game.worker.process import ProcessWorker
 
 @dataclass(frozen=True)
 class EngineSetup:
-    folders: tuple[Path, ...] = ()  # Its installed models, in the catalogue's order.
-    language_tags: tuple[str, ...] = ()  # Such as en-gb, best first.
+    folders: tuple[Path, ...] = ()  # Its installed models are in the catalogue's order.
+    language_tags: tuple[str, ...] = ()  # These are tags such as en-gb, with the best first.
     alone: bool = False  # No other engine is at work.
 
 
 class Engine(Protocol):
     """Its file imports its libraries late: the game reads the class, and a worker loads it."""
 
-    title: ClassVar[str]  # As in "The … crashed".
+    title: ClassVar[str]  # This fills the gap in "The … crashed".
     libraries: ClassVar[tuple[str, ...]] = ()
     needs_model: ClassVar[bool] = True
 
@@ -53,7 +53,7 @@ E = TypeVar("E", bound=Engine)
 
 @dataclass(frozen=True)
 class RunningEngine(Generic[E]):
-    name: str  # As the catalogue and the settings have it.
+    name: str  # The catalogue and the settings use this name.
     kind: type[E]
     setup: EngineSetup
     worker: Worker[E]

@@ -49,7 +49,7 @@ def has_pitch(frame: Samples) -> bool:
 
 
 def _autocorrelation(samples: Samples) -> tuple[Samples, Samples]:
-    """For each frame, its correlation with itself at each period of a voice, and its power."""
+    """Each frame's correlation with itself at each period of a voice, and its power."""
     padded = np.pad(samples, (0, _WINDOW))
     frames = np.lib.stride_tricks.sliding_window_view(padded, _WINDOW)[::_HOP]
     frames = frames - frames.mean(axis=1, keepdims=True)
