@@ -17,12 +17,12 @@ class Refusal(Exception):
     pass
 
 
-def library(rate, channels):
+def library(rate, channels, listed=(("Built-in", 0), ("USB Speakerphone", 0))):
     devices = [
-        {"index": index, "name": name, "default_samplerate": 32_000.0}
+        {"index": index, "name": name, "hostapi": host_api, "default_samplerate": 32_000.0}
         | {"max_input_channels": 2, "max_output_channels": 2}
         | {"default_low_input_latency": 0.01, "default_low_output_latency": 0.09}
-        for index, name in enumerate(("Built-in", "USB Speakerphone"))
+        for index, (name, host_api) in enumerate(listed)
     ]
     opened = []
 
@@ -38,6 +38,7 @@ def library(rate, channels):
         InputStream=stream,
         OutputStream=stream,
         query_devices=lambda index=None, kind=None: devices[index or 0] if kind else devices,
+        default=SimpleNamespace(hostapi=0),
         _terminate=list,
         _initialize=list,
         opened=opened,
@@ -60,6 +61,15 @@ def test_a_device_with_one_format_works_and_is_chosen_by_name(monkeypatch, rate,
     assert card.read().microphone.tolist() == [0.25] * len(played)
 
 
+@pytest.mark.parametrize(("name", "index"), [("usb", 0), ("USB Conference Speakerphone", 1)])
+def test_a_name_never_leads_to_the_kernel_streaming_driver(monkeypatch, name, index):
+    whole = "Microphone (USB Conference Speakerphone)"
+    listed = ((whole[:31], 0), (whole, 1), (whole, 2), ("USB Conference Speakerphone", 3))
+    monkeypatch.setitem(sys.modules, "sounddevice", stand_in := library(48_000, 1, listed))
+    SoundCard(microphone=name)
+    assert stand_in.opened[1].device == index
+
+
 def test_a_wrong_name_lists_the_right_ones(monkeypatch):
     monkeypatch.setitem(sys.modules, "sounddevice", library(48_000, 1))
     with pytest.raises(GameError, match=r"no speaker called “HDMI” .*Built-in, USB Speakerphone"):
@@ -70,7 +80,7 @@ def test_without_portaudio_the_cure_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "sounddevice", None)
     card = SoundCard()
     assert (card.has_speaker, card.has_microphone) == (False, False)
-    assert "libportaudio2" in card.problem
+    assert ("libportaudio2" in card.problem) == (sys.platform == "linux")
 
 
 def test_cancelled_sound_fades_out_without_a_click():

@@ -147,7 +147,8 @@ class SoundCard:
         try:
             import sounddevice
         except Exception as error:  # OSError without PortAudio, or PortAudio's own at its start.
-            self.problem = f"Sound is not available ({error}); on Linux, install libportaudio2."
+            cure = "install libportaudio2" if sys.platform == "linux" else "restart the computer"
+            self.problem = f"Sound is not available ({error}); {cure}."
             return None
         return sounddevice
 
@@ -199,20 +200,20 @@ class SoundCard:
     def _find(self, kind: str) -> int | None:
         if not (wanted := self._names[kind]):
             return None
-        names = {
-            device["index"]: device["name"]
-            for device in self._library.query_devices()
-            if device[f"max_{kind}_channels"]
-        }
-        matching = [index for index, name in names.items() if wanted.casefold() in name.casefold()]
+        devices = [each for each in self._library.query_devices() if each[f"max_{kind}_channels"]]
+        matching = [each for each in devices if wanted.casefold() in each["name"].casefold()]
         if not matching:
             role = "microphone" if kind == "input" else "speaker"
-            present = ", ".join(names.values()) or "none"
+            present = ", ".join(dict.fromkeys(each["name"] for each in devices)) or "none"
             raise GameError(
                 f"There is no {role} called “{wanted}” (found: {present}); "
                 f"plug it in, or change it with `voice-game settings {role} NAME`."
             )
-        return int(min(matching, key=lambda index: len(names[index])))
+        # Windows lists a device once for each host API. The first is the default, and the last is
+        # kernel streaming, which has the shortest names and locks other programs out.
+        usual = self._library.default.hostapi
+        best = min(matching, key=lambda d: (d["hostapi"] != usual, d["hostapi"], len(d["name"])))
+        return int(best["index"])
 
     def _on_input(self, data: Samples, *_: object) -> None:
         self._heard.put(data.copy())

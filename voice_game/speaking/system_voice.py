@@ -31,8 +31,8 @@ _POOR = re.compile(
 )
 _BETTER = ("premium", "enhanced")
 _HOW_TO_ADD = {
-    "win32": "add one in Settings > Time & language > Speech",
-    "darwin": "add one in System Settings > Accessibility > Spoken Content",
+    "win32": "add a voice in Settings > Time & language > Speech",
+    "darwin": "add a voice in System Settings > Accessibility > Spoken Content",
 }
 
 
@@ -46,7 +46,7 @@ class SystemVoice(Voice):
     title = "system voice"
     libraries = ("pyttsx3",)
     needs_model = False
-    cure = "on Linux, install espeak-ng"
+    cure = _HOW_TO_ADD.get(sys.platform, "install espeak-ng")
     renders_once = sys.platform == "darwin"  # There a second line in one process can hang.
 
     def __init__(self, wanted: Sequence[str]) -> None:

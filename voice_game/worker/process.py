@@ -33,7 +33,9 @@ if sys.platform == "win32":
     _KILLED = (1,)
 else:
     _KILLED = (-signal.SIGKILL, -signal.SIGTERM)
-_BELOW_NORMAL: int = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)  # Only on Windows.
+# Only Windows has these. A process in a new group does not get its console's Ctrl-C.
+_BELOW_NORMAL: int = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
+_OWN_GROUP: int = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 _log = logging.getLogger(__name__)
 
 
@@ -178,7 +180,7 @@ class ProcessWorker(Worker[T]):
                     # Ctrl-C is for the game, which still needs workers. A session of its own would
                     # get its own share of the processor on Linux, whatever its niceness.
                     process_group=None if sys.platform == "win32" else 0,
-                    creationflags=_BELOW_NORMAL if self._niceness else 0,
+                    creationflags=_OWN_GROUP | (_BELOW_NORMAL if self._niceness else 0),
                 )
             except OSError as error:
                 _log.error("The %s could not start: %s", self._name, described(error))
