@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from voice_game.conversation.steps import EndReason
+from voice_game.conversation.steps import EndReason, LightLevel
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,11 @@ class SentencePlayed:
 @dataclass(frozen=True)
 class ViewShown:
     view: Mapping[str, Any]  # The game's own, for its view.js.
+
+
+@dataclass(frozen=True)
+class LightChanged:
+    level: LightLevel
 
 
 @dataclass(frozen=True)
@@ -134,6 +139,7 @@ Event = (
     | EffectPlayed
     | SentencePlayed
     | ViewShown
+    | LightChanged
     | QuestionOpened
     | QuestionWithdrawn
     | ListeningBegan

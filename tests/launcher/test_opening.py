@@ -2,14 +2,12 @@
 
 import http.client
 import json
-import re
 import shutil
 import subprocess
 import sys
 import time
 from pathlib import Path
 from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 import psutil
 import pytest
@@ -17,6 +15,7 @@ from playwright.sync_api import expect
 
 from tests.harness.paper import LANGUAGES
 from tests.page.browsing import axe_findings, pass_gate, shelve
+from tests.page.test_opening import knock
 from voice_game.launcher import installing, supervisor
 
 pytestmark = [pytest.mark.full, pytest.mark.skipif(not shutil.which("gio"), reason="needs GLib")]
@@ -71,7 +70,7 @@ def desktop(tmp_path, monkeypatch, whisper_models, browser):
 
 
 def address_behind(door):
-    return re.search('url=([^"]+)', Path(url2pathname(urlsplit(door).path)).read_text())[1]
+    return knock(door)[1]
 
 
 def test_an_evening_with_no_terminal(desktop, browser, home):

@@ -1,25 +1,34 @@
+import http.client
 import json
 import os
 import signal
-import stat
 import subprocess
 import sys
 import threading
 import time
-from pathlib import Path
 from urllib.parse import urlsplit
-from urllib.request import ProxyHandler, build_opener, url2pathname
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
 from tests.harness.running import PROGRAM, read_trace
 from voice_game.page import browser
+from voice_game.page.door import Door
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="uses a shell script and signals")
 
 
+def knock(address, connection=None):
+    """The status, and where it leads."""
+    parts = urlsplit(address)
+    connection = connection or http.client.HTTPConnection(parts.netloc)
+    connection.request("GET", parts.path)
+    response = connection.getresponse()
+    return response.status, response.headers["location"]
+
+
 @posix_only
-def test_the_browser_is_given_a_private_file_and_never_the_secret(tmp_path, monkeypatch):
+def test_the_browser_is_given_a_web_address_and_never_the_secret(tmp_path, monkeypatch):
     told, script = tmp_path / "told", tmp_path / "my-browser"
     script.write_text(f'#!/bin/sh\necho "$@" > {told}.part; mv {told}.part {told}\n')
     script.chmod(0o700)
@@ -31,10 +40,22 @@ def test_the_browser_is_given_a_private_file_and_never_the_secret(tmp_path, monk
         while not told.exists() and time.monotonic() < deadline:
             time.sleep(0.02)
         assert "the-secret" not in told.read_text()
-        door = Path(url2pathname(urlsplit(told.read_text().strip()).path))
-        assert url in door.read_text()
-        assert stat.S_IMODE(door.parent.stat().st_mode) == 0o700
-    assert not door.parent.exists()
+        door = told.read_text().strip()
+        assert door.startswith("http://127.0.0.1:")
+        assert (knock(door), knock(f"{door}x")) == ((303, url), (403, None))
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.getuid(), reason="needs to act as another user")
+def test_the_door_stays_shut_to_another_user_who_has_read_its_address():
+    with Door("http://127.0.0.1:1/the-secret/") as door:
+        connection = http.client.HTTPConnection(urlsplit(door.address).netloc)
+        os.seteuid(65534)
+        try:
+            connection.connect()
+        finally:
+            os.seteuid(0)
+        assert knock(door.address, connection) == (403, None)
+        assert knock(door.address)[0] == 303
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is always a desktop")

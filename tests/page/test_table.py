@@ -1,15 +1,18 @@
 """The table in a browser, with the test in the game's place."""
 
+import io
+
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
 from tests.harness.worlds import PICTURES
-from tests.page.browsing import HOSTILE, SIZES, axe_findings, dodo_view, staged
+from tests.page.browsing import HOSTILE, SIZES, axe_findings, dodo_view, eventually, staged
 from voice_game.events import (
     AnswerHeard,
     EffectPlayed,
     LevelMeasured,
+    LightChanged,
     Notice,
     SentencePlayed,
     SleepBegan,
@@ -223,7 +226,7 @@ def test_a_familys_words_stay_text_and_their_pictures_run_no_script(visit, home)
 
 
 @pytest.mark.full
-def test_a_browser_gets_in_through_a_file_but_a_page_from_elsewhere_does_not(browser, tmp_path):
+def test_a_browser_gets_in_by_a_link_but_a_page_from_elsewhere_does_not(browser, tmp_path):
     with staged() as table, browser.new_context() as context:
         page, tab = tmp_path / "page.html", context.new_page()
         page.write_text(f'<img src="{table.url}picture/bear"><a href="{table.url}">Go</a>')
@@ -239,14 +242,44 @@ def test_a_browser_gets_in_through_a_file_but_a_page_from_elsewhere_does_not(bro
         expect(tab.get_by_role("log")).to_have_text("Hello!")
 
 
-def test_during_the_sleep_sounds_the_microphone_is_gone_and_any_touch_ends_them(visit):
+# Counts the wake locks that the page holds, since a browser with no screen grants none.
+COUNTING_LOCKS = """window.locks = 0;
+Object.defineProperty(navigator, "wakeLock", { value: {
+  request: async () => (locks++, { release: () => locks-- }),
+} });"""
+
+
+def brightest(tab):
+    return Image.open(io.BytesIO(tab.screenshot())).convert("L").getextrema()[1]
+
+
+def test_the_screen_stays_on_for_play_dims_for_the_story_and_is_black_for_sleep(visit):
     with staged() as table:
-        tab = visit(table.url)
+        tab = visit(table.url, "small phone")
+        tab.add_init_script(COUNTING_LOCKS)
+        tab.reload()
+        table.emit(ViewShown(READING))
+        expect(tab.locator(".book")).to_be_visible()
+        assert (tab.evaluate("locks"), brightest(tab) > 200) == (1, True)
+        table.emit(LightChanged("dim"))
+        eventually(tab, lambda: 60 < brightest(tab) < 130)
+        assert tab.evaluate("locks") == 1
+
+        tab.clock.install()
+        table.emit(LightChanged("dark"))
         table.emit(ViewShown({"game": "sleep", "world": "sea"}))
         table.emit(SleepBegan("world", 600))
         table.ask("sleep", commands=("stop",))
         table.shown_in(tab)
+        assert (tab.evaluate("locks"), brightest(tab)) == (0, 0)
+        stop = tab.locator("#answers [data-option=stop]")
+        place = stop.bounding_box()
+        tab.mouse.click(place["x"] + 20, place["y"] + 20)
+        assert brightest(tab) > 60
         expect(tab.locator("#sign")).to_have_text("Good night")
         expect(tab.locator("#mute")).to_be_hidden()
-        tab.tap("#scene")
-        assert table.press_from(tab) == ("key", "")
+        tab.clock.run_for(11_000)
+        assert (brightest(tab), table.inputs.take(table.question)) == (0, None)
+        tab.tap("#veil")
+        stop.tap()
+        assert table.press_from(tab) == ("option", "stop")

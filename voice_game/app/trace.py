@@ -71,6 +71,7 @@ def traced(event: events.Event) -> dict[str, Any] | None:
         case (
             events.SentencePlayed()
             | events.ViewShown()
+            | events.LightChanged()
             | events.LevelMeasured()
             | events.QuestionOpened()
             | events.QuestionWithdrawn()

@@ -169,9 +169,12 @@ def _play_on(
             terminal(Notice("There is no speaker, so the narrator's lines are only shown."))
         end_stops = not device.has_microphone and not table and not plan.replay
         stack.enter_context(reading_keyboard(inputs, terminal, typing=typing, end_stops=end_stops))
-        watcher = stack.enter_context(closing(SuspendWatcher()))
+        watcher = stack.enter_context(
+            closing(SuspendWatcher(screen_on=isinstance(device, SoundCard)))
+        )
         plan = replace(plan, watched=table)
-        evening = partial(_evening, device, plan, inputs, [terminal, *readers], watcher, adapt)
+        everyone: list[EventReader] = [terminal, watcher.read, *readers]
+        evening = partial(_evening, device, plan, inputs, everyone, watcher, adapt)
         while isinstance(outcome := evening(household), SwitchLanguage):
             household = household_for(Namespace(**vars(arguments) | {"language": outcome.code}))
             adapt(household)

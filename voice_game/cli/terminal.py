@@ -47,6 +47,7 @@ class Terminal:
                 self._screen.write(f"{printable(worded(event.text))}\n", for_adult=True)
             case (
                 events.ViewShown()
+                | events.LightChanged()
                 | events.QuestionWithdrawn()
                 | events.LevelMeasured()
                 | events.CommandHeard()

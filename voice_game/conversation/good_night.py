@@ -7,6 +7,7 @@ from voice_game.conversation.steps import (
     End,
     EndReason,
     Flow,
+    Light,
     Pause,
     Say,
     Sleep,
@@ -36,6 +37,7 @@ def say_good_night(context: TurnContext, reason: EndReason) -> Flow[None]:
             yield say("goodbye")
         else:
             yield from _tuck_in(context) if ready_for_bed else (say("goodnight"),)
+            yield Light("dark")
             yield Effect("goodnight")
             if ready_for_bed:
                 yield Sleep(evening.world)

@@ -18,6 +18,7 @@ from voice_game.conversation.steps import (
     Checkpoint,
     Effect,
     Flow,
+    Light,
     Show,
     SwitchLanguage,
     Text,
@@ -167,6 +168,7 @@ def _after(context: TurnContext) -> Flow[None]:
     if (yield from choose(context, question)) == leave:
         raise Ended("finished")
     yield WindDown(False)
+    yield Light("bright")
     yield Show({"game": "menu"})
     yield say("after_more")
     context.update(

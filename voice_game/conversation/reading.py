@@ -9,6 +9,7 @@ from voice_game.conversation.steps import (
     Cover,
     Covers,
     Flow,
+    Light,
     Play,
     Show,
     say,
@@ -24,6 +25,8 @@ def read_by_id(context: TurnContext, story: str) -> Flow[None]:
 
 
 def read(context: TurnContext, cover: Cover, *, narrated: bool) -> Flow[None]:
+    if not context.setup.daytime:
+        yield Light("dim")
     position = TITLE
     while position <= len(cover.tiles):
         yield _view(cover, position if position in range(len(cover.tiles)) else None)

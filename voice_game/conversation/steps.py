@@ -21,6 +21,7 @@ EndReason = Literal[
     "finished", "read", "stopped", "asleep", "time", "interrupted", "suspended", "no-microphone",
     "no-speaker", "failed", "taught",
 ]  # fmt: skip
+LightLevel = Literal["bright", "dim", "dark"]
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,13 @@ class WindDown:
     """From here on the narrator is slower and softer, or no longer so."""
 
     sleepy: bool
+
+
+@dataclass(frozen=True)
+class Light:
+    """How much a screen may shine from here on."""
+
+    level: LightLevel
 
 
 @dataclass(frozen=True)
@@ -320,6 +328,8 @@ Request = Ask | Record | BeginStory | Browse | Play | SwitchLanguage | End
 Reply = Answer | Told | StoryBegun | Covers
 # These need no reply.
 Keeping = Narrate | KeepNarration | NameFriend | SettleRetake | FinishStory
-Statement = Sound | Quoting | Keeping | Show | PlotChosen | WindDown | Checkpoint | Sleep | Learn
+Statement = (
+    Sound | Quoting | Keeping | Show | PlotChosen | WindDown | Light | Checkpoint | Sleep | Learn
+)
 Step = Statement | Request
 Flow = Generator[Step, Any, T]

@@ -11,7 +11,7 @@ from voice_game.audio.loudness import evened
 from voice_game.conversation import steps
 from voice_game.conversation.driver import Conversation
 from voice_game.conversation.evening import Evening
-from voice_game.events import EveningEnded, StoryBegan, ViewShown
+from voice_game.events import EveningEnded, LightChanged, StoryBegan, ViewShown
 from voice_game.family.progress import ProgressStore
 from voice_game.host.evening_stories import LONGEST_CAPTION_WAIT, Contribution, EveningStories
 from voice_game.host.fault_reporter import FaultReporter
@@ -131,6 +131,8 @@ class Host:
         match step:
             case steps.Show():
                 self._emit(ViewShown(step.view))
+            case steps.Light():
+                self._emit(LightChanged(step.level))
             case steps.WindDown():
                 self._prompts.wind_down(step.sleepy)
                 self._reader.wind_down(step.sleepy)

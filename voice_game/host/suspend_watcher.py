@@ -4,6 +4,7 @@ import sys
 import threading
 import time
 
+from voice_game.events import Event, LightChanged
 from voice_game.log import logged
 
 _BEAT_SECONDS = 0.25
@@ -22,7 +23,9 @@ def clock_through_sleep() -> float:
 class SuspendWatcher:
     """A thread of its own keeps the beat, so that a slow disk is not taken for a suspend."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, screen_on: bool = False) -> None:
+        """`screen_on` until the lights go out, since a locked screen takes Stop and the keys."""
+        self._screen_on, self._dark = screen_on, threading.Event()
         self._beat = clock_through_sleep()
         self._missed = False
         self._closing = threading.Event()
@@ -37,7 +40,12 @@ class SuspendWatcher:
         self._missed = self._missed or clock_through_sleep() - self._beat > _SUSPEND_SECONDS
         return self._missed
 
+    def read(self, event: Event) -> None:
+        if event == LightChanged("dark"):
+            self._dark.set()
+
     def close(self) -> None:
+        self._dark.set()
         self._closing.set()
         for thread in self._threads:
             thread.join(1)
@@ -53,4 +61,7 @@ class SuspendWatcher:
             from wakepy import keep
 
             with keep.running(on_fail="pass"):
+                if self._screen_on:
+                    with keep.presenting(on_fail="pass"):
+                        self._dark.wait()
                 self._closing.wait()

@@ -9,14 +9,18 @@ from pathlib import Path
 from socketserver import ThreadingTCPServer
 from typing import Any, Self
 
+from voice_game import assets
 from voice_game.launcher.command_run import ACTIVITIES
 
 STATIC = Path(__file__).parent / "static"
+_TABLES_STATIC = assets.PACKAGE / "page" / "static"
 _FILES = {
-    "": ("launcher.html", "text/html"),
-    "launcher.js": ("launcher.js", "text/javascript"),
-    "launcher.css": ("launcher.css", "text/css"),
-    "icon.svg": ("icon.svg", "image/svg+xml"),
+    "": (STATIC / "launcher.html", "text/html"),
+    "launcher.js": (STATIC / "launcher.js", "text/javascript"),
+    "launcher.css": (STATIC / "launcher.css", "text/css"),
+    "icon.svg": (STATIC / "icon.svg", "image/svg+xml"),
+    "light.js": (_TABLES_STATIC / "light.js", "text/javascript"),
+    "light.css": (_TABLES_STATIC / "light.css", "text/css"),
 }
 _HEADERS = {
     "content-security-policy": (
@@ -65,7 +69,7 @@ class _LauncherRequest(BaseHTTPRequestHandler):
         name = self._name()
         if name in _FILES:
             file, kind = _FILES[name]
-            self._reply(200, (STATIC / file).read_bytes(), kind)
+            self._reply(200, file.read_bytes(), kind)
         elif name == "words":
             self._reply(200, json.dumps(self.server.words).encode())
         elif name in ("state/visible", "state/hidden"):

@@ -34,6 +34,7 @@ class PageState:
             "notice": None,
             "ended": inputs is None,
             "sleeping": False,
+            "light": "bright",
         }
 
     @property
@@ -77,6 +78,8 @@ class PageState:
         match event:
             case events.ViewShown():
                 return {"view": event.view, "asked": {}}
+            case events.LightChanged():
+                return {"light": event.level}
             case events.QuestionOpened():
                 asked = self._state["asked"]
                 if asked.get("player") != event.player:

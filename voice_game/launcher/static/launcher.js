@@ -1,26 +1,43 @@
 // Stands in for the terminal: shows how a command is getting on, and its own page once it has one.
 
+import { glance, setLight } from "./light.js";
+
 const POLL_MS = 400;
 const MARKS = { ok: "✓", note: "•", FAULT: "✗" };
 
 const words = await (await fetch("words")).json();
 const byId = (id) => document.getElementById(id);
-const frame = document.querySelector("iframe");
 const bar = document.querySelector("progress");
+let frame = null;
 let shown = { lines: [], page: "" };
 
 document.documentElement.lang = words.language;
-document.title = frame.title = words.name;
+document.title = words.name;
 for (const node of document.querySelectorAll("[data-word]")) node.textContent = words[node.dataset.word];
 for (const button of document.querySelectorAll("button")) {
   button.onclick = () => {
     byId("status").focus(); // Or a child's switch would press this button again.
+    if (button.id !== "stop") setLight("bright");
     // Under "no-referrer" some browsers send "Origin: null". This sends the origin but no path.
     fetch(button.id, { method: "POST", referrerPolicy: "strict-origin" }).catch(showClosed);
   };
 }
-// The game's keys and switches go to its page.
-frame.onload = () => frame.focus();
+addEventListener("message", ({ source, data }) => {
+  if (source !== frame?.contentWindow) return;
+  setLight(data.light);
+  if (data.glancing) glance();
+});
+
+/** Each page has a frame of its own. Else Back would lead to a page whose server has gone. */
+function showPage(page) {
+  frame?.remove();
+  frame = null;
+  if (!page) return;
+  frame = Object.assign(document.createElement("iframe"), { src: page, title: words.name, allow: "microphone; autoplay; screen-wake-lock" });
+  // The game's keys and switches go to its page.
+  frame.onload = ({ target }) => target.focus();
+  byId("desk").before(frame);
+}
 
 function heading({ activity, ended, stopping, failed }) {
   if (stopping) return words.stopping;
@@ -57,9 +74,9 @@ function showLines({ lines, failed, activity, ended }) {
 
 function show(state) {
   const page = state.stopping ? "" : state.page;
-  if (page !== shown.page) frame.src = page || "about:blank";
+  if (page !== shown.page) showPage(page);
+  if (shown.ended && !state.ended) setLight("bright");
   document.body.dataset.activity = state.activity;
-  frame.hidden = !page;
   byId("desk").hidden = Boolean(page);
   byId("stop").hidden = state.ended;
   byId("phone").hidden = !state.ended && state.activity !== "play";
@@ -74,7 +91,8 @@ function show(state) {
 
 // The last lines stay, since they may name a fault.
 function showClosed() {
-  for (const node of [frame, bar, byId("stop"), byId("phone"), byId("choices")]) node.hidden = true;
+  showPage((shown.page = ""));
+  for (const node of [bar, byId("stop"), byId("phone"), byId("choices")]) node.hidden = true;
   byId("desk").hidden = false;
   byId("status").textContent = words.closed;
 }

@@ -3,6 +3,7 @@
 import { showAnswers } from "./answers.js";
 import { showCaptions } from "./captions.js";
 import { element } from "./dom.js";
+import { keepAwake, setLight } from "./light.js";
 import { follow, post } from "./server.js";
 import { showSign } from "./sign.js";
 import { listenForSwitch, stopScan } from "./switch.js";
@@ -56,6 +57,8 @@ function show(next) {
   if (state.question) gameScans = state.question.kind === "scan";
   if (!mayScan()) stopScan(true);
   document.body.dataset.question = state.question?.id ?? "";
+  setLight(state.light);
+  keepAwake(!(state.ended || state.lost || state.light === "dark"));
   showSign(state);
   showCaptions(state.lines);
   showAnswers(state, press);
@@ -72,6 +75,5 @@ function lost() {
 
 document.getElementById("mute").onclick = () => post("mute", { muted: !state.muted }).catch(lost);
 notice.lastElementChild.onclick = () => (notice.hidden = true);
-addEventListener("pointerdown", () => state?.sleeping && press("key"));
 listenForSwitch(press, mayScan);
 follow(show, lost);

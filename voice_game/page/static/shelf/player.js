@@ -2,6 +2,7 @@
 
 import { element, fill, picture, pictureButton } from "../dom.js";
 import { unbroken } from "../fitting.js";
+import { keepAwake } from "../light.js";
 import { get, request } from "../server.js";
 import { captionOf, titleOf } from "../told.js";
 import { render } from "../views/reading.js";
@@ -22,12 +23,14 @@ export function storyAddress(id) {
 export async function playStory(id, index = null) {
   if (playing) return; // A double tap.
   playing = true;
+  keepAwake(true);
   try {
     const story = await get(storyAddress(id));
     const only = story.sentences.findIndex((sentence) => sentence.index === index) + 1;
     if (await unheard("game_listening")) await play(story, only ? [only, only] : [0, story.sentences.length + 1]);
   } finally {
     playing = false;
+    keepAwake(false);
   }
 }
 
