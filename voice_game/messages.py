@@ -2,13 +2,12 @@
 
 The wording of `AREA.NAME` is `NAME` in languages/CODE/messages/AREA.toml, or in the
 messages/CODE.toml of the game called AREA. Set-up and the icon use this module before any library
-is installed, so Babel is imported only for a plural, a list, a fraction or a date.
+is installed, so Babel is imported only for a plural, a list or a number's format.
 """
 
 import string
 import tomllib
 from collections.abc import Callable
-from datetime import date
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, Self
@@ -26,7 +25,7 @@ class Message(str):
     """
 
     key: str
-    values: dict[str, object]
+    values: dict[str, Any]
 
     def __new__(cls, key: str, /, **values: object) -> Self:
         values = {name: _kept(value) for name, value in values.items()}
@@ -62,6 +61,19 @@ def sentences(*parts: Message) -> Message:
     return Message("general.sentences", parts=[part for part in parts if part])
 
 
+def replaced(message: Message, old: str, new: str) -> Message:
+    """With `new` for `old` in its values, such as the path that the adult knows for our copy's."""
+
+    def changed(value: object) -> object:
+        if isinstance(value, Message):
+            return replaced(value, old, new)
+        if isinstance(value, str):
+            return new if value == old else value.replace(old, new)
+        return value
+
+    return Message(message.key, **{name: changed(each) for name, each in message.values.items()})
+
+
 def borrowed(english: str) -> str:
     """A phrase of Python's or of the system's, as a message if we have it in our languages."""
     names = (name for name, text in wordings(ENGLISH, "borrowed").items() if text == english)
@@ -89,7 +101,8 @@ def wordings(code: str, area: str) -> dict[str, Any]:
 def _kept(value: object) -> object:
     """In a form that can be sent from a worker, and that will not change."""
     if isinstance(value, BaseException):
-        return getattr(value, "message", None) or str(value)
+        said = value.args[0] if len(value.args) == 1 else None
+        return said if isinstance(said, Message) else str(value)
     if isinstance(value, list | tuple):
         return tuple(map(_kept, value))
     return str(value) if isinstance(value, Path) else value
@@ -115,7 +128,7 @@ def _locale(code: str) -> str:
 
 
 class _MessageFiller(string.Formatter):
-    """A list takes `:and` or `:or`, a message `:capital`, and a number a pattern such as `:0.0`."""
+    """A list takes `:and` or `:or`, a message `:capital` or `:clause`, and a number `:0.0`."""
 
     def __init__(self, code: str) -> None:
         self._code = code
@@ -130,13 +143,11 @@ class _MessageFiller(string.Formatter):
             return format_list(
                 items, "or" if format_spec == "or" else "standard", _locale(self._code)
             )
-        if isinstance(value, date):
-            from babel.dates import format_date
-
-            return format_date(value, "long", _locale(self._code))
         if isinstance(value, int | float) and format_spec:
             from babel.numbers import format_decimal
 
             return format_decimal(value, format_spec, _locale(self._code))
         text = worded(value, self._code) if isinstance(value, Message) else str(value)
+        if format_spec == "clause":
+            return text.rstrip(".")
         return text[:1].upper() + text[1:] if format_spec == "capital" else text

@@ -26,9 +26,10 @@ def show(text: str) -> None:
     print(printable_line(worded(text)), flush=True)
 
 
-def tell_adult(sentence: str) -> None:
+def tell_adult(sentence: str, *, one_line: bool = False) -> None:
+    cleaned = printable_line if one_line else printable
     with logged("A message could not be shown", OSError):
-        print(printable(worded(sentence)), file=sys.stderr, flush=True)
+        print(cleaned(worded(sentence)), file=sys.stderr, flush=True)
 
 
 def confirmed(question: str) -> bool:

@@ -9,18 +9,19 @@ from voice_game.conversation.evening import Evening
 from voice_game.errors import GameError
 from voice_game.family.children import new_names, rename_in_progress, renamed
 from voice_game.log import logged
+from voice_game.messages import Message
 
 
 class HouseholdChanges:
     def __init__(self, household: Household) -> None:
         self.in_use = self._latest = household
-        self.notices: list[str] = []
+        self.notices: list[Message] = []
 
     def are_waiting(self) -> bool:
         try:
             before, self._latest = self._latest, self._latest.refreshed()
         except GameError as error:
-            if (notice := f"{error} Until then the game goes on as before.") not in self.notices:
+            if (notice := Message("app.goes_on_as_before", error=error)) not in self.notices:
                 self.notices.append(notice)
         else:
             self.notices += [each for each in self._latest.notices if each not in before.notices]

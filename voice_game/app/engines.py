@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import takewhile
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from voice_game.hearing.scorers.phones.pronouncing import read_rules
 from voice_game.languages.language import Language
 from voice_game.languages.wording import Wording
 from voice_game.log import logged
+from voice_game.messages import Message
 from voice_game.output import tell_adult
 from voice_game.provision import registry, speed
 from voice_game.provision.building import build_once
@@ -90,7 +92,7 @@ class Engines:
                 self._measure(name)
             if self._is_too_slow(name):
                 reason = self._why_absent(name, self._asked_voices()[name])
-                tell_adult(f"A quicker voice will speak: {reason}.")
+                tell_adult(Message("app.quicker_voice", reason=reason))
         mark_set_up(self.language.code, models)
 
     @property
@@ -133,8 +135,7 @@ class Engines:
             build_once(kind, setup.folders)
             # A damaged voice file may load all the same, and then make a frightening noise.
             if any(map(is_altered, setup.folders)):
-                cure = "so the next voice carries on; `voice-game setup` repairs it"
-                notices.append(f"The {kind.title}'s files are damaged, {cure}.")
+                notices.append(Message("app.voice_damaged", title=kind.title))
                 continue
             once = [Voice.render] if kind.renders_once else []
             engine = in_a_child(name, kind, setup, niceness=_VOICE_NICENESS, single_use=once)
@@ -160,7 +161,7 @@ class Engines:
     def _is_too_slow(self, name: str) -> bool:
         return self.settings.voice != name and speed.is_too_slow(folders.models(), name)
 
-    def degraded(self, *running: Ears | Narrator | None) -> list[str]:
+    def degraded(self, *running: Ears | Narrator | None) -> list[Message]:
         """Sentences for the adult on what the game is doing without.
 
         Some faults show only in a worker. They join the `notices` of Ears once those are warmed
@@ -183,36 +184,39 @@ class Engines:
                 found.append((name, kind, EngineSetup(models, tags)))
         return found
 
-    def _absent_engines(self) -> Iterator[str]:
+    def _absent_engines(self) -> Iterator[Message]:
         hearing = {name: kind for name, kind, _ in self._installed(self._asked_recognisers())}
         for name, recogniser in self._asked_recognisers().items():
             if hearing and name not in hearing:
-                instead = " and the ".join(kind.title for kind in hearing.values())
-                yield f"Only the {instead} is listening: {self._why_absent(name, recogniser)}."
+                titles, reason = (
+                    [k.title for k in hearing.values()],
+                    self._why_absent(name, recogniser),
+                )
+                yield Message("app.only_listening", titles=titles, reason=reason)
         speaking = self._installed(self._asked_voices())
         if speaking:
             better = takewhile(lambda each: each[0] != speaking[0][0], self._asked_voices().items())
-            if reasons := "; and ".join(self._why_absent(*each) for each in better):
-                yield f"The {speaking[0][1].title} is speaking: {reasons}."
+            if reasons := [self._why_absent(*each) for each in better]:
+                reason = reduce(lambda a, b: Message("app.and_also", one=a, other=b), reasons)
+                yield Message("app.speaking_instead", title=speaking[0][1].title, reason=reason)
 
-    def _why_absent(self, name: str, kind: type[Engine]) -> str:
+    def _why_absent(self, name: str, kind: type[Engine]) -> Message:
         if not can_run(kind):
-            return f"the {kind.title} needs {kind.libraries[0]}, which is not installed here"
+            return Message("app.needs_library", title=kind.title, library=kind.libraries[0])
         if not (models := models_of(name, self.language.code)):
-            return f"the {kind.title} has no model for this language"
+            return Message("app.no_model_for_language", title=kind.title)
         if self._is_too_slow(name):
-            cure = "`voice-game setup --ahead all` renders its lines overnight"
-            return f"this computer cannot keep up with the {kind.title}, unless {cure}"
+            return Message("app.too_slow", title=kind.title)
         flag = f"--model {models[0].name}" if models[0].on_request else ""
         command = f"voice-game setup --language {self.language.code} {flag}".strip()
-        return f"the {kind.title}'s model is not installed; `{command}` tries to fetch it"
+        return Message("app.model_absent", title=kind.title, command=command)
 
 
-def _echo_canceller_trouble() -> list[str]:
+def _echo_canceller_trouble() -> list[Message]:
     try:
         require_library("pywebrtc_audio")
     except GameError as error:
         absent = isinstance(error.__cause__, ModuleNotFoundError)
-        cause = "pywebrtc-audio is not installed here." if absent else error
-        return [f"WebRTC's echo canceller is off, so talking over the narrator is harder: {cause}"]
+        cause = Message("app.no_webrtc") if absent else error
+        return [Message("app.no_echo_canceller", cause=cause)]
     return []

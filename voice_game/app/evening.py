@@ -41,6 +41,7 @@ from voice_game.host.sleep import SleepPlan, SleepSounds
 from voice_game.languages.loading import available
 from voice_game.languages.wording import Wording
 from voice_game.log import logged
+from voice_game.messages import Message
 from voice_game.plots.loading import repertoire
 from voice_game.stories.covers import last_cover
 from voice_game.stories.friends import friends_who_can_visit
@@ -128,7 +129,7 @@ def _host_evening(
         ears = stack.enter_context(closing(engines.ears())) if listens else None
         progress = None if plan.demo else stack.enter_context(closing(ProgressStore(home)))
 
-        def notices() -> list[str]:
+        def notices() -> list[Message]:
             heard = (ears, parts.microphone, parts.own_words)
             sources = (narrator, languages, effects, shelf, progress, changes, *heard)
             return [sentence for source in sources if source for sentence in source.notices]
@@ -154,9 +155,9 @@ def _host_evening(
         for event in opening:
             emit(event)
         if household.notices and not carried:  # As one, since the page shows only the latest.
-            emit(Notice("\n".join(household.notices)))
+            emit(Notice(Message("general.lines", parts=household.notices)))
         if shelf.nearly_full():
-            emit(Notice(f"The disk holding {home} is nearly full; free some space."))
+            emit(Notice(Message("app.disk_nearly_full", home=home)))
         stories = EveningStories(retrying, progress, languages, emit)
         faults = FaultReporter(parts, device, retrying, notices)
         settings = household.settings
@@ -207,8 +208,7 @@ def _sleep_plan(settings: Settings, plan: Plan, seed: int) -> SleepPlan:
 
 def _rescue(shelf: RetryingShelf, home: Path, emit: EventReader) -> None:
     if folder := rescue(shelf, rescue_places(home)):
-        cure = f'`voice-game import "{folder}"` moves it there.'
-        emit(Notice(f"Tonight's story could not go on the shelf, and is in {folder}. {cure}"))
+        emit(Notice(Message("app.story_rescued", folder=folder)))
 
 
 def evening_setup(

@@ -11,6 +11,7 @@ from voice_game.app.household import household_for
 from voice_game.app.studio import Studio
 from voice_game.audio.samples import Clip
 from voice_game.errors import GameError
+from voice_game.messages import Message
 from voice_game.sharing.archive import export_archive, export_backup
 from voice_game.sharing.export import FOLDER, ExportOrder
 from voice_game.sharing.film import export_film
@@ -24,10 +25,8 @@ from voice_game.stories.readback import positions
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Story
 
-_KEPT = "Stories already there: {}."
-_REMADE = "Stories brought up to date: {}."
-_REMOVED = "Stories removed, since you deleted them: {}."
-_FOREIGN = "Stories left as they are, since they are not on this shelf: {}."
+_KEPT, _REMADE = "app.box_kept", "app.box_remade"
+_REMOVED, _FOREIGN = "app.box_removed", "app.box_foreign"
 
 
 def export_to(
@@ -38,7 +37,7 @@ def export_to(
     overwrite: bool = False,
     *,
     in_instalments: bool = False,
-) -> list[str]:
+) -> list[Message]:
     """Sentences on what was left as it is or left out. `report` is told how far it is, up to 1.
 
     What can be read is saved. The caller tells the adult of the rest, from `shelf.losses`.
@@ -68,8 +67,7 @@ def export_to(
             return []
     told = (each for story in stories for each in story.sentences)
     guesses = sum(each.caption != each.trusted_caption for each in told)
-    cure = "`voice-game shelf` lets you correct them"
-    return [f"Captions left out as doubtful guesses: {guesses}. {cure}."] if guesses else []
+    return [Message("app.guesses_left_out", count=guesses)] if guesses else []
 
 
 class _Studios:
@@ -119,7 +117,7 @@ def _fill_box(
     folder: Path,
     force: bool,
     in_instalments: bool,
-) -> list[str]:
+) -> list[Message]:
     """Whichever stories were asked for, none of ours in the folder is left out of date."""
     shelf, asked, numbers = studios.shelf, [story.id for story in stories], None
     ledger = load_ledger(home := shelf.folder.parent)
@@ -145,4 +143,4 @@ def _fill_box(
         studios.advance(0 if written else len(positions(story)))
         if story.id in box.stories and (written or is_asked):
             tally[_REMADE if written else _KEPT] += 1
-    return [remark.format(count) for remark, count in tally.items()]
+    return [Message(remark, count=count) for remark, count in tally.items()]

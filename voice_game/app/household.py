@@ -16,7 +16,7 @@ from voice_game.family.ini import files_meant_as, find
 from voice_game.family.near_misses import near_misses
 from voice_game.family.own_language import usable_language
 from voice_game.family.own_tiles import OwnTile, read_own_things
-from voice_game.family.safe_settings import MEANWHILE, MendedSettings, usable_settings
+from voice_game.family.safe_settings import MendedSettings, usable_settings
 from voice_game.family.settings import Settings
 from voice_game.family.tile_files import LONGEST_SOUND_SECONDS
 from voice_game.games.catalogue import GAME_OPTIONS
@@ -24,6 +24,7 @@ from voice_game.languages.language import Language
 from voice_game.languages.loading import available
 from voice_game.languages.system import system_language
 from voice_game.log import logged
+from voice_game.messages import Message
 from voice_game.output import tell_adult
 
 _OVERRIDES = ("ears", "voice", "microphone", "speaker", "plain", "daytime", "answering")
@@ -37,8 +38,8 @@ class Household:
     own_tiles: dict[str, OwnTile]
     edition: object  # Of the two files that it was read from.
     read_again: Callable[[], "Household"]
-    notices: tuple[str, ...] = ()  # For the adult: what was left out of the family's files.
-    doubts: tuple[str, ...] = ()  # The notices that are about settings.ini.
+    notices: tuple[Message, ...] = ()  # For the adult: what was left out of the family's files.
+    doubts: tuple[Message, ...] = ()  # The notices that are about settings.ini.
 
     def refreshed(self) -> "Household":
         """This very one, unless a parent has changed the settings or the tiles since."""
@@ -47,7 +48,7 @@ class Household:
         again = self.read_again()
         if again.doubts and len(again.settings.children) < len(self.settings.children):
             # A mistake must not pass for a child's removal.
-            raise GameError(again.doubts[0].partition(MEANWHILE)[0])
+            raise GameError(again.doubts[0].values["error"])
         return replace(self, **vars(again))
 
     def tell_notices(self) -> None:
@@ -97,7 +98,8 @@ def household_for(
     except GameError as error:
         if plays_voices:
             raise
-        read = MendedSettings(notices=[f"{error}{MEANWHILE}cannot be played."])
+        reading = Message("settings.unplayable")
+        read = MendedSettings(notices=[Message("settings.meanwhile", error=error, reading=reading)])
     settings = replace(read.settings, **{k: given[k] for k in _OVERRIDES if k in given})
     options = settings.options | {key: given[key] for key in GAME_OPTIONS if key in given}
     settings = replace(settings, options=options)

@@ -12,6 +12,7 @@ from voice_game.hearing.sentences.meaning import interpreter_for, typed
 from voice_game.host.typed import whole_phrase
 from voice_game.host.understanding import caption_for_meaning
 from voice_game.languages.language import Language
+from voice_game.messages import Message
 from voice_game.storytelling.recording import COMMANDS
 from voice_game.text import text_from
 
@@ -41,7 +42,9 @@ def meaning_in_file(path: Path, language: Language, ears: Ears | None) -> Meanin
 
 def _text_of(path: Path) -> str:
     if path.stat().st_size > _LARGEST_TEXT_BYTES:
-        raise GameError(f"{path} is over {_LARGEST_TEXT_BYTES // 1000} kB; give one answer a file.")
+        raise GameError(
+            Message("app.answer_too_large", path=path, most=_LARGEST_TEXT_BYTES // 1000)
+        )
     if (text := text_from(path.read_bytes())) is None:
-        raise GameError(f"{path} is not plain text; save it again as a text file.")
+        raise GameError(Message("app.answer_not_text", path=path))
     return text

@@ -19,6 +19,7 @@ from voice_game.games.catalogue import GAMES
 from voice_game.host.render_ahead.coming_lines import ComingLines, ImaginedPoint
 from voice_game.languages.wording import Wording, Words
 from voice_game.launched import report_progress
+from voice_game.messages import Message
 from voice_game.output import tell_adult
 from voice_game.speaking.director import Director
 from voice_game.speaking.narrator import Utterance
@@ -74,7 +75,7 @@ def _render(
         if len(missing) <= least_missing * len(wanted):
             return
         stack.enter_context(pause())
-        tell_adult(f"Rendering {len(missing)} of the narrator's sentences ahead…")
+        tell_adult(Message("app.rendering_ahead", count=len(missing)))
         console = Console(stderr=True)
         hidden = household.settings.plain or not console.is_terminal
         for done, utterance in enumerate(track(missing, "", console=console, disable=hidden)):

@@ -8,6 +8,7 @@ from voice_game.app.household import Household
 from voice_game.audio.samples import Clip, silence
 from voice_game.errors import GameError
 from voice_game.languages.wording import Words
+from voice_game.messages import Message, sentences
 from voice_game.output import tell_adult
 from voice_game.speaking.director import Director
 
@@ -20,8 +21,8 @@ def spoken(household: Household, text: str) -> Clip:
     with closing(household.engines.narrator()) as narrator:
         clip = Director(narrator, household.settings.speed).render(words)
         if not clip.samples.any():
-            cause = " ".join(narrator.notices) or "No voice is installed; run `voice-game setup`."
-            raise GameError(f"Nothing could be said. {cause}")
+            cause = sentences(*narrator.notices) or Message("app.no_voice")
+            raise GameError(Message("app.nothing_said", cause=cause))
         for notice in narrator.notices:
             tell_adult(notice)
     margin = silence(_MARGIN_SECONDS, clip.rate)
@@ -30,9 +31,9 @@ def spoken(household: Household, text: str) -> Clip:
 
 def sayable(text: str) -> Words:
     if len(text) > LONGEST_TEXT:
-        raise GameError(f"That text is over {LONGEST_TEXT} characters; give a shorter one.")
+        raise GameError(Message("app.text_too_long", most=LONGEST_TEXT))
     # Bytes that were no text in the terminal's encoding arrive as lone surrogates.
     words = Words(" ".join(text.encode(errors="ignore").decode().split()), private=True)
     if not words.sentences:
-        raise GameError("That text has no word to say; give one with letters or digits.")
+        raise GameError(Message("app.no_word_to_say"))
     return words

@@ -13,6 +13,7 @@ from typing import Any, assert_never
 from voice_game import events
 from voice_game.errors import GameError
 from voice_game.log import logged
+from voice_game.messages import Message, reason_of
 
 _APPENDING = os.O_WRONLY | os.O_APPEND | os.O_CREAT
 
@@ -25,7 +26,7 @@ class Trace:
             self._file = os.fdopen(os.open(path, _APPENDING, 0o600), "ab", buffering=0)
         except OSError as error:
             raise GameError(
-                f"The trace cannot be written to {path} ({error.strerror}); choose another file."
+                Message("app.trace_unwritable", path=path, reason=reason_of(error))
             ) from error
 
     def __call__(self, event: events.Event) -> None:

@@ -13,6 +13,7 @@ from voice_game.audio.files import joined, read_flac, read_sound, stream_sound
 from voice_game.audio.loudness import evened
 from voice_game.audio.samples import Clip, faded
 from voice_game.errors import GameError
+from voice_game.messages import Message
 
 _STAND_IN = "story-tile"  # For a picture that has no sound of its own.
 _SONG_OPENING_SECONDS, _SONG_FADE_SECONDS = 8.0, 2.0
@@ -25,7 +26,7 @@ class Effects:
     """In quiet mode every effect is softer, and swells in place of starting suddenly."""
 
     def __init__(self, own: Mapping[str, Path], longest: float, *, quiet: bool = False) -> None:
-        self.notices: list[str] = []
+        self.notices: list[Message] = []
         self._own, self._longest = own, longest
         self._quiet = quiet
         self._played: Counter[str] = Counter()
@@ -49,7 +50,7 @@ class Effects:
                 longest = assets.LONGEST_MESSAGE_SECONDS if is_message else self._longest
                 return evened(read_sound(self._own[name], longest=longest))
             except GameError as error:
-                self.notices.append(f"{error} The game's own sound plays in its place.")
+                self.notices.append(Message("audio.own_sound_instead", error=error))
         return read_flac(assets.sounds().get(name) or assets.sounds()[_STAND_IN])
 
     def _opening_of(self, song: Path) -> Clip:

@@ -14,6 +14,7 @@ from voice_game.audio.samples import Clip, Samples, decibels
 from voice_game.durable import write_durably
 from voice_game.errors import GameError
 from voice_game.log import logged
+from voice_game.messages import Message, reason_of
 
 FORMATS = ("wav", "flac", "mp3", "ogg", "m4a")
 
@@ -53,15 +54,9 @@ def stream_sound(path: Path) -> Iterator[Clip]:
         except (av.FFmpegError, OSError) as error:  # A damaged header can ask for a bad seek.
             failure = error
     if empty:
-        raise GameError(
-            f"{path} holds no sound that can be read; "
-            "save it again as a WAV, FLAC, MP3, Ogg or M4A recording."
-        ) from failure
+        raise GameError(Message("audio.no_sound", path=path)) from failure
     if failure:
-        raise GameError(
-            f"{path} cannot be read to its end, since it is damaged or is several recordings "
-            "joined together; save it again as one recording, with a sound editor."
-        ) from failure
+        raise GameError(Message("audio.cut_short", path=path)) from failure
 
 
 def joined(clips: Iterable[Clip]) -> Clip:
@@ -84,7 +79,7 @@ def decode_flac(file: BinaryIO, path: Path, *, longest: float) -> Clip:
     """`path` only names it in an error."""
     import soundfile
 
-    damaged = GameError(f"{path} is damaged; restore it from a copy.")
+    damaged = GameError(Message("audio.damaged", path=path))
     try:
         with soundfile.SoundFile(_Nameless(file)) as sound:
             clips = list(_within(longest, _clips(_soundfile_blocks(sound), path), path))
@@ -99,7 +94,7 @@ def encode(clip: Clip, format: str, *, bit_rate: int = 128_000) -> bytes:
     """`format` is one of FORMATS. MP3 and M4A are 44.1 kHz at a constant `bit_rate`."""
     format = format.lower().lstrip(".")
     if format not in FORMATS:
-        raise GameError(f"Sound cannot be saved as “{format}”; use one of {', '.join(FORMATS)}.")
+        raise GameError(Message("audio.unknown_format", format=format, formats=list(FORMATS)))
     clip = Clip(np.clip(np.nan_to_num(clip.samples), -1, 1).astype(np.float32), clip.rate)
     if format in _AV_CODECS:
         return _av_encoded(clip, format, bit_rate)
@@ -111,9 +106,7 @@ def write_sound(path: Path, clip: Clip) -> None:
     try:
         write_durably(path, data)
     except OSError as error:
-        raise GameError(
-            f"{path} cannot be written ({error.strerror}); free some space or choose another place."
-        ) from error
+        raise GameError(Message("audio.unwritable", path=path, reason=reason_of(error))) from error
 
 
 @contextmanager
@@ -123,14 +116,14 @@ def _reading(path: Path) -> Iterator[BinaryIO]:
             yield file
     except OSError as error:
         raise GameError(
-            f"{path} cannot be read ({error.strerror}); check its name and permissions."
+            Message("general.unreadable", path=path, reason=reason_of(error))
         ) from error
 
 
 def _clips(blocks: _Blocks, path: Path) -> Iterator[Clip]:
     for block, rate in blocks:
         if rate not in _RATES:
-            raise GameError(f"{path} claims a rate of {rate} Hz; save it again at 44,100 Hz.")
+            raise GameError(Message("audio.odd_rate", path=path, rate=rate))
         if len(block):
             yield Clip(_mono(np.nan_to_num(block, posinf=0, neginf=0)), rate)
 
@@ -140,7 +133,7 @@ def _within(longest: float, clips: Iterable[Clip], path: Path) -> Iterator[Clip]
     for clip in clips:
         seconds += clip.seconds
         if seconds > longest + 1e-6:
-            raise GameError(f"{path} lasts more than {longest:g} seconds; use a shorter sound.")
+            raise GameError(Message("audio.too_long", path=path, longest=longest))
         yield clip
 
 

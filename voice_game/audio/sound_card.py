@@ -17,6 +17,7 @@ from voice_game.audio.device import BLOCK_SECONDS, Block, Playback
 from voice_game.audio.samples import Samples, silence
 from voice_game.errors import GameError
 from voice_game.log import logged
+from voice_game.messages import Message, sentences
 
 # With 20 ms blocks 0.04 is the least. The speaker has a block more, for a late callback.
 _LATENCIES = {"input": 0.04, "output": 0.06}
@@ -40,7 +41,7 @@ class SoundCard:
         self.playback = Playback()
         self.speaker_rate = self.microphone_rate = _USUAL_RATE
         self.microphone_lost = self.speaker_lost = False
-        self.problem = ""  # Why a half is missing, for the adult.
+        self.problem = sentences()  # Why a half is missing, for the adult.
         self._names = {"input": microphone, "output": speaker}
         self._wanted: tuple[str, ...] = ("output", "input")
         self._streams: dict[str, Any] = {}
@@ -147,8 +148,9 @@ class SoundCard:
         try:
             import sounddevice
         except Exception as error:  # OSError without PortAudio, or PortAudio's own at its start.
-            cure = "install libportaudio2" if sys.platform == "linux" else "restart the computer"
-            self.problem = f"Sound is not available ({error}); {cure}."
+            on_linux = sys.platform == "linux"
+            cure = Message("audio.install_portaudio" if on_linux else "audio.restart")
+            self.problem = Message("audio.unavailable", error=error, cure=cure)
             return None
         return sounddevice
 
@@ -160,7 +162,8 @@ class SoundCard:
             try:
                 self._open_stream(kind)
             except self._library.PortAudioError as error:
-                self.problem = f"The sound {kind} cannot be opened ({error.args[0]})."
+                half = Message("audio.input" if kind == "input" else "audio.output")
+                self.problem = Message("audio.cannot_open", half=half, cause=error.args[0])
             except GameError as error:
                 missing = error
         self._last_heard = self._last_played = time.monotonic()
@@ -204,10 +207,12 @@ class SoundCard:
         matching = [each for each in devices if wanted.casefold() in each["name"].casefold()]
         if not matching:
             role = "microphone" if kind == "input" else "speaker"
-            present = ", ".join(dict.fromkeys(each["name"] for each in devices)) or "none"
+            device = Message("general.microphone" if kind == "input" else "general.speaker")
+            present = list(dict.fromkeys(each["name"] for each in devices)) or Message("audio.none")
             raise GameError(
-                f"There is no {role} called “{wanted}” (found: {present}); "
-                f"plug it in, or change it with `voice-game settings {role} NAME`."
+                Message(
+                    "audio.no_such_device", device=device, wanted=wanted, present=present, role=role
+                )
             )
         # Windows lists a device once for each host API. The first is the default, and the last is
         # kernel streaming, which has the shortest names and locks other programs out.

@@ -17,6 +17,7 @@ from voice_game.family.settings import Settings
 from voice_game.games.catalogue import GAMES
 from voice_game.host.inputs import Inputs
 from voice_game.languages.language import Language
+from voice_game.messages import Message
 from voice_game.output import tell_adult
 from voice_game.provision import registry
 from voice_game.speaking.narrator import Narrator, Utterance
@@ -63,9 +64,7 @@ def run_demo(
     household: Household, game: str | None, seed: int | None, trace: Path | None, out: Path | None
 ) -> None:
     if out and (out.suffix.lower().lstrip(".") not in FORMATS or not out.parent.is_dir()):
-        raise GameError(
-            f"The demonstration cannot go to {out}; give a .wav in a folder that exists."
-        )
+        raise GameError(Message("cli.demo_out", out=out))
     game = game or next(iter(GAMES))
     out = out or household.home / "demo.wav"
     # The synthetic players answer by voice, whatever the family's children do.
@@ -86,5 +85,5 @@ def run_demo(
         )
     write_sound(out, room.recording())
     if reason not in ("finished", "interrupted"):
-        raise GameError("The synthetic players were not heard to the end; run `voice-game doctor`.")
-    tell_adult(f"The whole evening, {room.now() / 60:.1f} minutes of it, is in {out}")
+        raise GameError(Message("cli.demo_unheard"))
+    tell_adult(Message("cli.demo_saved", minutes=room.now() / 60, out=out))

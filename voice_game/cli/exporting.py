@@ -11,7 +11,8 @@ from voice_game.app.exporting import export_to
 from voice_game.app.household import household_for
 from voice_game.cli.shelf import open_shelf
 from voice_game.errors import GameError
-from voice_game.output import printable_line
+from voice_game.messages import Message, worded
+from voice_game.output import show
 from voice_game.sharing.export import FOLDER, SUFFIXES, ExportOrder
 
 
@@ -24,16 +25,14 @@ def export(arguments: Namespace) -> None:
     if kind != "zip":
         household_for().tell_notices()
     with open_shelf() as shelf, Progress(console=console, disable=hidden, transient=True) as bar:
-        task = bar.add_task("Exporting", total=1)
+        task = bar.add_task(worded(Message("cli.exporting")), total=1)
         remarks = export_to(
             shelf, order, out, lambda done: bar.update(task, completed=done), arguments.force
         )
     if shelf.losses:
-        raise GameError(
-            f"{out} is incomplete: it holds everything but what is named above; "
-            "put that right, then export again with --force."
-        )
-    print(*map(printable_line, (f"Saved {out}", *remarks)), sep="\n")
+        raise GameError(Message("cli.export_incomplete", out=out))
+    for sentence in (Message("cli.exported", out=out), *remarks):
+        show(sentence)
 
 
 def _kind_of(out: str) -> str:
@@ -42,8 +41,5 @@ def _kind_of(out: str) -> str:
         return FOLDER
     if suffix not in SUFFIXES:
         endings = ", ".join(f".{each}" for each in SUFFIXES)
-        raise GameError(
-            f"That cannot be saved as {Path(out).name}; end the name in {endings}, "
-            "or in / for a story box's folder."
-        )
+        raise GameError(Message("cli.export_ending", out=Path(out).name, endings=endings))
     return suffix

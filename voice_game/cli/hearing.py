@@ -19,7 +19,8 @@ from voice_game.hearing.ears import Ears
 from voice_game.hearing.endpointing.parameters import ENDPOINTING
 from voice_game.hearing.scorers.own_words import Example
 from voice_game.languages.language import Language
-from voice_game.output import printable_line, tell_adult
+from voice_game.messages import Message
+from voice_game.output import tell_adult
 from voice_game.provision.installed import is_any_installed
 
 _MOST_CHOICES, _LONGEST_CHOICE, _MOST_RECORDINGS = 50, 60, 20
@@ -29,7 +30,7 @@ def hear(arguments: Namespace) -> None:
     choices = None if arguments.choices is None else _choices(arguments.choices)
     for name in arguments.files:
         if not Path(name).is_file():
-            raise GameError(f"There is no file {name}; check its name.")
+            raise GameError(Message("cli.no_file", name=name))
     recordings = _recordings_in(arguments.examples, choices) if arguments.examples else {}
     household = household_for(arguments, plays_voices=False)
     household.tell_notices()
@@ -76,9 +77,9 @@ def read_for_hearing(path: Path) -> Samples:
 
 def _recordings_in(folder: Path, choices: Phrases | None) -> dict[str, list[Path]]:
     if choices is None:
-        raise GameError("--examples needs --choices; give the offered words too.")
+        raise GameError(Message("cli.examples_need_choices"))
     if not folder.is_dir():
-        raise GameError(f"There is no folder {folder}; --examples takes one with a folder a word.")
+        raise GameError(Message("cli.no_examples_folder", folder=folder))
     by_word = {folded(each.name): each for each in folder.iterdir() if each.is_dir()}
     recordings = {
         word: sorted(path for path in by_word[folded(word)].glob("[!.]*") if path.is_file())
@@ -86,7 +87,7 @@ def _recordings_in(folder: Path, choices: Phrases | None) -> dict[str, list[Path
         if folded(word) in by_word
     }
     if any(len(paths) > _MOST_RECORDINGS for paths in recordings.values()):
-        raise GameError(f"A word in {folder} has over {_MOST_RECORDINGS} examples; take some out.")
+        raise GameError(Message("cli.too_many_examples", folder=folder, most=_MOST_RECORDINGS))
     return recordings
 
 
@@ -96,7 +97,7 @@ def examples_from(ears: Ears, language: Language, word: str, paths: list[Path]) 
     for path in paths:
         turns = list(turns_in(ears, one_word, read_for_hearing(path)))
         if not turns:
-            tell_adult(printable_line(f"No voice was found in {path}, so it is left out."))
+            tell_adult(Message("cli.no_voice_in_example", path=path), one_line=True)
         elif all(verdict.certainty != "sure" for verdict, _ in turns):
             examples.append(ears.example(max((speech for _, speech in turns), key=len)).result())
     return examples
@@ -105,8 +106,5 @@ def examples_from(ears: Ears, language: Language, word: str, paths: list[Path]) 
 def _choices(text: str) -> dict[str, tuple[str, ...]]:
     words = [word.strip() for word in text.split(",") if word.strip()]
     if not 0 < len(words) <= _MOST_CHOICES or max(map(len, words)) > _LONGEST_CHOICE:
-        raise GameError(
-            f"--choices takes 1 to {_MOST_CHOICES} words of up to {_LONGEST_CHOICE} characters, "
-            "separated by commas, such as yes,no."
-        )
+        raise GameError(Message("cli.choices", most=_MOST_CHOICES, longest=_LONGEST_CHOICE))
     return {word: (unicodedata.normalize("NFC", word),) for word in words}

@@ -10,6 +10,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from voice_game.events import EventReader, Notice
 from voice_game.host.inputs import Inputs, Press
 from voice_game.log import logged
+from voice_game.messages import Message
 from voice_game.stories.shelf import LONGEST_CAPTION
 
 _NEXT_KEYS = (" ", "\t", "\x1b[C", "\x1b[B", "\x1bOC", "\x1bOB", "\xe0M", "\xe0P", "\0M", "\0P")
@@ -108,7 +109,7 @@ def _read_lines(inputs: Inputs, emit: EventReader, end_stops: bool) -> None:
             text = line.rstrip("\n")
             inputs.put(Press("line", text[:LONGEST_CAPTION]))
             if len(text) > LONGEST_CAPTION:
-                emit(Notice(f"A line was cut after {LONGEST_CAPTION} characters; type less."))
+                emit(Notice(Message("cli.line_cut", most=LONGEST_CAPTION)))
                 while line and not line.endswith("\n"):
                     line = stream.readline(LONGEST_CAPTION)
             inputs.await_room()

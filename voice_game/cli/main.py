@@ -16,7 +16,7 @@ from voice_game.family.adults_language import family_language
 from voice_game.family.store_python import gather_earlier_homes
 from voice_game.languages.system import language_flag
 from voice_game.log import described, start_log
-from voice_game.messages import follow_language
+from voice_game.messages import Message, follow_language
 from voice_game.output import tell_adult
 from voice_game.scratch import erase_abandoned_scratch
 
@@ -51,9 +51,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         logging.getLogger(__name__).error("Unexpected: %s", described(error))
         if os.environ.get("VOICE_GAME_DEBUG"):
             raise
-        tell_adult(
-            f"Something unexpected went wrong ({type(error).__name__}: {error}); "
-            "run `voice-game doctor`, or set VOICE_GAME_DEBUG=1 to see where."
-        )
+        tell_adult(Message("cli.unexpected", kind=type(error).__name__, error=error))
         return 1
     return 0

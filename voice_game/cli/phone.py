@@ -15,6 +15,7 @@ from voice_game.errors import GameError
 from voice_game.events import EveningEnded, Event, Notice, PairingOffered, PhonePaired
 from voice_game.host.inputs import Inputs
 from voice_game.log import logged
+from voice_game.messages import worded
 from voice_game.phone.paired import PairedPhones
 from voice_game.phone.pairing_app import described_phone
 
@@ -58,7 +59,7 @@ def _announced(
 ) -> Iterator[PhoneService]:
     words = household.language.section("phone")
 
-    def show(event: Event) -> None:
+    def announce(event: Event) -> None:
         with logged("A message could not be shown", OSError):
             if isinstance(event, PairingOffered):
                 if sys.stdout.isatty() and not household.settings.plain:
@@ -68,12 +69,12 @@ def _announced(
             elif isinstance(event, PhonePaired):
                 print(words["paired"], flush=True)
             elif isinstance(event, Notice):
-                print(event.text, flush=True)
+                print(worded(event.text), flush=True)
 
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.default_int_handler)
-    with serving_phone(household, arguments.phone, inputs, show, arguments.trace) as phone:
+    with serving_phone(household, arguments.phone, inputs, announce, arguments.trace) as phone:
         yield phone
 
 

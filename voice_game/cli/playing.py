@@ -23,12 +23,14 @@ from voice_game.conversation.profile import Profile
 from voice_game.conversation.steps import EndReason, SwitchLanguage
 from voice_game.errors import GameError
 from voice_game.events import Event, EventReader, Notice, PageServed
+from voice_game.family.adults_language import family_language
 from voice_game.family.game_lock import only_game_in
 from voice_game.family.own_words import OwnWords
 from voice_game.family.restoring.progress import take_in_waiting_progress
 from voice_game.games.catalogue import GAMES
 from voice_game.host.inputs import Inputs
 from voice_game.host.suspend_watcher import SuspendWatcher
+from voice_game.messages import Message, follow_language
 from voice_game.output import tell_adult
 from voice_game.provision.installing import is_set_up
 from voice_game.stories.shelf import Shelf
@@ -38,7 +40,7 @@ def play(arguments: Namespace) -> None:
     game, players = arguments.game or "", arguments.players
     most = GAMES[game].most_players if game else max(g.most_players for g in GAMES.values())
     if players is not None and not 1 <= players <= most:
-        raise GameError(f"{players} cannot play this game; give --players from 1 to {most}.")
+        raise GameError(Message("cli.players", players=players, most=most))
     household = household_for(arguments)
     plan = Plan(game, players, arguments.seed, arguments.trace)
     with only_game_in(household.home), _with_restored_progress(household.home):
@@ -56,9 +58,7 @@ def play(arguments: Namespace) -> None:
                 return
     from voice_game.cli.demo import run_demo
 
-    tell_adult(
-        "There is no sound device here, so this is a demonstration; see `voice-game doctor`."
-    )
+    tell_adult(Message("cli.demo_instead"))
     run_demo(household, None, arguments.seed, arguments.trace, None)
 
 
@@ -69,7 +69,7 @@ def give_lesson(arguments: Namespace, child: Profile) -> None:
         _finish_set_up(household)
         with _sound_card(household) as card:
             if not (card.has_microphone and card.has_speaker):
-                raise GameError("This needs a microphone and a speaker; see `voice-game doctor`.")
+                raise GameError(Message("cli.needs_both_devices"))
             OwnWords(household.home).agree(child.name)
             render_if_unprepared(household, plan, partial(_closed_meanwhile, card))
             _run(household, card, plan, arguments)
@@ -84,10 +84,7 @@ def replay(arguments: Namespace) -> None:
         return
     with _sound_card(household) as card:
         if not card.has_speaker:
-            raise GameError(
-                "There is no speaker to play the story on; connect one, "
-                f"or run `voice-game export {story.id} --out story.mp3`."
-            )
+            raise GameError(Message("cli.no_speaker_for_story", story=story.id))
         _run(household, card, plan, arguments)
 
 
@@ -163,10 +160,9 @@ def _play_on(
     with ExitStack() as stack:
         terminal = stack.enter_context(closing(Terminal(household.language, plain=settings.plain)))
         if not device.has_microphone and not plan.replay:
-            how = "a word or a number, then Enter"
-            terminal(Notice(f"There is no microphone, so answer on the keyboard: {how}."))
+            terminal(Notice(Message("cli.no_microphone")))
         if not device.has_speaker:
-            terminal(Notice("There is no speaker, so the narrator's lines are only shown."))
+            terminal(Notice(Message("cli.no_speaker")))
         end_stops = not device.has_microphone and not table and not plan.replay
         stack.enter_context(reading_keyboard(inputs, terminal, typing=typing, end_stops=end_stops))
         watcher = stack.enter_context(
@@ -177,6 +173,7 @@ def _play_on(
         evening = partial(_evening, device, plan, inputs, everyone, watcher, adapt)
         while isinstance(outcome := evening(household), SwitchLanguage):
             household = household_for(Namespace(**vars(arguments) | {"language": outcome.code}))
+            follow_language(partial(family_language, outcome.code))
             adapt(household)
 
 

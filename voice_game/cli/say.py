@@ -12,12 +12,13 @@ from voice_game.audio.samples import Clip
 from voice_game.audio.sound_card import SoundCard
 from voice_game.cli.native_output import native_messages_hidden
 from voice_game.errors import GameError
+from voice_game.messages import Message
 
 
 def say(arguments: Namespace) -> None:
     out, text = arguments.out, " ".join(arguments.text)
     if out and (out.suffix.lower().lstrip(".") not in FORMATS or not out.parent.is_dir()):
-        raise GameError(f"The speech cannot go to {out}; give a .wav in a folder that exists.")
+        raise GameError(Message("cli.say_out", out=out))
     sayable(text)  # Refused before any download.
     household = household_for(arguments, plays_voices=False)
     household.tell_notices()
@@ -25,7 +26,7 @@ def say(arguments: Namespace) -> None:
     if out:
         write_sound(out, spoken(household, text))
         return
-    play_aloud(household, lambda: spoken(household, text), ", or add --out FILE.wav")
+    play_aloud(household, lambda: spoken(household, text), Message("cli.or_add_out"))
 
 
 def play_aloud(household: Household, sound: Callable[[], Clip], other_cure: str = "") -> None:
@@ -36,11 +37,11 @@ def play_aloud(household: Household, sound: Callable[[], Clip], other_cure: str 
     ):
         card.close_microphone()
         if not card.has_speaker:
-            raise GameError(f"There is no speaker to say it on; connect one{other_cure}.")
+            raise GameError(Message("cli.no_speaker_to_say", other_cure=other_cure))
         clip = sound()
         card.playback.add(clip.at(card.speaker_rate) * settings.volume)
         deadline = time.monotonic() + clip.seconds + 5
         while card.playback.busy and time.monotonic() < deadline:
             card.read()
         if card.playback.busy:
-            raise GameError(f"The speaker stopped; plug it in again{other_cure}.")
+            raise GameError(Message("cli.speaker_stopped", other_cure=other_cure))

@@ -17,7 +17,8 @@ from voice_game.family.settings import (
     describe,
     load_settings,
 )
-from voice_game.output import printable, tell_adult
+from voice_game.messages import Message
+from voice_game.output import printable, show, tell_adult
 from voice_game.speaking.names import needs_said_as
 
 
@@ -26,10 +27,11 @@ def settings(arguments: Namespace) -> None:
     if arguments.remove:
         _remove(home, child)
     elif key is None:
-        print(f"Settings are in {home / FILE}\n")
+        show(Message("cli.settings_at", path=home / FILE))
+        print()
         _print(describe(load_settings(home)))
     elif value is None:
-        raise GameError(f'Give a value for {key}, or "" to go back to the default.')
+        raise GameError(Message("cli.no_value", key=key))
     elif as_key(key) == "name":
         _ask_how_to_say(home, _rename(home, child, value))
     else:
@@ -52,20 +54,20 @@ def _remove(home: Path, child: str | None) -> None:
     from voice_game.family.children import remove_child  # It loads the sound libraries.
 
     if child is None:
-        raise GameError("Say whom to remove: --child NAME --remove.")
+        raise GameError(Message("cli.whom_to_remove"))
     remove_child(home, child)
-    print(printable(f"{child} was removed."))
+    show(Message("cli.child_removed", child=child))
 
 
 def _rename(home: Path, child: str | None, new_name: str) -> str:
     from voice_game.family.children import known_child, rename_child
 
     if child is None:
-        raise GameError("Say whom to rename: settings name NEW --child OLD.")
+        raise GameError(Message("cli.whom_to_rename"))
     new_name = rename_child(home, child, new_name)
-    print(printable(f"{child} is now called {new_name}."))
+    show(Message("cli.child_renamed", child=child, new_name=new_name))
     if (renamed := known_child(home, new_name)) and renamed.said_as:
-        tell_adult(f"The narrator still says “{renamed.said_as}”; `said_as` changes that.")
+        tell_adult(Message("cli.still_said_as", said_as=renamed.said_as))
     return new_name
 
 
@@ -74,16 +76,13 @@ def _ask_how_to_say(home: Path, name: str) -> None:
     children = usable_settings(home).settings.children
     if not needs_said_as(name) or any(each.said_as for each in children if each.name == name):
         return
-    trouble = f"The narrator cannot read “{name}” well."
+    trouble = Message("cli.name_unreadable", name=name)
     if sys.stdin and sys.stdin.isatty():
-        tell_adult(f"{trouble} Spell it as it sounds, or press Enter to leave it for now:")
+        tell_adult(Message("cli.spell_now", trouble=trouble))
         if said := sys.stdin.readline().strip():
             change_setting(home, "said_as", said, name)
             return
-    tell_adult(
-        f"{trouble} To spell it as it sounds, run `voice-game settings said_as SPELLING --child "
-        "NAME`. Until then it is said in Latin letters, or else their animal is."
-    )
+    tell_adult(Message("cli.spell_later", trouble=trouble))
 
 
 def _print(fields: Iterable[Field]) -> None:
@@ -92,5 +91,5 @@ def _print(fields: Iterable[Field]) -> None:
         if field.child != owner:
             gap, owner = "" if owner == "" else "\n", field.child
             print(printable(gap + ("[game]" if owner is None else f"[child {owner}]")))
-        note = "the family's; " if field.inherited else ""
-        print(printable(f"{f'{field.key} = {field.value}':32} # {note}{field.allowed}"))
+        row = "cli.inherited_setting" if field.inherited else "cli.setting"
+        show(Message(row, setting=f"{field.key} = {field.value}".ljust(32), allowed=field.allowed))

@@ -8,7 +8,8 @@ from voice_game.app.household import household_for
 from voice_game.app.render_ahead import EXTENTS, render_ahead
 from voice_game.cli.launching import offer_launcher
 from voice_game.errors import GameError
-from voice_game.output import tell_adult
+from voice_game.messages import Message
+from voice_game.output import show, tell_adult
 from voice_game.provision import registry, speed
 from voice_game.provision.catalogue import catalogue
 
@@ -16,9 +17,9 @@ from voice_game.provision.catalogue import catalogue
 def setup(arguments: Namespace) -> None:
     known, source = catalogue(), arguments.source
     if unknown := [name for name in arguments.model if name not in known]:
-        raise GameError(f"There is no model {unknown[0]}; choose one of {', '.join(known)}.")
+        raise GameError(Message("cli.no_such_model", unknown=unknown[0], known=list(known)))
     if source and not source.is_dir():
-        raise GameError(f"{source} is not a folder; give the one that holds the model files.")
+        raise GameError(Message("cli.not_a_folder", source=source))
     household, models = household_for(arguments, plays_voices=False), folders.models()
     household.tell_notices()
     asked = [known[name] for name in arguments.model]
@@ -30,12 +31,12 @@ def setup(arguments: Namespace) -> None:
     for other in household.in_every_language[1:]:
         other.engines.install(other.engines.wanted_models(), source)
     if missing := [model.name for model in asked if not (models / model.name).is_dir()]:
-        raise GameError(f"{missing[0]} was not installed; see the reason above.")
+        raise GameError(Message("cli.not_installed", missing=missing[0]))
     with closing(household.engines.ears()) as ears:
         ears.warm_up().result()
         for notice in ears.notices:
             tell_adult(notice)
     if arguments.ahead in EXTENTS:
         render_ahead(household, EXTENTS[arguments.ahead])
-    print(f"Ready to play, with no network. The models are in {models}")
+    show(Message("cli.ready", models=models))
     offer_launcher(household.language)

@@ -7,13 +7,12 @@ from contextlib import contextmanager
 
 from voice_game import folders
 from voice_game.errors import GameError
-from voice_game.output import confirmed, printable_line, tell_adult
+from voice_game.messages import Message, adults_language, worded
+from voice_game.output import confirmed, printable_line, show, tell_adult
 from voice_game.stories.names import TITLE
 from voice_game.stories.set_aside import SetAside
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Sentence, Story
-
-_GUESSED = "{words} (a guess)"
 
 
 @contextmanager
@@ -23,7 +22,7 @@ def open_shelf() -> Iterator[Shelf]:
         yield shelf
     finally:
         for notice in shelf.notices:
-            tell_adult(printable_line(notice))
+            tell_adult(notice, one_line=True)
 
 
 def stories(arguments: Namespace) -> None:
@@ -32,22 +31,33 @@ def stories(arguments: Namespace) -> None:
         if arguments.json:
             print(json.dumps([_summary(story) for story in found]))
         elif not found:
-            print("There are no stories yet. Play a game to tell one.")
+            show(Message("cli.no_stories"))
         else:
-            print("\n".join(map(_line, found)))
+            code = adults_language()
+            print("\n".join(printable_line(worded(_line(story), code)) for story in found))
             if arguments.story:
                 _print_story(shelf, found[0])
     entries = SetAside(folders.home()).entries(found[0].id if arguments.story else "")
     if entries and not arguments.json:
-        print("Set aside, and in no story. `voice-game set-aside hear|put-back|delete ID`:")
-        print("\n".join(map(set_aside_line, entries)))
+        show(Message("cli.set_aside"))
+        for entry in entries:
+            show(set_aside_line(entry))
 
 
-def set_aside_line(entry: Story) -> str:
+def set_aside_line(entry: Story) -> Message:
     said = entry.sentences[0]
-    guess = _GUESSED.format(words=said.caption) if said.caption else ""
-    words = f"{said.typed_answer} {guess}".strip() or "(no caption)"
-    return printable_line(f"  {entry.id}  {said.teller_name}, {said.tile_name}: {words}")
+    words = [said.typed_answer, said.caption and _marked(said.caption, True)]
+    return _told(f"{entry.id} ", said, words if any(words) else [Message("cli.no_caption")])
+
+
+def _told(label: str, sentence: Sentence, words: list[str]) -> Message:
+    said = Message("general.sentences", parts=[each for each in words if each])
+    teller, tile = sentence.teller_name, sentence.tile_name
+    return Message("cli.told", label=label, teller=teller, tile=tile, words=said)
+
+
+def _marked(words: str, is_guess: bool) -> str:
+    return Message("cli.guessed", words=words) if is_guess else words
 
 
 def _print_story(shelf: Shelf, story: Story) -> None:
@@ -61,10 +71,9 @@ def _print_story(shelf: Shelf, story: Story) -> None:
     for sentence, part in zip(story.sentences, parts, strict=True):
         _print_narration(part.narration)
         lead = part.narrator if sentence.text or sentence.short else ""
-        caption = _GUESSED.format(words=sentence.caption) if sentence.is_guess else sentence.caption
-        caption = caption or ("(no caption)" if sentence.file or not lead else "")
-        told = f"{sentence.teller_name}, {sentence.tile_name}: {f'{lead} {caption}'.strip()}"
-        print(printable_line(f"  {sentence.index + 1}. {told}"))
+        caption = _marked(sentence.caption, sentence.is_guess)
+        caption = caption or (Message("cli.no_caption") if sentence.file or not lead else "")
+        show(_told(f"{sentence.index + 1}.", sentence, [lead.strip(), caption]))
         _print_emptied(sentence)
     _print_narration(ending.narration)
     _print_narration(" ".join(Wording(language).peek(line).text for line in closing_lines(story)))
@@ -78,10 +87,7 @@ def _print_narration(text: str) -> None:
 def correct(arguments: Namespace) -> None:
     changes = {arguments.title, arguments.caption, arguments.play_title, arguments.friend}
     if (arguments.sentence is None) != (arguments.caption is None) or changes == {None}:
-        raise GameError(
-            "Say what to correct: --title TITLE, --play-title yes or no, --friend NAME, "
-            "or --sentence N with --caption TEXT."
-        )
+        raise GameError(Message("cli.what_to_correct"))
     with open_shelf() as shelf:
         story = shelf.get(arguments.story)
         if arguments.play_title:
@@ -92,15 +98,14 @@ def correct(arguments: Namespace) -> None:
             shelf.name_friend(story.id, arguments.friend)
         if arguments.title is not None:
             shelf.retitle(story.id, arguments.title)
-        print(_line(story := shelf.get(story.id)))
+        show(_line(story := shelf.get(story.id)))
     if arguments.caption is not None and (sentence := story.sentence(arguments.sentence - 1)):
         _print_emptied(sentence)
 
 
 def _print_emptied(sentence: Sentence) -> None:
     if sentence.emptied_text:
-        undo = "`correct` puts it back, and `delete` erases it"
-        print(printable_line(f"     Before it was emptied: “{sentence.emptied_text}” ({undo})"))
+        show(Message("cli.before_emptied", text=sentence.emptied_text))
 
 
 def delete(arguments: Namespace) -> None:
@@ -109,20 +114,25 @@ def delete(arguments: Namespace) -> None:
     with open_shelf() as shelf:
         story, number = shelf.get(arguments.story), arguments.sentence
         if number is not None and story.sentence(number - 1) is None:
-            raise GameError(f"It has no sentence {number}; see `voice-game stories {story.id}`.")
-        part = "" if number is None else f"sentence {number} of "
-        part = "the recorded title of " if arguments.title else part
-        part = "the friend who was named in " if arguments.friend else part
-        what = printable_line(f"{part}“{story.marked_title(_GUESSED)}”")
-        if not arguments.yes and not confirmed(f"Delete {what} for good? Type yes: "):
-            raise GameError("Nothing was deleted; type yes when asked, or add --yes.")
+            raise GameError(Message("cli.no_such_sentence", number=number, story=story.id))
+        what = title = Message(
+            "general.quoted", text=_marked(printable_line(story.title), story.title_is_guess)
+        )
+        if arguments.title:
+            what = Message("cli.title_of", title=title)
+        elif arguments.friend:
+            what = Message("cli.friend_of", title=title)
+        elif number is not None:
+            what = Message("cli.sentence_of", number=number, title=title)
+        if not arguments.yes and not confirmed(Message("cli.confirm_deletion", what=what)):
+            raise GameError(Message("cli.nothing_deleted"))
         if arguments.title:
             delete_for_good(folders.home(), shelf, story.id, TITLE)
         elif arguments.friend:
             delete_for_good(folders.home(), shelf, story.id, "friend")
         else:
             delete_for_good(folders.home(), shelf, story.id, None if number is None else number - 1)
-    print(f"Deleted {what}.")
+    show(Message("cli.deleted", what=what))
 
 
 def import_stories(arguments: Namespace) -> None:
@@ -132,13 +142,17 @@ def import_stories(arguments: Namespace) -> None:
     with open_shelf() as shelf:
         report = import_archive(shelf, arguments.file)
     for notice in (*report.notices, *report.losses):
-        tell_adult(printable_line(notice))
-    print(f"Stories added: {len(report.added)}. Already there: {len(report.already_there)}.")
-    for what, added in (("Children", report.children), ("Tiles and messages", report.tiles)):
+        tell_adult(notice, one_line=True)
+    show(
+        Message(
+            "cli.stories_added", added=len(report.added), already_there=len(report.already_there)
+        )
+    )
+    for what, added in (("cli.children_added", report.children), ("cli.tiles_added", report.tiles)):
         if added:
-            print(printable_line(f"{what} added: {', '.join(added)}."))
+            show(Message(what, names=added))
     if report.losses:
-        raise GameError("The restore is incomplete: all came back but what is named above.")
+        raise GameError(Message("cli.restore_incomplete"))
     discard_if_rescued(folders.home(), arguments.file)
 
 
@@ -148,12 +162,20 @@ def _summary(story: Story) -> dict[str, object]:
     return {**shown, **guess, "created": story.created, "sentences": len(story.sentences)}
 
 
-def _line(story: Story) -> str:
-    count = len(story.sentences)
-    notes = [f"{count} sentence{'s' * (count != 1)}"]
-    notes += ["unfinished"] * (not story.complete) + ["demo"] * story.demo
-    notes += ["recorded title not played"] * (bool(story.title_file) and not story.title_plays)
+def _line(story: Story) -> Message:
+    notes = [Message("cli.sentences", count=len(story.sentences))]
+    if not story.complete:
+        notes.append(Message("cli.unfinished"))
+    if story.demo:
+        notes.append(Message("cli.demo"))
+    if story.title_file and not story.title_plays:
+        notes.append(Message("cli.title_not_played"))
     if (sentence := story.with_a_friend) and (friend := sentence.friend_as_answer()):
-        name = _GUESSED.format(words=friend.caption) if friend.is_guess else friend.caption
-        notes.append(f"{sentence.teller_name}'s friend {name}".strip())
-    return printable_line(f"{story.id}  {story.marked_title(_GUESSED)} ({', '.join(notes)})")
+        teller, name = sentence.teller_name, _marked(friend.caption, friend.is_guess)
+        notes.append(
+            Message("cli.friend", teller=teller, name=name)
+            if name
+            else Message("cli.friend_unnamed", teller=teller)
+        )
+    title = _marked(story.title, story.title_is_guess)
+    return Message("cli.story_row", story=story.id, title=title, notes=notes)

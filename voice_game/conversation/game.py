@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from voice_game.conversation.steps import Flow
+from voice_game.messages import Message
 
 if TYPE_CHECKING:
     from voice_game.conversation.context import TurnContext
@@ -16,7 +17,7 @@ class GameOption:
 
     key: str
     values: tuple[str, ...]  # The default first.
-    help: str
+    help: Message
     per_child: bool = False
 
 

@@ -29,9 +29,10 @@ from voice_game.family.uploads import (
 )
 from voice_game.family.uploads import RefusalError as RefusalError
 from voice_game.log import logged
+from voice_game.messages import Message, worded
 
 COPIES = "added"  # The folder of the files that we made, and so may delete.
-BLANK_TILES = "# Your own tiles, sounds and good-night messages for voice-game."
+BLANK_TILES = Message("family.tiles_heading")
 
 
 def add_tile(
@@ -136,7 +137,9 @@ def _editing(home: Path) -> Iterator[tuple[IniFile, Callable[[str, KeptFile], st
         return f"{COPIES}/{written[-1].name}"
 
     try:
-        with editing(folder, own_tiles.FILE, BLANK_TILES, COMMENT_MARKS, lenient=True) as ini:
+        with editing(
+            folder, own_tiles.FILE, worded(BLANK_TILES), COMMENT_MARKS, lenient=True
+        ) as ini:
             copies = _copies_named_in(ini)
             yield ini, copy
     except GameError:

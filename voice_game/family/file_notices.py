@@ -9,13 +9,14 @@ from voice_game.family.near_misses import near_misses
 from voice_game.family.own_language import language_mistakes
 from voice_game.family.own_tiles import read_own_things
 from voice_game.family.safe_settings import keep_as_read, usable_settings
+from voice_game.messages import Message
 
 # To keep the settings as they are read, to leave lines out, or to choose a tile's file again.
 Remedy = Literal["settings", "lines", "file"]
 
 
 class FileNotice(NamedTuple):
-    sentence: str
+    sentence: Message
     remedy: Remedy | None = None
 
 
@@ -23,7 +24,7 @@ def file_notices(home: Path) -> list[FileNotice]:
     try:
         notices = [FileNotice(sentence, "settings") for sentence in usable_settings(home).notices]
     except GameError as error:
-        notices = [FileNotice(str(error))]
+        notices = [FileNotice(error.message)]
     things = read_own_things(home)
     notices += [FileNotice(s, "file") for t in things.tiles.values() for s in t.unusable.values()]
     notices += [FileNotice(m.sentence, "lines" if m.lines else None) for m in things.mistakes]

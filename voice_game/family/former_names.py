@@ -12,6 +12,7 @@ from voice_game.durable import write_durably
 from voice_game.errors import GameError
 from voice_game.family.ini import folded
 from voice_game.log import logged
+from voice_game.messages import Message, reason_of
 
 FILE = "former-names.json"
 
@@ -53,8 +54,7 @@ class FormerNames(msgspec.Struct):
             write_durably(home / FILE, msgspec.json.encode(self, order="deterministic"))
         except OSError as error:
             raise GameError(
-                f"{home / FILE} cannot be saved ({error.strerror}); "
-                "check that its folder is writable and its disk not full."
+                Message("family.unsaved", path=home / FILE, reason=reason_of(error))
             ) from error
 
 

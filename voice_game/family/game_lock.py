@@ -9,6 +9,7 @@ from filelock import FileLock, Timeout
 from voice_game.durable import make_private_folder
 from voice_game.errors import GameError
 from voice_game.log import logged
+from voice_game.messages import Message
 
 
 @contextmanager
@@ -21,8 +22,5 @@ def only_game_in(home: Path) -> Iterator[None]:
             try:
                 stack.enter_context(FileLock(home / ".game.lock", timeout=0, mode=0o600))
             except Timeout:
-                raise GameError(
-                    "Another game is already running, or is paused in another window; "
-                    "finish or close that one first."
-                ) from None
+                raise GameError(Message("family.another_game")) from None
         yield

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from voice_game.durable import make_private_folder, write_durably
 from voice_game.errors import GameError
+from voice_game.messages import Message, reason_of
 from voice_game.text import text_from
 
 LARGEST_BYTES = 100_000
@@ -30,8 +31,8 @@ _ENTRY = re.compile(r"([^=:]+)[=:](.*)")
 
 
 class LineError(GameError):
-    def __init__(self, path: Path, line: int, cause: str) -> None:
-        super().__init__(f"{path}, line {line}: {cause}.")
+    def __init__(self, path: Path, line: int, cause: Message) -> None:
+        super().__init__(Message("family.on_line", path=path, line=line, cause=cause))
         self.line = line
 
 
@@ -56,7 +57,7 @@ class Section:
 
 @dataclass(frozen=True)
 class Mistake:
-    sentence: str  # For the adult.
+    sentence: Message  # For the adult.
     lines: tuple[int, ...] = ()  # Those that are left out because of it.
 
 
@@ -70,14 +71,14 @@ class IniFile:
     lenient: bool = False
     mistakes: list[Mistake] = field(default_factory=list)
 
-    def error(self, line: int, cause: str) -> GameError:
+    def error(self, line: int, cause: Message) -> GameError:
         return LineError(self.path, line, cause)
 
-    def leave_out(self, lines: Sequence[int], cause: str) -> None:
+    def leave_out(self, lines: Sequence[int], cause: Message) -> None:
         error = self.error(lines[0], cause)
         if not self.lenient:
             raise error
-        self.mistakes.append(Mistake(str(error), tuple(lines)))
+        self.mistakes.append(Mistake(error.message, tuple(lines)))
 
     def by_key(self, sections: Iterable[Section]) -> dict[str, Entry]:
         """The entries of sections that mean the same thing, which must not disagree."""
@@ -85,7 +86,7 @@ class IniFile:
         for entry in (entry for section in sections for entry in section.entries):
             first = found.setdefault(entry.key, entry)
             if first.value != entry.value:
-                cause = f"{entry.key} is already set on line {first.line}; remove one of the two"
+                cause = Message("family.set_twice", key=entry.key, line=first.line)
                 self.leave_out([entry.line], cause)
         return found
 
@@ -111,13 +112,17 @@ def as_written(value: str) -> str:
     for text in (value, f'"{value}"', f"«{value}»", f"'{value}'"):
         if _split_comment(f"{text} # a comment", "#;")[0] == value:
             return text
-    raise GameError(f"“{value}” has too many kinds of quotation mark; give a part of it.")
+    raise GameError(Message("family.too_many_quotes", value=value))
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
+def suggestion(word: str, known: Iterable[str]) -> Message:
     known = list(known)
     close = difflib.get_close_matches(word, known, 1, 0.7)
-    return f"write {close[0]} if that is what you meant" if close else f"use {', '.join(known)}"
+    return (
+        Message("family.did_you_mean", close=close[0])
+        if close
+        else Message("family.use_one_of", known=list(known))
+    )
 
 
 def find(folder: Path, name: str) -> Path | None:
@@ -161,10 +166,10 @@ def read_ini(
             data = file.read(LARGEST_BYTES + 1)
     except OSError as error:
         raise GameError(
-            f"{folder / name} cannot be read ({error.strerror}); check that it is a file of yours."
+            Message("family.unreadable", path=folder / name, reason=reason_of(error))
         ) from error
     if len(data) > LARGEST_BYTES:
-        raise GameError(f"{path} is over {LARGEST_BYTES // 1000} kB; remove what does not belong.")
+        raise GameError(Message("family.too_large", path=path, most=LARGEST_BYTES // 1000))
     if data.startswith(_WORD_PROCESSOR_MARKS) or (text := text_from(data)) is None:
         raise _not_plain_text(path, name)
     ini = parse(path, text, comment_marks, lenient=lenient)
@@ -189,13 +194,11 @@ def editing(
             # Without a byte-order mark, older Windows editors would garble the accents.
             data = text.encode("utf-8-sig" if ini.newline == "\r\n" else "utf-8")
             if len(data) > LARGEST_BYTES:
-                raise GameError(f"{ini.path} would be too long; remove what does not belong.")
+                raise GameError(Message("family.would_be_too_long", path=ini.path))
             write_durably(ini.path.resolve(), data)
     except OSError as error:
-        raise GameError(
-            f"{folder / name} cannot be saved ({error.strerror or 'it is in use'}); "
-            "check that its folder is writable and its disk not full."
-        ) from error
+        reason = reason_of(error) if error.strerror else Message("family.in_use")
+        raise GameError(Message("family.unsaved", path=folder / name, reason=reason)) from error
 
 
 def _file_to_read(folder: Path, name: str) -> tuple[Path | None, list[Mistake]]:
@@ -203,21 +206,18 @@ def _file_to_read(folder: Path, name: str) -> tuple[Path | None, list[Mistake]]:
         return None, []
     path, *others = found
     if path.suffix == ".icloud":
-        raise GameError(f"{folder / name} is only in iCloud; choose Download Now in the Finder.")
+        raise GameError(Message("family.only_in_icloud", path=folder / name))
     if path.suffix.lower() not in (".ini", ".txt"):
         raise _not_plain_text(path, name)
     return path, [
-        Mistake(
-            f"{other} is newer than {path.name}, which is the one that is read; "
-            f"keep only one, as plain text called {name}."
-        )
+        Mistake(Message("family.newer_rival", other=other, path=path.name, name=name))
         for other in others
         if other.stat().st_mtime > path.stat().st_mtime  # Its changes would be ignored.
     ]
 
 
 def _not_plain_text(path: Path, name: str) -> GameError:
-    return GameError(f"{path} is not plain text; save it as plain text (UTF-8), called {name}.")
+    return GameError(Message("family.not_plain_text", path=path, name=name))
 
 
 def parse(path: Path, text: str, comment_marks: str = "#;", *, lenient: bool = False) -> IniFile:
@@ -237,10 +237,10 @@ def parse(path: Path, text: str, comment_marks: str = "#;", *, lenient: bool = F
             # What follows it must not be taken for part of the section above.
             nameless.append(section := Section("", number))
         else:
-            cause = f"“{line[:40]}” has no = sign; write name = value, or start the line with #"
+            cause = Message("family.no_equals_sign", line=line[:40])
             ini.leave_out([number], cause)
     for section in nameless:
-        ini.leave_out(section.lines, "this heading is incomplete; write it as [name]")
+        ini.leave_out(section.lines, Message("family.heading_incomplete"))
     return ini
 
 

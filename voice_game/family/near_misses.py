@@ -8,15 +8,16 @@ from pathlib import Path
 from voice_game.family import own_tiles, settings
 from voice_game.family.ini import files_meant_as, folded
 from voice_game.log import logged
+from voice_game.messages import Message
 
 # No ending, a text file's, or a slip of the finger in "ini". An editor's own backup is none.
 _TEXT_FILE = re.compile(r"[^.]+|[^.].*\.(txt|cfg|conf|config|toml|[in]{2,4}t?)( ?\(\d+\)| \d+)?")
 _LIKENESS = 0.8
 
 
-def near_misses(home: Path) -> list[str]:
+def near_misses(home: Path) -> list[Message]:
     """A sentence for the adult about each."""
-    sentences: list[str] = []
+    sentences: list[Message] = []
     with logged("The home was not searched for misnamed files", OSError):
         tiles = own_tiles.folder_in(home)
         files = list(_text_files(home))
@@ -25,7 +26,7 @@ def near_misses(home: Path) -> list[str]:
         for right in (home / settings.FILE, tiles / own_tiles.FILE):
             known = (*files_meant_as(right.parent, right.name), *told)
             sentences += [
-                f"{path} is not read; to use it, save it as {right}, and otherwise move it away."
+                Message("family.near_miss", path=path, right=right)
                 for path in files
                 if path not in known and _resembles(path, right.stem)
             ]

@@ -6,20 +6,22 @@ from typing import get_args
 
 from voice_game import folders
 from voice_game.conversation.profile import ANIMALS, Answering, Patience, Telling
+from voice_game.errors import GameError
 from voice_game.family.ini import as_key, suggestion
 from voice_game.family.values import YES_OR_NO, Choice, FreeText, Number, ValueKind
 from voice_game.games.catalogue import GAME_OPTIONS
 from voice_game.languages.loading import available
+from voice_game.messages import Message
 from voice_game.provision.registry import setting_values
 
 
 @dataclass(frozen=True)
 class Option:
     kind: ValueKind
-    help: str
+    help: Message
 
 
-class SettingError(ValueError):
+class SettingError(GameError):
     """A cause and its cure, to be placed after the file and line if there are any."""
 
 
@@ -73,28 +75,31 @@ _MINUTES = dict.fromkeys(("m", "mn", "min", "mins", "minute", "minutes"), 1) | d
     ("h", "hour", "hours", "heure", "heures"), 60
 )
 _NO_LIMIT = ("none", "no", "off", "non", "aucune", "aucun")
-_DEVICE = FreeText("part of a device's name, or nothing for the system's own")
+_DEVICE = FreeText(Message("settings.device"))
 
 # A child has the family's value of these unless their own section gives one.
 INHERITED = {
-    "patience": Option(_one_of(*get_args(Patience)), "How long the game waits for a child."),
-    "answering": Option(_one_of(*get_args(Answering)), "How questions are answered."),
+    "patience": Option(_one_of(*get_args(Patience)), Message("settings.patience")),
+    "answering": Option(_one_of(*get_args(Answering)), Message("settings.answering")),
     "pace": Option(
-        Number(0.5, 30, "seconds", _SECONDS), "How long a scan rests on each possible answer."
+        Number(0.5, 30, Message("settings.seconds"), _SECONDS), Message("settings.pace")
     ),
 }
 
 GAME = {
-    "language": Option(_LANGUAGE, "The game's language; auto follows the computer's."),
-    "voice": Option(_one_of(*setting_values("voice")), "The narrator's voice."),
+    "language": Option(_LANGUAGE, Message("settings.language")),
+    "voice": Option(_one_of(*setting_values("voice")), Message("settings.voice")),
     "speed": Option(
-        Number(0.5, 2, "(50% to 200%)", {"%": 0.01, "x": 1}), "How fast the narrator speaks."
+        Number(0.5, 2, Message("settings.speed_range"), {"%": 0.01, "x": 1}),
+        Message("settings.speed"),
     ),
-    "volume": Option(Number(0, 1, "(0% to 100%)", {"%": 0.01}), "How loud the game is."),
-    "microphone": Option(_DEVICE, "The microphone to listen with."),
-    "speaker": Option(_DEVICE, "The speaker to play through."),
-    "quiet": Option(YES_OR_NO, "Leave out sudden sounds, and the music under a story."),
-    "music": Option(YES_OR_NO, "Play music and the sounds of its world under a story."),
+    "volume": Option(
+        Number(0, 1, Message("settings.volume_range"), {"%": 0.01}), Message("settings.volume")
+    ),
+    "microphone": Option(_DEVICE, Message("settings.microphone")),
+    "speaker": Option(_DEVICE, Message("settings.speaker")),
+    "quiet": Option(YES_OR_NO, Message("settings.quiet")),
+    "music": Option(YES_OR_NO, Message("settings.music")),
     "sleep_sounds": Option(
         _or_auto(
             ("none", "world", "lullaby", "song", "stories"),
@@ -102,37 +107,43 @@ GAME = {
             dict.fromkeys(("no", "off", "non", "aucun"), "none")
             | {"monde": "world", "berceuse": "lullaby", "chanson": "song", "histoires": "stories"},
         ),
-        "What plays after good night; auto is the world's, unless a game was named to play.",
+        Message("settings.sleep_sounds"),
     ),
-    "sleep_time": Option(Number(0, 120, "minutes", _MINUTES), "How long the sleep sounds last."),
+    "sleep_time": Option(
+        Number(0, 120, Message("settings.minutes"), _MINUTES), Message("settings.sleep_time")
+    ),
     "time_limit": Option(
-        Number(0, 240, "minutes", _MINUTES, _NO_LIMIT),
-        "When to steer the game to its story and good night; 0 is no limit.",
+        Number(0, 240, Message("settings.minutes"), _MINUTES, _NO_LIMIT),
+        Message("settings.time_limit"),
     ),
     "games": Option(
-        Number(0, 9, "games", dict.fromkeys(("game", "games", "partie", "parties"), 1), _NO_LIMIT),
-        "The most games in one evening; 0 is no limit.",
+        Number(
+            0,
+            9,
+            Message("settings.games_unit"),
+            dict.fromkeys(("game", "games", "partie", "parties"), 1),
+            _NO_LIMIT,
+        ),
+        Message("settings.games"),
     ),
-    "daytime": Option(YES_OR_NO, "Never wind down or fall asleep."),
-    "plain": Option(YES_OR_NO, "Print lines with no colours or symbols, for a screen reader."),
-    "ears": Option(_one_of(*setting_values("ears")), "Which speech recognisers listen."),
+    "daytime": Option(YES_OR_NO, Message("settings.daytime")),
+    "plain": Option(YES_OR_NO, Message("settings.plain")),
+    "ears": Option(_one_of(*setting_values("ears")), Message("settings.ears")),
     **_of_games(per_child=False),
-    "talk_over": Option(YES_OR_NO, "Let children answer while the narrator is speaking."),
+    "talk_over": Option(YES_OR_NO, Message("settings.talk_over")),
     **INHERITED,
 }
 
 CHILD = {
-    "animal": Option(_ANIMAL, "This child's animal; with auto they choose."),
-    "language": Option(_LANGUAGE, "This child's language; auto is the family's."),
-    "said_as": Option(
-        FreeText("the name spelt as it sounds, or nothing"), "How the narrator says this name."
-    ),
+    "animal": Option(_ANIMAL, Message("settings.animal")),
+    "language": Option(_LANGUAGE, Message("settings.childs_language")),
+    "said_as": Option(FreeText(Message("settings.spelling")), Message("settings.said_as")),
     **INHERITED,
-    "press_to_finish": Option(YES_OR_NO, "End a story sentence with a key, never with silence."),
-    "play_voice_back": Option(YES_OR_NO, "Play this child's own voice in the story."),
+    "press_to_finish": Option(YES_OR_NO, Message("settings.press_to_finish")),
+    "play_voice_back": Option(YES_OR_NO, Message("settings.play_voice_back")),
     "telling": Option(
         _or_auto(get_args(Telling), None, {}),
-        "Finish a sentence, answer a question, or say why; auto follows how much the child says.",
+        Message("settings.telling"),
     ),
     **_of_games(per_child=True),
 }
@@ -143,10 +154,11 @@ def option_for(key: str, *, of_child: bool) -> Option:
     if key in options:
         return options[key]
     if key in GAME:
-        raise SettingError(f"{key} is for the whole family; set it under [game], without --child")
+        raise SettingError(Message("settings.for_the_family", key=key))
     if key in CHILD:
-        raise SettingError(f"{key} is for one child; set it under [child NAME], or with --child")
-    raise SettingError(f"there is no setting called “{key[:40]}”; {suggestion(key, options)}")
+        raise SettingError(Message("settings.for_one_child", key=key))
+    cure = suggestion(key, options)
+    raise SettingError(Message("settings.unknown", key=key[:40], cure=cure))
 
 
 def value_of(key: str, text: str, *, of_child: bool) -> object:
@@ -154,4 +166,6 @@ def value_of(key: str, text: str, *, of_child: bool) -> object:
     try:
         return kind.read(text)
     except ValueError:
-        raise SettingError(f"{key} cannot be “{text[:40]}”; use {kind.allowed}") from None
+        raise SettingError(
+            Message("settings.bad_value", key=key, text=text[:40], allowed=kind.allowed)
+        ) from None

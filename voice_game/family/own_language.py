@@ -1,12 +1,18 @@
 """The language to play in, even when a family's wording for it has a mistake."""
 
+import tomllib
+
 from voice_game import folders
 from voice_game.errors import GameError
 from voice_game.languages.language import Language
 from voice_game.languages.loading import available, load_language
+from voice_game.languages.system import system_language
+from voice_game.log import logged
+from voice_game.messages import ENGLISH, Message, has_messages
+from voice_game.text import text_from
 
 
-def usable_language(code: str) -> tuple[Language, list[str]]:
+def usable_language(code: str) -> tuple[Language, list[Message]]:
     """With sentences for the adult about what was left out."""
     added = folders.own_languages()
     try:
@@ -15,7 +21,7 @@ def usable_language(code: str) -> tuple[Language, list[str]]:
         if code not in available(added):
             raise
         ours = load_language(code if code in available() else "en")
-        return ours, [f"{error} Until then the game uses its usual wording."]
+        return ours, [Message("family.usual_wording", error=error)]
 
 
 def language_of_story(code: str) -> Language:
@@ -23,8 +29,25 @@ def language_of_story(code: str) -> Language:
     return usable_language(code if code in available(folders.own_languages()) else "en")[0]
 
 
-def language_mistakes() -> list[str]:
+def language_mistakes() -> list[Message]:
     """In any of the languages that a family has added to."""
     own = folders.own_languages()
     codes = sorted(code for code, folder in available(own).items() if folder.parent == own)
     return [sentence for code in codes for sentence in usable_language(code)[1]]
+
+
+def message_language(code: str | None) -> str:
+    """The nearest that we have messages in. None is the computer's."""
+    code = code or system_language()
+    code = code if has_messages(code) else _extended_by(code)
+    return code if has_messages(code) else ENGLISH
+
+
+def _extended_by(code: str) -> str:
+    """The language of ours that a family's own one builds on."""
+    for path in sorted((folders.own_languages() / code).glob("*.toml")):
+        with logged("A language file cannot be read", OSError, ValueError, AttributeError):
+            own = tomllib.loads(text_from(path.read_bytes()) or "")
+            if extends := own.get("language", {}).get("extends"):
+                return str(extends)
+    return ENGLISH

@@ -23,6 +23,7 @@ from voice_game.family.ini import (
 )
 from voice_game.family.tile_files import LARGEST_MEGABYTES, usable_file
 from voice_game.languages.loading import available
+from voice_game.messages import Message, reason_of
 
 FOLDER, FILE = "tiles", "tiles.ini"
 MOST_TILES = 100
@@ -44,7 +45,7 @@ class OwnTile:
     picture: Path | None = None
     translations: Mapping[str, str] = field(default_factory=dict)  # By keys such as name_fr.
     # For a "picture" or a "sound" that is left out, the sentence that tells the adult why.
-    unusable: Mapping[str, str] = field(default_factory=dict)
+    unusable: Mapping[str, Message] = field(default_factory=dict)
 
     def words_in(self, language: str) -> tuple[str, str]:
         """Its name and its opening."""
@@ -73,7 +74,7 @@ class OwnThings:
         return {key: tile for key, tile in self.tiles.items() if tile.sound or not tile.is_message}
 
     @property
-    def notices(self) -> list[str]:
+    def notices(self) -> list[Message]:
         files = [sentence for tile in self.tiles.values() for sentence in tile.unusable.values()]
         return [*files, *(mistake.sentence for mistake in self.mistakes)]
 
@@ -94,15 +95,17 @@ def read_own_things(home: Path, *, thorough: bool = False) -> OwnThings:
             refuse_if_misplaced(home)
         return things_of(ini, thorough) if ini else OwnThings({}, [])
     except OSError as error:
-        trouble = f"{error.filename} cannot be read ({error.strerror}); check that it is yours."
+        trouble = Message("family.tiles_unreadable", path=error.filename, reason=reason_of(error))
     except GameError as error:
-        trouble = str(error)
-    return OwnThings({}, [Mistake(f"{trouble} Until then the game plays without your tiles.")])
+        trouble = error.message
+    return OwnThings({}, [Mistake(Message("family.without_tiles", trouble=trouble))])
 
 
 def refuse_if_misplaced(home: Path) -> None:
     if (misplaced := files_meant_as(home, FILE)) and not files_meant_as(folder_in(home), FILE):
-        raise GameError(f"{misplaced[0]} is not read there; move it into {home / FOLDER}.")
+        raise GameError(
+            Message("family.tiles_misplaced", misplaced=misplaced[0], path=home / FOLDER)
+        )
 
 
 def tiles_of(ini: IniFile) -> dict[str, OwnTile]:
@@ -114,23 +117,23 @@ def things_of(ini: IniFile, thorough: bool = False) -> OwnThings:
     ini = replace(ini, lenient=True, mistakes=list(ini.mistakes))
     top, *sections = ini.sections
     if top.entries:
-        ini.leave_out(top.lines[1:], "this belongs to no tile; put [its name] above it")
+        ini.leave_out(top.lines[1:], Message("family.no_tile"))
     by_id: dict[str, list[Section]] = {}
     for section in sections:
         tile_id, messages = id_of(section.name), sum(each.startswith(MESSAGE) for each in by_id)
         if tile_id in by_id:
             by_id[tile_id].append(section)
         elif len(by_id) == MOST_TILES:
-            ini.leave_out(section.lines, f"there can be at most {MOST_TILES} tiles; remove some")
+            ini.leave_out(section.lines, Message("family.too_many_tiles", most=MOST_TILES))
         elif tile_id.startswith(MESSAGE) and messages == MOST_MESSAGES:
-            cause = f"there can be at most {MOST_MESSAGES} good-night messages; remove one"
+            cause = Message("family.too_many_messages", most=MOST_MESSAGES)
             ini.leave_out(section.lines, cause)
         else:
             by_id[tile_id] = [section]
     tiles = [_tile(ini, tile_id, group, thorough) for tile_id, group in by_id.items()]
     mistakes = sorted(ini.mistakes, key=lambda mistake: mistake.lines)
     if (more := len(mistakes) - _MOST_MISTAKES_TOLD) > 1:
-        mistakes[-more:] = [Mistake(f"{ini.path} has {more} more mistakes.")]
+        mistakes[-more:] = [Mistake(Message("family.more_mistakes", path=ini.path, more=more))]
     return OwnThings({tile.id: tile for tile in tiles if tile}, mistakes)
 
 
@@ -155,7 +158,7 @@ def _tile(ini: IniFile, tile_id: str, sections: list[Section], thorough: bool) -
         name = message[1] if message else first.name
         if len(name) > LONGEST_TEXT["name"]:
             lines = [line for section in sections for line in section.lines]
-            ini.leave_out(lines, f"the name is over {LONGEST_TEXT['name']} characters; shorten it")
+            ini.leave_out(lines, Message("family.name_too_long", most=LONGEST_TEXT["name"]))
             return None
     files, unusable = {}, {}
     for key in LARGEST_MEGABYTES:
@@ -163,11 +166,12 @@ def _tile(ini: IniFile, tile_id: str, sections: list[Section], thorough: bool) -
             try:
                 files[key] = usable_file(ini.path.parent, entry.value, tile_id, key, thorough)
             except GameError as error:
-                where = f"{ini.path}, line {entry.line}"
-                unusable[key] = f"{where}: {error} Until then the game plays without it."
+                unusable[key] = Message(
+                    "family.without_file", path=ini.path, line=entry.line, error=error
+                )
         elif message and key == "sound":
-            cause = "this message has no recording; add sound = FILE under it"
-            unusable[key] = str(ini.error(first.line, cause))
+            cause = Message("family.no_recording")
+            unusable[key] = ini.error(first.line, cause).message
     sound, picture = files.get("sound"), files.get("picture")
     return OwnTile(tile_id, name, opening, sound, picture, texts, unusable)
 
@@ -181,9 +185,9 @@ def _texts(ini: IniFile, entries: list[Entry]) -> dict[str, str]:
     for entry in entries:
         if (key := entry.key) not in longest:
             cure = suggestion(key, [*longest, *LARGEST_MEGABYTES])
-            ini.leave_out([entry.line], f"a tile has no “{key[:40]}”; {cure}")
+            ini.leave_out([entry.line], Message("family.no_such_tile_key", key=key[:40], cure=cure))
         elif len(entry.value) > longest[key]:
-            ini.leave_out([entry.line], f"the {key} is over {longest[key]} characters; shorten it")
+            ini.leave_out([entry.line], Message("family.text_too_long", key=key, most=longest[key]))
         else:
             texts[key] = entry.value
     return texts

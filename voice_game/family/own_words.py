@@ -14,6 +14,7 @@ from voice_game.durable import PARTIAL, make_private_folder, write_durably
 from voice_game.errors import GameError
 from voice_game.family.former_names import name_digest
 from voice_game.log import logged
+from voice_game.messages import Message, reason_of
 
 _VERSION = 1
 _FIRST_KEPT, _LATEST_KEPT = 2, 3  # The first were taught, so a slip in play never displaces them.
@@ -29,7 +30,7 @@ class OwnWords:
 
     def __init__(self, home: Path) -> None:
         self._folder = home / "own-words"
-        self.notices: list[str] = []
+        self.notices: list[Message] = []
 
     def agree(self, child: str) -> None:
         try:
@@ -98,18 +99,12 @@ class OwnWords:
             taught = msgspec.json.decode(self._path(child).read_bytes(), type=_Taught)
             if taught.version <= _VERSION:
                 return taught
-        self._notice(
-            f"{child}'s own words are damaged or from a newer voice-game, and are not used; "
-            "erase them with `voice-game own-words --erase`, and teach them again."
-        )
+        self._notice(Message("family.own_words_damaged", child=child))
         return None
 
-    def _unwritable(self, error: OSError) -> str:
-        return (
-            f"Own words cannot be saved in {self._folder} ({error.strerror}); "
-            "free some space or make it writable."
-        )
+    def _unwritable(self, error: OSError) -> Message:
+        return Message("family.own_words_unsaved", folder=self._folder, reason=reason_of(error))
 
-    def _notice(self, sentence: str) -> None:
+    def _notice(self, sentence: Message) -> None:
         if sentence not in self.notices:
             self.notices.append(sentence)

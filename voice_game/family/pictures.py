@@ -24,6 +24,7 @@ from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 from voice_game import assets
 from voice_game.errors import GameError
 from voice_game.log import logged
+from voice_game.messages import Message, reason_of
 
 MOST_MEGAPIXELS = 250  # Phones go up to 200.
 LONGEST_SIDE = 1024
@@ -38,8 +39,8 @@ _JPEG_END, _MISSING_GREY = b"\xff\xd9", 128
 # Any marker but a restart, and between a progressive picture's scans any but their own.
 _AFTER_ONE_SCAN = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")
 _AFTER_ALL_SCANS = re.compile(rb"\xff[^\x00\xd0-\xd7\xff\xc4\xda\xdd]")
-_UNUSABLE = "is damaged or is not a picture; save it again as JPEG, PNG, HEIC or SVG"
-_TOO_LARGE = f"has over {MOST_MEGAPIXELS} million pixels; use a smaller picture"
+_UNUSABLE = Message("family.not_a_picture")
+_TOO_LARGE = Message("family.too_many_pixels", most=MOST_MEGAPIXELS)
 _decoding = threading.Lock()  # A browser asks for six at once, and one can take a gigabyte.
 
 pillow_heif.register_heif_opener()
@@ -53,8 +54,8 @@ class EncodedPicture(NamedTuple):
 
 
 class PictureError(GameError):
-    def __init__(self, path: Path, cause: str) -> None:
-        super().__init__(f"{path} {cause}.")
+    def __init__(self, path: Path, cause: Message) -> None:
+        super().__init__(Message("family.file_fault", file=path, cause=cause))
         self.cause = cause
 
 
@@ -85,7 +86,7 @@ def _explained(path: Path) -> Iterator[None]:
     except Image.DecompressionBombError as error:
         raise PictureError(path, _TOO_LARGE) from error
     except (FileNotFoundError, PermissionError) as error:
-        cause = f"cannot be read ({error.strerror}); check its name and permissions"
+        cause = Message("family.file_unreadable", reason=reason_of(error))
         raise PictureError(path, cause) from error
     except Exception as error:  # Each decoder has its own ways to fail on a damaged file.
         raise PictureError(path, _UNUSABLE) from error

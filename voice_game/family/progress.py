@@ -20,6 +20,7 @@ from voice_game.conversation.game import Game
 from voice_game.durable import PARTIAL, write_durably
 from voice_game.errors import GameError
 from voice_game.log import logged
+from voice_game.messages import Message, reason_of
 
 _MEMORY, _LATEST, _CUES = "memory.json", "saved-game.json", "saved-game-cues"
 _WORDINGS = "wordings.json"
@@ -41,8 +42,8 @@ class ProgressStore:
     """Writes happen in order on a thread of their own, so that no reply waits for the disk."""
 
     def __init__(self, home: Path) -> None:
-        self.notices: list[str] = []
-        self.failure = ""  # The notice about something that could not be saved.
+        self.notices: list[Message] = []
+        self.failure: Message | None = None  # The notice about something that could not be saved.
         self.home = home
         self._writer = ThreadPoolExecutor(1)
         self._written: dict[str, bytes] = {}
@@ -195,9 +196,7 @@ class ProgressStore:
                 if data["version"] <= VERSION:
                     return dict(data)
                 self._newer.add(name)
-                self._notice(
-                    f"{self.home / name} is from a newer voice-game, and is left untouched."
-                )
+                self._notice(Message("family.progress_newer", path=self.home / name))
         except (ValueError, KeyError, TypeError):
             self._set_aside(name)
         return None
@@ -206,7 +205,7 @@ class ProgressStore:
         path = self.home / name
         with logged("A damaged file was not set aside", OSError):
             path.replace(path.with_suffix(".damaged"))
-        self._notice(f"{path} was damaged and has been set aside; the stories are not affected.")
+        self._notice(Message("family.progress_damaged", path=path))
 
     def _write(self, name: str, value: object) -> None:
         data = msgspec.json.encode(value)
@@ -218,13 +217,12 @@ class ProgressStore:
         try:
             write_durably(self.home / name, data)
         except OSError as error:
-            self.failure = (
-                f"The game cannot be saved in {self.home} ({error.strerror}); "
-                "free some space or make it writable."
+            self.failure = Message(
+                "family.progress_unsaved", home=self.home, reason=reason_of(error)
             )
             self._notice(self.failure)
 
-    def _notice(self, sentence: str) -> None:
+    def _notice(self, sentence: Message) -> None:
         if sentence not in self.notices:
             self.notices.append(sentence)
 

@@ -16,8 +16,7 @@ from voice_game.family import options
 from voice_game.family.ini import IniFile, LineError, as_key, editing, parse, read_ini, unquoted
 from voice_game.family.settings import FILE, Settings, set_in, settings_in
 from voice_game.family.values import YES_OR_NO
-
-MEANWHILE = " Until then the game "  # In a notice, between the mistake and what is done about it.
+from voice_game.messages import Message
 
 _VOICE_BACK = "play_voice_back"
 _CAUTIOUS = {
@@ -43,7 +42,7 @@ _LONGEST_HEADING_WORDS = 3
 @dataclass
 class MendedSettings:
     settings: Settings = field(default_factory=Settings)
-    notices: list[str] = field(default_factory=list)
+    notices: list[Message] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
 
 
@@ -67,7 +66,7 @@ class _Mender:
         self._stand_ins: dict[tuple[str | None, str], str] = {}  # By child and key.
 
     def mended(self) -> MendedSettings:
-        notices: list[str] = []
+        notices: list[Message] = []
         while True:
             try:
                 settings_in(ini := self._parsed())
@@ -75,7 +74,7 @@ class _Mender:
             except LineError as error:
                 if len(notices) == _MOST_MISTAKES or not (reading := self._mend(error.line - 1)):
                     raise
-                notices.append(f"{error}{MEANWHILE}{reading}.")
+                notices.append(Message("settings.meanwhile", error=error, reading=reading))
         for (child, key), value in self._stand_ins.items():
             set_in(ini, key, value, child)
             self._lines = ini.lines
@@ -85,12 +84,12 @@ class _Mender:
     def _parsed(self) -> IniFile:
         return parse(self._path, "\n".join(self._lines))
 
-    def _mend(self, place: int) -> str:
+    def _mend(self, place: int) -> Message | None:
         """What the game does about that line, or nothing if no way is safe."""
         line = self._lines[place].strip()
         key, value = _setting_in(line)
         if _RUN_ON.search(line):
-            return ""
+            return None
         if not key and place and self._lines[place - 1].rstrip().endswith(("=", ":")):
             key, value = _setting_in(f"{self._lines[place - 1]} {line}")  # Its value slipped down.
         is_bracketed = line.startswith("[") or line.endswith("]")
@@ -98,10 +97,10 @@ class _Mender:
             return self._mend_heading(place)
         is_short = len(line.split()) <= _LONGEST_HEADING_WORDS and "=" not in line
         if not key and is_short and self._hides_a_voice(self._below(place)):
-            return ""  # It may be meant as another child's heading.
+            return None  # It may be meant as another child's heading.
         child = self._child_above(place)
         if key == _VOICE_BACK and not child and self._hides_a_voice([place]):
-            return ""
+            return None
         self._leave_out([place])
         owner = child if key in options.CHILD else None
         if not key:
@@ -114,8 +113,12 @@ class _Mender:
         else:
             values = {}
         self._stand_ins |= {(owner, each): text for each, text in values.items()}
-        settings = " and ".join(f"{each} = {text}" for each, text in values.items())
-        return f"plays with {settings}" if values else "leaves that line out"
+        settings = [f"{each} = {text}" for each, text in values.items()]
+        return (
+            Message("settings.plays_with", settings=settings)
+            if values
+            else Message("settings.leaves_line_out")
+        )
 
     def _is_set(self, child: str | None, key: str) -> bool:
         places = (n for n, line in enumerate(self._lines) if _setting_in(line)[0] == key)
@@ -131,7 +134,7 @@ class _Mender:
                 return typed
         return _CAUTIOUS.get(key, "")
 
-    def _mend_heading(self, place: int) -> str:
+    def _mend_heading(self, place: int) -> Message | None:
         line, below = self._lines[place], self._below(place)
         keys = {_setting_in(self._lines[each])[0] for each in below}
         child, words = _child_in(line), _words_of_heading(line)
@@ -144,13 +147,13 @@ class _Mender:
             heading = child and f"[child {child}]"
         if heading and heading != line:
             self._lines[place] = heading
-            return f"reads it as {heading}"
+            return Message("settings.reads_as", heading=heading)
         if self._hides_a_voice(below):
-            return ""
+            return None
         self._leave_out([place, *below])
         for key in keys & _CAUTIOUS.keys() & options.GAME.keys():
             self._stand_ins[None, key] = _CAUTIOUS[key]
-        return "leaves that section out"
+        return Message("settings.leaves_section_out")
 
     def _below(self, place: int) -> range:
         """The rest of its section."""

@@ -22,8 +22,11 @@ from voice_game.family.ini import (
     unquoted,
 )
 from voice_game.family.options import SettingError
+from voice_game.family.own_language import message_language
 from voice_game.family.values import Choice
 from voice_game.games.catalogue import GAME_OPTIONS
+from voice_game.languages.loading import available
+from voice_game.messages import Message, adults_language, worded
 from voice_game.provision.registry import ALL_RECOGNISERS, BEST_VOICE
 
 FILE = "settings.ini"
@@ -74,9 +77,9 @@ class Field:
     key: str
     child: str | None
     value: str
-    allowed: str
+    allowed: Message
     choices: tuple[str, ...]  # Empty for a number or free text.
-    help: str
+    help: Message
     inherited: bool
 
 
@@ -93,7 +96,7 @@ def settings_in(ini: IniFile) -> Settings:
     children = [Profile(name, **inherited | values) for name, values in own.items()]
     if len(children) > MOST_CHILDREN:
         line = owners[children[MOST_CHILDREN].name][0].line
-        raise ini.error(line, f"at most {MOST_CHILDREN} children can play; remove one")
+        raise ini.error(line, Message("settings.too_many_children", most=MOST_CHILDREN))
     unset = ((name, key) for name in own for key in options.INHERITED if key not in own[name])
     return Settings(**family, children=tuple(children), inherited=frozenset(unset))
 
@@ -135,18 +138,22 @@ def change_setting(home: Path, key: str, value: str, child: str | None = None) -
         kind = options.option_for(key, of_child=of_child).kind
         text = kind.show(options.value_of(key, value, of_child=of_child)) if value else ""
     except SettingError as error:
-        raise GameError(f"Nothing was changed: {error}.") from None
+        raise GameError(Message("settings.nothing_changed", error=error)) from None
     name = _FAMILY if child is None else _checked_name(child)
     line = f"{key} = {as_written(text)}".strip()
     with _editing(home) as ini:
         owners = _owners(ini)
         sections = owners.get(_known_as(name, owners))
         if sections is None and len(owners) > MOST_CHILDREN:
-            raise GameError(f"At most {MOST_CHILDREN} children can play; remove one first.")
+            raise GameError(Message("settings.no_room_for_child", most=MOST_CHILDREN))
         if sections is None:
             ini.lines.extend(["", f"[child {name}]", line])
         else:
             _set_line(ini, sections, key, line)
+        if key == "language" and not of_child:
+            _reword_comments(
+                ini, message_language(None if text in ("", "auto") else str(kind.read(text)))
+            )
 
 
 @contextmanager
@@ -169,7 +176,7 @@ def changing_name(home: Path, name: str, new_name: str) -> Iterator[tuple[str, s
     with _editing(home) as ini:
         name, sections = _child(ini, name)
         if (other := _known_as(new_name, owners := _owners(ini))) in owners and other != name:
-            raise GameError(f"There is already a child called “{other}”; choose another name.")
+            raise GameError(Message("settings.name_taken", other=other))
         yield name, new_name
         for section in sections:
             before, _, rest = ini.lines[section.line - 1].partition("[")
@@ -185,8 +192,14 @@ def _child(ini: IniFile, name: str) -> tuple[str, list[Section]]:
     children = _owners(ini)
     del children[_FAMILY]
     if (known := _known_as(name, children)) not in children:
-        cure = f"choose one of {', '.join(children)}" if children else "it names no children"
-        raise NoSuchChildError(f"There is no child called “{name}” in {ini.path}; {cure}.")
+        cure = (
+            Message("settings.choose_a_child", children=list(children))
+            if children
+            else Message("settings.no_children")
+        )
+        raise NoSuchChildError(
+            Message("settings.no_such_child", name=name, path=ini.path, cure=cure)
+        )
     return known, children[known]
 
 
@@ -205,7 +218,7 @@ def _owners(ini: IniFile) -> dict[str, list[Section]]:
         elif folded(section.name) in ("", "game", "jeu"):
             owners[_FAMILY].append(section)
         else:
-            cause = f"[{section.name[:40]}] is not a known heading; write [game] or [child NAME]"
+            cause = Message("settings.unknown_heading", section=section.name[:40])
             raise ini.error(section.line, cause)
     return owners
 
@@ -226,16 +239,14 @@ def _values(ini: IniFile, sections: list[Section], *, of_child: bool) -> dict[st
                 elif value != GAME_OPTIONS[key].values[0]:
                     values["options"][key] = value
         except SettingError as error:
-            raise ini.error(entry.line, str(error)) from None
+            raise ini.error(entry.line, error.message) from None
     return values
 
 
 def _checked_name(name: str) -> str:
     name = unquoted(unicodedata.normalize("NFC", " ".join(name.split())))
     if not 0 < len(name) <= LONGEST_NAME or not name.isprintable() or set(name) & set("[]:"):
-        raise GameError(
-            f"That cannot be a child's name; use 1 to {LONGEST_NAME} characters, without [, ] or :."
-        )
+        raise GameError(Message("settings.bad_name", most=LONGEST_NAME))
     return name
 
 
@@ -256,14 +267,28 @@ def _last_line(section: Section) -> int:
     return section.entries[-1].line if section.entries else section.line
 
 
-def _template() -> str:
-    lines = ["# Settings for voice-game. Remove the # before a setting to use it.", "", "[game]"]
+def _template(code: str) -> list[str]:
+    lines = [Message("settings.file_heading"), "", "[game]"]
     for each in describe(Settings()):
-        lines += ["", f"# {each.help} Use {each.allowed}.", f"# {each.key} = {each.value}"]
-    lines += ["", "# Each child can have a section, youngest first, such as [child Sam], with:"]
-    lines += [f"#   {key}: {option.kind.allowed}" for key, option in options.CHILD.items()]
-    return "\n".join(line.rstrip() for line in lines)
+        lines += [
+            "",
+            Message("settings.file_comment", help=each.help, allowed=each.allowed),
+            f"# {each.key} = {each.value}",
+        ]
+    lines += ["", Message("settings.file_children")]
+    for key, option in options.CHILD.items():
+        lines.append(Message("settings.child_key", key=key, allowed=option.kind.allowed))
+    return [worded(line, code).rstrip() for line in lines]
+
+
+def _reword_comments(ini: IniFile, code: str) -> None:
+    """Only those that we wrote."""
+    wanted = _template(code)
+    ours = {
+        old: new for each in available() for old, new in zip(_template(each), wanted, strict=True)
+    }
+    ini.lines[:] = [ours.get(line, line) for line in ini.lines]
 
 
 def _editing(home: Path) -> AbstractContextManager[IniFile]:
-    return editing(home, FILE, _template())
+    return editing(home, FILE, "\n".join(_template(adults_language())))

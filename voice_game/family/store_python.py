@@ -10,11 +10,12 @@ from voice_game import folders
 from voice_game.durable import make_private_folder, write_durably
 from voice_game.errors import GameError
 from voice_game.log import logged
+from voice_game.messages import Message, reason_of
 
 _CACHE = "Cache"  # The models, which stay where they are looked for.
 
 
-def gather_earlier_homes() -> Iterator[str]:
+def gather_earlier_homes() -> Iterator[Message]:
     """Sentences for the adult. Nothing is overwritten, and a move that is cut short carries on."""
     for earlier in folders.earlier_homes():
         home = folders.lasting_home()
@@ -22,13 +23,14 @@ def gather_earlier_homes() -> Iterator[str]:
             placed = [_move(path, earlier, home) for path in _files_in(earlier)]
         except OSError as error:
             raise GameError(
-                f"The stories in {earlier} cannot be moved to {home} ({error.strerror}); "
-                "close any other game, check that the disk has room, and try again."
+                Message(
+                    "family.home_not_moved", earlier=earlier, home=home, reason=reason_of(error)
+                )
             ) from error
         if placed:
-            yield f"Your stories and settings are now in {home}, where removing Python spares them."
+            yield Message("family.home_moved", home=home)
         if not all(placed):
-            yield f"Files whose names were taken there are in {home / 'earlier'}."
+            yield Message("family.names_taken", folder=home / "earlier")
 
 
 def _files_in(home: Path) -> list[Path]:

@@ -12,12 +12,19 @@ from typing import Literal
 from voice_game.assets import LONGEST_MESSAGE_SECONDS, MESSAGE, SONG
 from voice_game.errors import GameError
 from voice_game.family.ini import find, folded
+from voice_game.messages import Message, reason_of
 
 FileKind = Literal["picture", "sound"]
 
 LARGEST_MEGABYTES = {"sound": 20, "picture": 100}
 LARGEST_SONG_MEGABYTES = 500  # It is read a little at a time.
 LONGEST_SOUND_SECONDS = 30
+PART_NAMES = {  # Of a tile, by their keys in tiles.ini.
+    "picture": Message("general.picture"),
+    "sound": Message("general.sound"),
+    "name": Message("general.name"),
+    "opening": Message("general.opening"),
+}
 
 
 def longest_seconds(tile_id: str) -> int:
@@ -26,20 +33,19 @@ def longest_seconds(tile_id: str) -> int:
 
 def usable_file(folder: Path, written: str, tile_id: str, key: str, thorough: bool) -> Path:
     """`key` is "picture" or "sound"."""
-    shown = f"“{written[:80]}”"
+    shown = Message("general.quoted", text=written[:80])
     try:
         if not (path := located(folder, written)):
-            raise GameError(
-                f"there is no file {shown} inside {folder}; copy it there and give its full name."
-            )
+            raise GameError(Message("family.no_such_file", file=shown, folder=folder))
         status = path.stat()
         path.open("rb").close()
     except OSError as error:
-        cause = f"cannot be read ({error.strerror}); check its name and permissions"
-        raise GameError(f"{shown} {cause}.") from error
+        cause = Message("family.file_unreadable", reason=reason_of(error))
+        raise GameError(Message("family.file_fault", file=shown, cause=cause)) from error
     most = LARGEST_SONG_MEGABYTES if (tile_id, key) == (SONG, "sound") else LARGEST_MEGABYTES[key]
     if status.st_size > most * 1_000_000:
-        raise GameError(f"{shown} is over {most} MB; use a smaller {key}.")
+        too_large = "family.picture_size" if key == "picture" else "family.sound_size"
+        raise GameError(Message(too_large, file=shown, most=most))
     if key == "picture":
         _check_picture(path, shown, thorough)
     elif thorough or tile_id.startswith(MESSAGE):  # The narrator announces a message beforehand.
@@ -77,7 +83,7 @@ def _check_picture(path: Path, shown: str, thorough: bool) -> None:
     try:
         (shareable_picture if thorough else check_picture)(path)
     except PictureError as error:
-        raise GameError(f"{shown} {error.cause}.") from error
+        raise GameError(Message("family.file_fault", file=shown, cause=error.cause)) from error
 
 
 @lru_cache(128)

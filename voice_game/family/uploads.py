@@ -19,6 +19,7 @@ from voice_game.family.own_tiles import folder_in
 from voice_game.family.pictures import MOST_MEGAPIXELS, PictureError, shareable_picture
 from voice_game.family.tile_files import LARGEST_MEGABYTES, LONGEST_SOUND_SECONDS
 from voice_game.log import logged
+from voice_game.messages import Message, reason_of
 
 LARGEST_UPLOAD_MEGABYTES = max(LARGEST_MEGABYTES.values())
 
@@ -32,7 +33,7 @@ class RefusalError(GameError):
     """The page has a sentence for each `reason` in each language, as `refused_REASON`."""
 
     def __init__(self, reason: str, **values: object) -> None:
-        super().__init__(reason)
+        super().__init__(Message("family.refused", reason=reason))
         self.reason, self.values = reason, values
 
 
@@ -97,10 +98,7 @@ def explaining_disk_faults() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise GameError(
-            f"That cannot be kept ({error.strerror}); "
-            "check that the game's home folder is writable and its disk not full."
-        ) from error
+        raise GameError(Message("family.upload_unsaved", reason=reason_of(error))) from error
 
 
 def _clips(path: Path) -> Iterator[Clip]:

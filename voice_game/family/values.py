@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from voice_game.family.ini import as_key, folded
+from voice_game.messages import Message
 
 LONGEST_TEXT = 200
 
@@ -15,9 +16,8 @@ class Choice:
     synonyms: Mapping[str, str] = field(default_factory=dict)
 
     @property
-    def allowed(self) -> str:
-        *most, last = self.values
-        return f"{', '.join(most)} or {last}"
+    def allowed(self) -> Message:
+        return Message("settings.choice", values=list(self.values))
 
     def read(self, text: str) -> object:
         word = as_key(text).removesuffix(".").replace("_", "-")
@@ -34,13 +34,13 @@ class Choice:
 class Number:
     least: float
     most: float
-    unit: str  # Follows the range in its description.
+    unit: Message  # Follows the range in its description.
     scales: Mapping[str, float]  # What may follow the number, and what that multiplies it by.
     zero: tuple[str, ...] = ()
 
     @property
-    def allowed(self) -> str:
-        return f"{self.least:g} to {self.most:g} {self.unit}"
+    def allowed(self) -> Message:
+        return Message("settings.range", least=self.least, most=self.most, unit=self.unit)
 
     def read(self, text: str) -> object:
         text = text.removesuffix(".")
@@ -65,7 +65,7 @@ class Number:
 
 @dataclass(frozen=True)
 class FreeText:
-    allowed: str
+    allowed: Message
 
     def read(self, text: str) -> object:
         # An emoji in a headset's name may be made of several, with joiners between them.

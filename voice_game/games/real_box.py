@@ -2,10 +2,9 @@
 
 from voice_game.conversation.context import TurnContext
 from voice_game.conversation.game import GameOption
+from voice_game.messages import Message
 
-REAL_BOX = GameOption(
-    "real_box", ("no", "yes"), "Play with your own box: children say what they drew or laid."
-)
+REAL_BOX = GameOption("real_box", ("no", "yes"), Message("settings.real_box"))
 
 
 def uses_real_box(context: TurnContext) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from voice_game.audio.samples import HEARING_RATE, Clip, joined_by_a_breath
 from voice_game.conversation.addressing import language_of
-from voice_game.conversation.steps import Cover, Slot, Text, say
+from voice_game.conversation.steps import Cover, Slot
 from voice_game.conversation.tale import Quote
 from voice_game.errors import GameError
 from voice_game.events import EventReader, Notice, SentenceKept
@@ -17,8 +17,8 @@ from voice_game.family.progress import ProgressStore
 from voice_game.hearing.endpointing.parameters import ENDPOINTING
 from voice_game.hearing.recogniser import Caption
 from voice_game.host.languages import EveningLanguages
-from voice_game.languages.wording import Wording
 from voice_game.log import logged
+from voice_game.messages import Message
 from voice_game.stories import quotes
 from voice_game.stories.covers import cover_of
 from voice_game.stories.readback import Part, quotation
@@ -170,15 +170,15 @@ class EveningStories:
                 aside = SetAside(self._progress.home)
                 aside.keep(story, self._sentence(slot, said), said.voice, words)
             except GameError as error:
-                self._emit(Notice(str(error)))
+                self._emit(Notice(error.message))
             else:
                 self._set_aside_for.append(self._teller_name(slot))
 
     def tell_of_set_aside(self) -> None:
         """After the game, in writing, and without saying what it was."""
-        if names := tuple(map(Text, dict.fromkeys(self._set_aside_for))):
+        if names := tuple(dict.fromkeys(self._set_aside_for)):
             self._set_aside_for.clear()
-            self._emit(Notice(Wording(self._language).peek(say("set_aside", names=names)).text))
+            self._emit(Notice(Message("host.set_aside", names=names)))
 
     def _store(self, slot: Slot, told: Contribution) -> None:
         sentence = self._sentence(slot, told)

@@ -9,6 +9,7 @@ from voice_game.events import Notice
 from voice_game.hearing.endpointing.frames import frames_in
 from voice_game.host.frame_clock import Halt
 from voice_game.host.parts import HostParts
+from voice_game.messages import Message
 from voice_game.stories.retrying_shelf import RetryingShelf
 
 _DEVICE_WAIT_SECONDS = 600.0
@@ -23,7 +24,7 @@ class FaultReporter:
         parts: HostParts,
         device: Device,
         shelf: RetryingShelf,
-        notices: Callable[[], Iterable[str]],
+        notices: Callable[[], Iterable[Message]],
     ) -> None:
         """`notices` gives all that other parts have had to tell the adult so far."""
         self._clock, self._prompts, self._microphone = parts.clock, parts.prompts, parts.microphone
@@ -66,12 +67,7 @@ class FaultReporter:
         if not self._device.speaker_lost or self._doing_without_speaker:
             return False
         _log.warning("The speaker was lost")
-        self._emit(
-            Notice(
-                "The speaker has stopped; plug it in again and the game goes on, "
-                "or press a key to play on without sound."
-            )
-        )
+        self._emit(Notice(Message("host.speaker_stopped")))
         if not self._reconnected(lambda: not self._device.speaker_lost or self._question.pressed()):
             raise Halt("no-speaker")
         self._doing_without_speaker = self._device.speaker_lost

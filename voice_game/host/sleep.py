@@ -18,6 +18,7 @@ from voice_game.host.audio_play import AudioPlay
 from voice_game.host.microphone import Frame
 from voice_game.host.parts import HostParts
 from voice_game.log import logged
+from voice_game.messages import Message
 from voice_game.stories.readback import positions
 from voice_game.stories.retrying_shelf import RetryingShelf
 from voice_game.stories.story import Story
@@ -109,14 +110,14 @@ class SleepSounds:
 
     def _song(self) -> Iterator[Samples]:
         """Again and again. It ends only if it cannot be played."""
-        rate, trouble = self._device.speaker_rate, "tiles.ini has no sound under [lullaby]."
+        rate, trouble = self._device.speaker_rate, Message("host.no_song")
         try:
             while path := self._effects.song:
                 yield from song(path, rate)
                 yield silence(_BETWEEN_SONGS_SECONDS, rate)
         except GameError as error:
-            trouble = str(error)
-        self._emit(Notice(f"{trouble} The game's own lullaby plays in place of your song."))
+            trouble = error.message
+        self._emit(Notice(Message("host.lullaby_instead", trouble=trouble)))
 
     def _old_stories(self) -> list[Story]:
         """In any order, but with the newest, which was just heard, last."""

@@ -10,6 +10,7 @@ from typing import Any
 from voice_game import assets
 from voice_game.errors import GameError
 from voice_game.languages.language import BY_TOUCH, Language, Sections
+from voice_game.messages import Message
 from voice_game.text import text_from
 
 _COMPLETE = "en"  # What any other language leaves out is said in this one.
@@ -29,7 +30,7 @@ def load_language(code: str, extra: Path | None = None) -> Language:
     folders = available(extra)
     if code not in folders:
         known = ", ".join(sorted(folders))
-        raise GameError(f"There is no language called {code!r}; choose one of {known}.")
+        raise GameError(Message("languages.unknown", code=repr(code), known=known))
     if folders[code].parent == assets.LANGUAGES:
         fallback = {} if code == _COMPLETE else shipped_sections(_COMPLETE)
         fallback.pop("respell", None)  # Its spellings would mislead another language's voice.
@@ -59,9 +60,7 @@ def _read(paths: Iterable[Path], decode: Callable[[bytes], str] = bytes.decode) 
                 found[name] = {n: known.get(n, {}) | e for n, e in found.get(name, {}).items()}
             sections = _merged(sections, found)
         except (OSError, ValueError, TypeError, AttributeError) as error:
-            raise GameError(
-                f"{path} cannot be read as TOML tables ({error}); correct it."
-            ) from error
+            raise GameError(Message("languages.not_toml", path=path, error=error)) from error
     return sections
 
 
@@ -79,7 +78,7 @@ def _flattened(section: dict[str, Any], prefix: str = "") -> dict[str, Any]:
 
 def _as_a_family_saved_it(data: bytes) -> str:
     if (text := text_from(data)) is None:
-        raise ValueError("it is not plain text")
+        raise ValueError(Message("languages.not_text"))
     return text
 
 
@@ -128,20 +127,23 @@ def _check(language: Language, own: Sections, base: Language, folder: Path) -> N
                     for form in language.section("kinds")["all"]:
                         language.form(key, form)
                 elif usual is not None and type(entry) is not type(usual):
-                    raise TypeError(f"it should look like {usual!r}"[:80])
+                    raise TypeError(Message("languages.wrong_type", usual=repr(usual)[:60]))
                 elif (name, key) == ("language", "locale"):
                     locale_named(entry)
             except (KeyError, ValueError, TypeError, RecursionError, UnknownLocaleError) as error:
-                cause = f"there is no {{{error.args[0]}}}" if type(error) is KeyError else error
+                cause = (
+                    Message("languages.no_such_value", name=error.args[0])
+                    if type(error) is KeyError
+                    else error
+                )
                 raise GameError(
-                    f"In {folder}, `{key}` under [{name}] cannot be used ({cause}); "
-                    "correct it, or leave it out."
+                    Message("languages.unusable", folder=folder, key=key, name=name, cause=cause)
                 ) from error
 
 
 def _placeholders(entry: Any) -> list[tuple[str, str]]:
     """Each value that a line's wordings use, and its form."""
     if not (wordings := entry if isinstance(entry, list) else [entry]):
-        raise ValueError("it has no wording")
+        raise ValueError(Message("languages.no_wording"))
     fields = (field for text in wordings for _, field, _, _ in string.Formatter().parse(text))
     return [field.partition(".")[::2] for field in fields if field is not None]

@@ -39,10 +39,11 @@ def build_app(services: PageServices, live: PageState) -> Starlette:
 
 
 def _explain(request: Request, error: Exception) -> Response:
-    """With a `reason`, the page says it in the family's language."""
+    """With a `reason`, the page has words of its own for it."""
     explanation = worded(error.message) if isinstance(error, GameError) else str(error)
     if isinstance(error, NoSuchStoryError):
         return JSONResponse({"error": explanation, "reason": "gone"}, 404)
     if isinstance(error, RefusalError):
         return JSONResponse({"reason": error.reason, "values": error.values}, 400)
-    return JSONResponse({"error": explanation}, 400)
+    key = getattr(error.args[0], "key", None) if isinstance(error, GameError) else None
+    return JSONResponse({"error": explanation, "key": key}, 400)

@@ -12,12 +12,14 @@ from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 from voice_game.errors import GameError
 from voice_game.log import described
+from voice_game.messages import Message, reason_of
 from voice_game.page.services import PageServices
+from voice_game.page.worded_json import WordedJSON
 from voice_game.scratch import scratch_folder
 from voice_game.sharing.export import FOLDER, SUFFIXES, ExportOrder, file_name, safe_name
 from voice_game.sharing.selection import SEVERAL
@@ -28,9 +30,11 @@ _ABANDONED_SECONDS = 150  # A browser wakes a hidden tab only once a minute.
 _MOST_NOTICES = 3
 
 
-def first_few(sentences: list[str]) -> list[str]:
+def first_few(sentences: list[Message]) -> list[Message]:
     more = len(sentences) - _MOST_NOTICES
-    return sentences[:_MOST_NOTICES] + [f"There are {more:,} more like these."] * (more > 0)
+    return sentences[:_MOST_NOTICES] + (
+        [Message("page.more_like_these", count=more)] if more > 0 else []
+    )
 
 
 class _Abandoned(Exception):
@@ -67,12 +71,12 @@ class _ExportJob:
             self.failure = error
         except Exception as error:
             logging.getLogger(__name__).error("An export failed: %s", described(error))
-            cause = getattr(error, "strerror", None) or type(error).__name__
-            self.failure = GameError(f"The export failed ({cause}); check that the disk has room.")
+            cause = reason_of(error) if isinstance(error, OSError) else type(error).__name__
+            self.failure = GameError(Message("page.export_failed", cause=cause))
 
     def check_current(self) -> None:
         if self._token and not self._token.exists():
-            raise GameError("Something was deleted meanwhile, so this file was too; export again.")
+            raise GameError(Message("page.export_outdated"))
 
     def _report(self, done: float) -> None:
         self.done = done
@@ -97,7 +101,7 @@ class ExportRoutes:
     async def _start(self, request: Request) -> Response:
         order = msgspec.json.decode(await request.body(), type=ExportOrder)
         if order.kind not in (*SUFFIXES, FOLDER):
-            raise GameError(f"An export is one of {', '.join(SUFFIXES)} or {FOLDER}.")
+            raise GameError(Message("page.export_kind", suffixes=list(SUFFIXES), folder=FOLDER))
         shelf = Shelf(self._services.home / "stories")
         name = await run_in_threadpool(self._name, shelf, order)
         self._jobs[request.path_params["job"]] = _ExportJob(self._services, shelf, order, name)
@@ -125,7 +129,7 @@ class ExportRoutes:
             raise job.failure
         ready, losses = job.file is not None, job.shelf.losses
         notices = first_few(losses or job.shelf.notices)
-        return JSONResponse(
+        return WordedJSON(
             {"done": job.done, "ready": ready, "partly": bool(losses), "notices": notices}
         )
 

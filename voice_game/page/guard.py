@@ -5,11 +5,13 @@ import secrets
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import Message as ASGIMessage
 from starlette.websockets import WebSocketClose
 
 from voice_game.family.uploads import LARGEST_UPLOAD_MEGABYTES
 from voice_game.launched import LAUNCHER_VARIABLE
+from voice_game.messages import Message, worded
 
 LARGEST_BODY_BYTES = 32_768
 LONGEST_ADDRESS_BYTES = 2_048
@@ -51,7 +53,7 @@ class RequestGuard:
             self._visits.add("iframe")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_guarded(message: Message) -> None:
+        async def send_guarded(message: ASGIMessage) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 for name, value in self._headers.items():
@@ -61,12 +63,12 @@ class RequestGuard:
         app = self._app
         if refusal := self._refusal(scope):
             status, sentence = refusal
-            app = PlainTextResponse(sentence, status, {"connection": "close"})
+            app = PlainTextResponse(worded(sentence), status, {"connection": "close"})
             if scope["type"] == "websocket":
                 app = WebSocketClose()
         await app({**scope, "root_path": self._root}, receive, send_guarded)
 
-    def _refusal(self, scope: Scope) -> tuple[int, str] | None:
+    def _refusal(self, scope: Scope) -> tuple[int, Message] | None:
         headers, reading = Headers(scope=scope), scope.get("method") in ("GET", "HEAD")
         origins = headers.getlist("origin")
         root = "/".join(scope["path"].split("/")[:2])
@@ -80,13 +82,13 @@ class RequestGuard:
             )
             and secrets.compare_digest(root.encode(errors="replace"), self._root.encode())
         ):
-            return 403, "This page is private; open the address that voice-game printed."
+            return 403, Message("page.private")
         if len(scope["raw_path"]) + len(scope["query_string"]) > LONGEST_ADDRESS_BYTES:
-            return 414, "That address is too long."
+            return 414, Message("page.address_too_long")
         if "transfer-encoding" in headers:
-            return 411, "A request must state its length."
+            return 411, Message("page.length_required")
         if int(headers.get("content-length", 0)) > _largest(scope["path"].removeprefix(root)):
-            return 413, "That request is too large."
+            return 413, Message("page.request_too_large")
         return None
 
 

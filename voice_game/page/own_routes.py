@@ -8,7 +8,7 @@ from msgspec import Struct
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from voice_game import folders
@@ -23,6 +23,7 @@ from voice_game.page.listening import at_the_familys_volume, refuse_if_overheard
 from voice_game.page.posting import post
 from voice_game.page.services import PageServices
 from voice_game.page.state import PageState
+from voice_game.page.worded_json import WordedJSON
 
 _LIMITS = {
     "name": own_tiles.LONGEST_TEXT["name"],
@@ -97,7 +98,7 @@ class OwnRoutes:
             kind: {"texts": d.texts(), "picture": d.picture.exists(), "sound": d.sound.exists()}
             for kind, d in self._drafts.items()
         }
-        return JSONResponse(
+        return WordedJSON(
             {"things": things, "drafts": drafts, "languages": list(codes), "limits": _LIMITS}
         )
 

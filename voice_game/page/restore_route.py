@@ -4,13 +4,15 @@ from pathlib import Path
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from voice_game.errors import GameError
 from voice_game.family.uploads import explaining_disk_faults
+from voice_game.messages import Message, replaced
 from voice_game.page.export_routes import first_few
 from voice_game.page.guard import RESTORE
+from voice_game.page.worded_json import WordedJSON
 from voice_game.scratch import scratch_folder
 from voice_game.sharing.archive import import_archive
 from voice_game.stories.shelf import Shelf
@@ -25,10 +27,12 @@ def restore_route(home: Path) -> Route:
             try:
                 report = await run_in_threadpool(import_archive, Shelf(home / "stories"), path)
             except GameError as error:
-                raise GameError(str(error).replace(str(path), "That file")) from error
+                raise GameError(
+                    replaced(error.message, str(path), Message("page.that_file"))
+                ) from error
         parts = ("added", "already_there", "children", "tiles")
         counts = {part: len(getattr(report, part)) for part in parts}
         notices = first_few([*report.losses, *report.notices])
-        return JSONResponse({"counts": counts, "partly": bool(report.losses), "notices": notices})
+        return WordedJSON({"counts": counts, "partly": bool(report.losses), "notices": notices})
 
     return Route(RESTORE, restore, methods=["POST"])

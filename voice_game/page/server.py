@@ -8,6 +8,7 @@ import threading
 from typing import TYPE_CHECKING, Any
 
 from voice_game.errors import GameError
+from voice_game.messages import Message, reason_of
 from voice_game.page.state import PageState
 
 if TYPE_CHECKING:
@@ -30,8 +31,7 @@ class PageServer:
             self._socket = socket.create_server((LOOPBACK, 0))
         except OSError as error:
             raise GameError(
-                f"The picture table cannot be served ({error.strerror}); "
-                f"allow this program to listen on {LOOPBACK}, or play without it."
+                Message("page.cannot_serve", reason=reason_of(error), address=LOOPBACK)
             ) from error
         self._host = f"{LOOPBACK}:{self._socket.getsockname()[1]}"
         # In the path, since a cookie would go to every other port on this computer too.

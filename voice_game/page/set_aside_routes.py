@@ -7,6 +7,7 @@ from starlette.routing import Route
 
 from voice_game.audio.room_tone import eased
 from voice_game.errors import GameError
+from voice_game.messages import Message
 from voice_game.page.listening import at_the_familys_volume, refuse_if_overheard
 from voice_game.page.posting import post
 from voice_game.page.services import PageServices
@@ -53,7 +54,7 @@ class SetAsideRoutes:
         refuse_if_overheard(self._live)
         aside = SetAside(self._services.home)
         if not (voice := aside.voice(aside.get(request.path_params["entry"]))):
-            raise GameError(next(iter(aside.shelf.losses), "That recording has been deleted."))
+            raise GameError(next(iter(aside.shelf.losses), Message("page.recording_deleted")))
         return at_the_familys_volume(self._services, eased(voice))
 
     def _put_back(self, chosen: _SetAsideEntry) -> None:

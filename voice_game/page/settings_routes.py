@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from voice_game.family.adding import RefusalError
@@ -27,6 +27,7 @@ from voice_game.page.listening import at_the_familys_volume, refuse_if_overheard
 from voice_game.page.posting import post
 from voice_game.page.services import PageServices
 from voice_game.page.state import PageState
+from voice_game.page.worded_json import WordedJSON
 from voice_game.speaking.names import needs_said_as
 
 
@@ -66,7 +67,7 @@ class SettingsRoutes:
         return usable_settings(self._home).settings
 
     def _fields(self, request: Request) -> Response:
-        return JSONResponse([_shown(field) for field in describe(self._settings())])
+        return WordedJSON([_shown(field) for field in describe(self._settings())])
 
     def _name_sound(self, request: Request) -> Response:
         refuse_if_overheard(self._live)

@@ -18,6 +18,8 @@ from voice_game.audio.room_tone import eased
 from voice_game.errors import GameError
 from voice_game.family.own_language import language_of_story
 from voice_game.log import logged
+from voice_game.messages import Message, worded
+from voice_game.page.export_routes import first_few
 from voice_game.page.listening import at_the_familys_volume, refuse_if_overheard
 from voice_game.page.posting import post
 from voice_game.page.services import PageServices
@@ -30,7 +32,6 @@ from voice_game.stories.story import Story
 from voice_game.stories.writing import written_parts
 
 COVERS_PER_PAGE = 12
-_MOST_WARNINGS = 3
 _LONGEST_STORY_SECONDS = 1e6
 _SHOWN = ("index", "tile", "tile_name", "teller", "teller_name", "text", "emptied_text", "caption")
 
@@ -133,7 +134,7 @@ class ShelfRoutes:
         shelf = self._shelf()
         story = shelf.get(request.path_params["story"])
         if not (story.with_a_friend and (name := story.with_a_friend.friend_as_answer())):
-            raise GameError("That friend has been deleted.")
+            raise GameError(Message("page.friend_deleted"))
         clip = shelf.voice(story.id, name)
         clip = eased(clip) if clip else self._services.speak(name.caption)
         return at_the_familys_volume(self._services, clip)
@@ -151,7 +152,7 @@ class ShelfRoutes:
         else:
             clip = shelf.voice(story.id, told) if (told := story.sentence(index)) else None
         if not clip:
-            raise GameError(next(iter(shelf.losses), "That recording has been deleted."))
+            raise GameError(next(iter(shelf.losses), Message("page.recording_deleted")))
         return at_the_familys_volume(self._services, eased(clip))
 
     def _sound(self, request: Request) -> Response:
@@ -181,13 +182,11 @@ class ShelfRoutes:
         return Response(status_code=204, headers=_warning(shelf.notices))
 
 
-def _warning(sentences: list[str]) -> dict[str, str]:
+def _warning(sentences: list[Message]) -> dict[str, str]:
     """A browser refuses a header that is too long."""
     if not sentences:
         return {}
-    text = " ".join(sentence[:500] for sentence in sentences[:_MOST_WARNINGS])
-    if len(sentences) > _MOST_WARNINGS:
-        text += f" There are {len(sentences) - _MOST_WARNINGS:,} more like these."
+    text = " ".join(worded(sentence)[:500] for sentence in first_few(sentences))
     return {"x-warning": quote(text, errors="replace")}
 
 

@@ -16,6 +16,7 @@ from voice_game.errors import GameError
 from voice_game.family.own_tiles import load_own_tiles
 from voice_game.family.restoring.report import ImportReport
 from voice_game.log import logged
+from voice_game.messages import Message
 from voice_game.sharing import belongings
 from voice_game.sharing.belongings import (
     Belongings,
@@ -43,8 +44,8 @@ from voice_game.stories.story import Story
 LARGEST_STORY_MEGABYTES = 500
 LARGEST_MANIFEST_MEGABYTES = 1
 
-_STORY_LIMITS = (
-    f"over {LARGEST_STORY_MEGABYTES} MB of sound or {LARGEST_MANIFEST_MEGABYTES} MB of text"
+_STORY_LIMITS = Message(
+    "sharing.story_limits", sound=LARGEST_STORY_MEGABYTES, text=LARGEST_MANIFEST_MEGABYTES
 )
 _ROUNDING_SECONDS = 0.01
 _MANIFESTS = (manifest.NAME, manifest.SPARE)
@@ -103,7 +104,7 @@ def _pack(archive: zipfile.ZipFile, shelf: Shelf, files: Belongings) -> None:
             data = source if isinstance(source, bytes) else source.read_bytes()
             name.encode()
         except (OSError, UnicodeError):
-            shelf.note_loss(f"{source!s} cannot be read; check its name and permissions.")
+            shelf.note_loss(Message("sharing.unreadable", source=source))
         else:
             # A bare ZipInfo has a fixed date, so a clock set before 1980 does no harm.
             archive.writestr(zipfile.ZipInfo(name), data)
@@ -126,19 +127,26 @@ def _importable(shelf: Shelf, stories: Iterable[Story], others: Belongings) -> l
                 sizes[file] = os.path.getsize(os.path.join(shelf.folder, story.id, file))
         if _is_oversized(sizes):
             shelf.note_loss(
-                f"The story in {shelf.folder / story.id} has {_STORY_LIMITS}, which is too much "
-                "for a zip; copy that folder instead."
+                Message(
+                    "sharing.story_too_large", path=shelf.folder / story.id, limits=_STORY_LIMITS
+                )
             )
             continue
         fitting.append(story)
         all_sizes |= {f"{story.id}/{name}": size for name, size in sizes.items()}
     if not all_sizes:
-        nothing = "There is no story to export; play a game to tell one."
-        raise GameError(f"Nothing was saved. {shelf.losses[0]}" if shelf.losses else nothing)
+        nothing = Message("sharing.no_story")
+        raise GameError(
+            Message("sharing.nothing_saved", loss=shelf.losses[0]) if shelf.losses else nothing
+        )
     if not fits_one_zip(all_sizes):
         raise GameError(
-            f"One zip can hold {MOST_FILES:,} files or {LARGEST_GIGABYTES} GB, and these stories "
-            f"are more; copy the folder {shelf.folder.parent} instead, which is a complete backup."
+            Message(
+                "sharing.too_much_for_a_zip",
+                most_files=MOST_FILES,
+                gigabytes=LARGEST_GIGABYTES,
+                home=shelf.folder.parent,
+            )
         )
     return fitting
 
@@ -159,7 +167,7 @@ def import_archive(shelf: Shelf, path: Path) -> ImportReport:
         # First, so that no story arrives before the settings that say whose voice is played.
         listed = [each for own in homes.values() for each in restore_belongings(home, own, report)]
         for folder, contents in folders.items():
-            with report.restoring(f"The story {folder.name!r}"):
+            with report.restoring(Message("restoring.story", story=repr(folder.name))):
                 found = _unpacked(folder.name, contents, report)
                 if found and folder.parent.name == set_aside.FOLDER:
                     _shelve(SetAside(home).shelf, *found, ImportReport())
@@ -167,10 +175,12 @@ def import_archive(shelf: Shelf, path: Path) -> ImportReport:
                     _shelve(shelf, *found, report)
                     arrived.append(found[0])
     if not (report.added or report.already_there or homes):
-        nothing = f"{path} holds no story; use a zip made by `voice-game export`."
+        nothing = Message("restoring.no_story", path=path)
         raise GameError(next(iter(report.losses), nothing))
     present = {*(story.id for story in arrived), *(folder.name for folder in folders)}
-    report.losses += [f"The backup has lost the story {i!r}." for i in listed if i not in present]
+    report.losses += [
+        Message("restoring.story_lost", story=repr(i)) for i in listed if i not in present
+    ]
     _name_missing_tiles(home, arrived, report)
     ledger = load_ledger(home)
     for story_id in (*report.added, *report.already_there):
@@ -184,10 +194,7 @@ def _name_missing_tiles(home: Path, stories: list[Story], report: ImportReport) 
     known, told = load_own_tiles(home), (each for story in stories for each in story.sentences)
     own = (each for each in told if each.tile.startswith(OWN_PICTURE))
     if missing := sorted({f"“{each.tile_name}”" for each in own if each.tile not in known}):
-        report.notices.append(
-            f"These tiles of yours did not come with their stories: {', '.join(missing)}. "
-            "A stand-in shows until you add each again under the same name."
-        )
+        report.notices.append(Message("restoring.tiles_missing", missing=list(missing)))
 
 
 def _story_folders(path: Path, files: list[PackedFile]) -> dict[PurePosixPath, _Files]:
@@ -199,9 +206,7 @@ def _story_folders(path: Path, files: list[PackedFile]) -> dict[PurePosixPath, _
             folders.setdefault(file.name.parent, {})[name] = file
     for contents in folders.values():
         if _is_oversized({name: file.size for name, file in contents.items()}):
-            raise GameError(
-                f"{path} holds a story with {_STORY_LIMITS}; use a zip made by `voice-game export`."
-            )
+            raise GameError(Message("restoring.story_too_large", path=path, limits=_STORY_LIMITS))
     return folders
 
 
@@ -215,9 +220,11 @@ def _unpacked(
     story = told_by(manifest.NAME)
     if not story:
         story = manifest.rebuilt(label, told_by(manifest.SPARE), contents)
-        fate = "was recovered from its other files" if story else "could not be read"
+        fate = Message("restoring.recovered") if story else Message("restoring.unrecovered")
         told = report.notices if story and told_by(manifest.SPARE) else report.losses
-        told.append(f"The story {label!r} had a damaged {manifest.NAME} and {fate}.")
+        told.append(
+            Message("restoring.story_damaged", story=repr(label), name=manifest.NAME, fate=fate)
+        )
     if not story:
         return None
     wanted = (file for file in set(story.files) if file in contents and names.take_of(file))
@@ -225,7 +232,7 @@ def _unpacked(
     seconds = {each.file: each.seconds for each in story.sentences}
     whole = {file for file, data in sounds.items() if _is_whole(data, seconds.get(file, 0))}
     if set(story.files) - whole:
-        report.losses.append(f"Some recordings of the story {label!r} are missing or damaged.")
+        report.losses.append(Message("restoring.recordings_damaged", story=repr(label)))
     return story, sounds, whole
 
 
@@ -246,8 +253,7 @@ def _shelve(
             report.added.append(story_id)
             if names.is_id(story.id) and story_id != story.id:
                 report.notices.append(
-                    f"The shelf's story {story.id} differs from this one, "
-                    f"which was added beside it as {story_id}."
+                    Message("restoring.added_beside", story=story.id, copy=story_id)
                 )
             return
         if _is_shelved(shelf, arrival, {file: sounds[file] for file in whole}):

@@ -15,9 +15,10 @@ from voice_game.family.restoring.household import restore_household
 from voice_game.family.restoring.progress import restore_progress
 from voice_game.family.restoring.report import ImportReport
 from voice_game.family.restoring.tiles import restore_tiles
-from voice_game.family.tile_files import LARGEST_MEGABYTES, located
+from voice_game.family.tile_files import LARGEST_MEGABYTES, PART_NAMES, located
 from voice_game.family.uploads import KeptFile, shareable_file
 from voice_game.log import logged
+from voice_game.messages import Message, replaced
 from voice_game.scratch import scratch_folder
 from voice_game.sharing.packed import PackedFile
 from voice_game.stories import ledger, manifest
@@ -55,7 +56,9 @@ def all_belongings(shelf: Shelf) -> Belongings:
     names = {path: PurePosixPath(*path.relative_to(home).parts) for path in sorted(paths)}
     for section, key, value in _tile_entries(home):
         if key in LARGEST_MEGABYTES and not located(own_tiles.folder_in(home), value):
-            shelf.note_loss(f"The {key} of “{section}” is missing; mend it on the shelf page.")
+            shelf.note_loss(
+                Message("sharing.tile_file_missing", part=PART_NAMES[key], section=section)
+            )
     return {str(name): path for path, name in names.items() if _is_belonging(name)}
 
 
@@ -72,7 +75,9 @@ def belongings_of(shelf: Shelf, stories: Sequence[Story]) -> Belongings:
         written = lines.setdefault(section, [f"[{section}]"])
         if key in LARGEST_MEGABYTES:
             if not (file := _stripped(own_tiles.folder_in(home), key, value)):
-                shelf.note_loss(f"The {key} of “{section}” cannot be read; mend it on the page.")
+                shelf.note_loss(
+                    Message("sharing.tile_file_unreadable", part=PART_NAMES[key], section=section)
+                )
                 continue
             value = f"{COPIES}/{hashlib.sha256(file.data).hexdigest()[:12]}.{file.ending}"
             found[f"{own_tiles.FOLDER}/{value}"] = file.data
@@ -108,19 +113,22 @@ def homes_among(files: Sequence[PackedFile]) -> dict[PurePosixPath, list[PackedF
 
 def restore_belongings(home: Path, files: Sequence[PackedFile], report: ImportReport) -> list[str]:
     """Returns the ids of the stories that were packed with them."""
-    with report.restoring("The family's own files"), scratch_folder(home, "restore") as source:
+    with (
+        report.restoring(Message("restoring.own_files")),
+        scratch_folder(home, "restore") as source,
+    ):
         for file in files:
             _unpack(file, source, report)
         stories = _checked_contents(source, report)
         restore_household(home, source, report)
-        with report.restoring("The tiles"):
+        with report.restoring(Message("restoring.tiles")):
             restore_tiles(home, source, report)
-        with report.restoring("The levels and unfinished games"):
+        with report.restoring(Message("restoring.progress")):
             restore_progress(home, source, report)
         merged = ledger.load_ledger(home)
         merged.take_in(ledger.load_ledger(source))
         merged.save(home)
-        report.losses[:] = [each.replace(str(source), FOLDER) for each in report.losses]
+        report.losses[:] = [replaced(each, str(source), FOLDER) for each in report.losses]
         return stories
     return []
 
@@ -154,7 +162,7 @@ def _unpack(file: PackedFile, source: Path, report: ImportReport) -> None:
     is_record = file.name.suffix == ".json"
     is_safe = not any(part == ".." or PureWindowsPath(part).drive for part in file.name.parts)
     if not is_safe or (is_record and file.size > _LARGEST_RECORD_BYTES) or not file.copy_to(target):
-        report.losses.append(f"The backup's {str(file.name)!r} is damaged or cannot be unpacked.")
+        report.losses.append(Message("restoring.file_damaged", file=repr(str(file.name))))
 
 
 def _checked_contents(source: Path, report: ImportReport) -> list[str]:
@@ -164,7 +172,7 @@ def _checked_contents(source: Path, report: ImportReport) -> list[str]:
     try:
         contents = msgspec.json.decode((source / CONTENTS).read_bytes(), type=_Contents)
     except msgspec.DecodeError:
-        report.losses.append("The backup's list of contents is damaged, so it may lack something.")
+        report.losses.append(Message("restoring.contents_damaged"))
         return []
     present = {folded(path.relative_to(source).as_posix()): path for path in source.rglob("*")}
     for name, size in contents.sizes.items():
@@ -172,5 +180,5 @@ def _checked_contents(source: Path, report: ImportReport) -> list[str]:
         if path and path.suffix not in (".ini", ".txt", ".toml") and path.stat().st_size < size:
             path.unlink()
         if not (path and path.exists()) and not any(repr(name) in each for each in report.losses):
-            report.losses.append(f"The backup's {name!r} is missing or cut short.")
+            report.losses.append(Message("restoring.file_missing", name=repr(name)))
     return contents.stories

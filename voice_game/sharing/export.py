@@ -14,6 +14,7 @@ from voice_game.durable import PARTIAL, sync_folder
 from voice_game.errors import GameError
 from voice_game.file_lock import try_to_lock
 from voice_game.log import logged
+from voice_game.messages import Message, reason_of
 from voice_game.stories.story import Story
 
 SUFFIXES = ("mp3", "wav", "mp4", "html", "zip")
@@ -48,7 +49,7 @@ def new_file(out: Path, overwrite: bool) -> Iterator[BinaryIO]:
     partial = out.parent / f"{_PARTIAL_PREFIX}{secrets.token_hex(6)}{PARTIAL}"
     try:
         if out.is_dir():
-            raise GameError(f"{out} is a folder; give the name of a file.")
+            raise GameError(Message("sharing.is_a_folder", out=out))
         if not overwrite and os.path.lexists(out):
             raise FileExistsError
         _clear_killed_exports(out.parent)
@@ -63,12 +64,9 @@ def new_file(out: Path, overwrite: bool) -> Iterator[BinaryIO]:
         with logged("An export's folder could not be flushed", OSError):  # As on some sticks.
             sync_folder(out.parent)
     except FileExistsError:
-        raise GameError(f"{out} already exists; choose another name or add --force.") from None
+        raise GameError(Message("sharing.exists", out=out)) from None
     except OSError as error:
-        raise GameError(
-            f"{out} cannot be written ({error.strerror}); "
-            "choose a folder that exists, is writable and has room."
-        ) from error
+        raise GameError(Message("sharing.unwritable", out=out, reason=reason_of(error))) from error
     finally:
         if os.path.exists(partial):
             with logged("An unfinished export could not be removed", OSError):

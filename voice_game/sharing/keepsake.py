@@ -56,7 +56,7 @@ class Keepsake:
         try:
             return shareable_picture(path)
         except PictureError as error:  # An export with a picture missing is still worth having.
-            self.shelf.note_loss(str(error))
+            self.shelf.note_loss(error.message)
             return None
 
     def tile_picture(self, sentence: Sentence) -> EncodedPicture | None:

@@ -16,6 +16,7 @@ from typing import IO
 from voice_game.durable import make_private_folder
 from voice_game.errors import GameError
 from voice_game.log import logged
+from voice_game.messages import Message, reason_of
 
 # A story of ten sentences every night for a hundred years is 401,500 files.
 MOST_FILES = 500_000
@@ -69,14 +70,11 @@ def packed_files(path: Path) -> Iterator[list[PackedFile]]:
             listed = (i for i in archive.infolist() if not i.filename.endswith(("/", "\\")))
             files = _within_limits(path, [_member(path, archive, info) for info in listed])
             if sum(f.size for f in files) > _HARMLESS_BYTES + _MOST_GROWTH * path.stat().st_size:
-                raise GameError(
-                    f"{path} would unpack to over {_MOST_GROWTH} times its size; "
-                    "use a zip made by `voice-game export`."
-                )
+                raise GameError(Message("restoring.grows_too_much", path=path, most=_MOST_GROWTH))
             yield files
     except OSError as error:
         raise GameError(
-            f"{path} cannot be read ({error.strerror}); check its name and permissions."
+            Message("general.unreadable", path=path, reason=reason_of(error))
         ) from error
 
 
@@ -95,17 +93,13 @@ def _opened(path: Path, source: _ZipSource) -> zipfile.ZipFile:
     try:
         return zipfile.ZipFile(source)
     except _ZIP_DAMAGE as error:
-        raise GameError(
-            f"{path} is not a whole zip file; copy it again, or make one with `voice-game export`."
-        ) from error
+        raise GameError(Message("restoring.not_a_zip", path=path)) from error
 
 
 def _member(path: Path, archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> PackedFile:
     # Only these two methods are unpacked a little at a time.
     if info.flag_bits & 1 or info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise GameError(
-            f"{path} has a password or an unusual compression; unpack it and import the folder."
-        )
+        raise GameError(Message("restoring.locked_zip", path=path))
     written = info.filename
     if not info.flag_bits & _UTF8_FLAG:
         with suppress(UnicodeError):  # The Finder writes UTF-8 without saying so.
@@ -134,6 +128,7 @@ def _within_limits(path: Path, files: list[PackedFile]) -> list[PackedFile]:
 
 def _too_large(path: Path) -> GameError:
     return GameError(
-        f"{path} holds more than {MOST_FILES:,} files or {LARGEST_GIGABYTES} GB; "
-        "import fewer stories at a time."
+        Message(
+            "restoring.too_large", path=path, most_files=MOST_FILES, gigabytes=LARGEST_GIGABYTES
+        )
     )

@@ -4,6 +4,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 
 from voice_game.errors import GameError
+from voice_game.messages import Message
 from voice_game.stories import names
 from voice_game.stories.shelf import NoSuchStoryError, Shelf
 from voice_game.stories.story import Story
@@ -15,14 +16,12 @@ _TIME_ZONES = timedelta(days=2)  # An id holds a local time, and the family may 
 
 def selected(shelf: Shelf, which: str, now: datetime) -> list[Story]:
     """Oldest first, and at least one. `which` is an id, "last", "week" or "all"."""
-    nothing = GameError("There is no story to export; play a game to tell one.")
+    nothing = GameError(Message("sharing.no_story"))
     if which == "week":
         since = now - _WEEK
         recent = shelf.newest_first(since - _TIME_ZONES)
         found = [story for story in recent if not story.demo and _told_at(story) >= since]
-        nothing = GameError(
-            "No story was told in the last seven days, demos aside; export all of them instead."
-        )
+        nothing = GameError(Message("sharing.none_this_week"))
     elif which == "all":
         found = shelf.stories()
     else:
@@ -31,7 +30,11 @@ def selected(shelf: Shelf, which: str, now: datetime) -> list[Story]:
         except NoSuchStoryError as error:
             found, nothing = [], error
     if not found:
-        raise GameError(f"Nothing was saved. {shelf.losses[0]}") if shelf.losses else nothing
+        raise (
+            GameError(Message("sharing.nothing_saved", loss=shelf.losses[0]))
+            if shelf.losses
+            else nothing
+        )
     return found[::-1]
 
 

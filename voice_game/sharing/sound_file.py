@@ -10,6 +10,7 @@ from PIL import Image
 
 from voice_game.audio.sound_track import RATE, SoundTrack
 from voice_game.errors import GameError
+from voice_game.messages import Message
 from voice_game.sharing.keepsake import Keepsake
 from voice_game.sharing.media import new_media_file, tags_of
 from voice_game.sharing.scenes import title_scene
@@ -29,7 +30,7 @@ def export_sound(
     more_tags: Mapping[str, str] | None = None,
 ) -> None:
     if (format := out.suffix.lower().lstrip(".")) not in _CODECS:
-        raise GameError(f"A story's sound cannot be saved as {out.name}; end it in .mp3 or .wav.")
+        raise GameError(Message("sharing.sound_ending", out=out.name))
     codec, codec_options, options = _CODECS[format]
     with new_media_file(out, overwrite, format, options) as container:
         container.metadata.update({**tags_of(keepsakes), **(more_tags or {})})

@@ -16,6 +16,7 @@ from PIL import Image, PngImagePlugin
 
 from voice_game.errors import GameError
 from voice_game.log import logged
+from voice_game.messages import Message, reason_of
 from voice_game.sharing.export import new_file, safe_name
 from voice_game.sharing.keepsake import Keepsake
 from voice_game.sharing.media import tags_of
@@ -46,10 +47,12 @@ class StoryBox:
             folder.mkdir(parents=True, exist_ok=True)
             paths = sorted(folder.iterdir())
         except OSError as error:
-            cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
-            raise GameError(
-                f"{folder} cannot be used ({cause}); choose a folder that is writable and has room."
-            ) from error
+            cause = (
+                Message("sharing.is_a_file")
+                if isinstance(error, FileExistsError)
+                else reason_of(error)
+            )
+            raise GameError(Message("sharing.box_unusable", folder=folder, cause=cause)) from error
         last = 0
         for path in paths:
             if story_id := (tags := _tags_in(path)).get(_ID_TAG):
@@ -79,7 +82,7 @@ class StoryBox:
                 track.path.with_suffix(".png").unlink(missing_ok=True)
                 track.path.unlink()
             except OSError as error:
-                raise _unwritable(track.path, "removed", error) from error
+                raise _unwritable(track.path, Message("sharing.removed"), error) from error
 
     def put(
         self,
@@ -98,7 +101,7 @@ class StoryBox:
         for track in tracks:
             is_stale = not track or track.fingerprint != _fingerprint(keepsake, sound_print)
             if track and is_stale and is_damaged and not force:  # It may be the only whole copy.
-                shelf.note_loss(f"{track.path} was left as it is, since its story is now damaged.")
+                shelf.note_loss(Message("sharing.track_kept", path=track.path))
                 continue
             path = track.path if track else None
             if not path or is_stale or force:
@@ -179,13 +182,13 @@ def _rename(earlier: Path, sound: Path) -> None:
         ):
             if old.exists():
                 if new.exists() and not new.samefile(old):
-                    raise GameError(f"{new} is in the way; move it, and export again.")
+                    raise GameError(Message("sharing.in_the_way", path=new))
                 old.rename(new)
     except OSError as error:
-        raise _unwritable(earlier, "renamed", error) from error
+        raise _unwritable(earlier, Message("sharing.renamed"), error) from error
 
 
-def _unwritable(path: Path, fate: str, error: OSError) -> GameError:
+def _unwritable(path: Path, fate: Message, error: OSError) -> GameError:
     return GameError(
-        f"{path} cannot be {fate} ({error.strerror}); choose a folder that is writable."
+        Message("sharing.track_unchanged", path=path, fate=fate, reason=reason_of(error))
     )

@@ -2,12 +2,17 @@
 
 import base64
 from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date
 from pathlib import Path
 
 import jinja2
+from babel.dates import format_date
 
 from voice_game.audio.files import encode
 from voice_game.family.pictures import EncodedPicture
+from voice_game.languages.grammar import locale_named
+from voice_game.messages import Message
 from voice_game.sharing.export import new_file
 from voice_game.sharing.keepsake import Keepsake
 from voice_game.stories.readback import positions
@@ -29,15 +34,22 @@ def export_storybook(
     )
     has_sound = len(keepsakes) <= MOST_STORIES_WITH_SOUND
     templates.filters |= {"uri": _picture_uri, "sounds": _sound_uris if has_sound else _no_sounds}
+    templates.filters["day"] = _day
     book = templates.get_template("storybook.html")
     with new_file(out, overwrite) as file:
         for text in book.generate(keepsakes=keepsakes, contents=contents):
             file.write(text.encode())
     if not has_sound:
         keepsakes[0].shelf.notices.append(
-            f"A book of more than {MOST_STORIES_WITH_SOUND} stories has words and pictures only; "
-            "for their voices, export them for a story box."
+            Message("sharing.book_without_sound", most=MOST_STORIES_WITH_SOUND)
         )
+
+
+def _day(keepsake: Keepsake) -> str:
+    with suppress(ValueError):  # A rebuilt or imported story may have no proper date.
+        day = date.fromisoformat(keepsake.story.created[:10])
+        return format_date(day, "long", locale_named(keepsake.language.setting("locale")))
+    return keepsake.story.created[:10]
 
 
 def _sound_uris(keepsake: Keepsake) -> list[str]:

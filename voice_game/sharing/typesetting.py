@@ -10,6 +10,8 @@ import regex
 import resvg_py
 from anyascii import anyascii
 
+from voice_game.messages import Message
+
 # resvg takes any letter that these lack from another of the system's fonts.
 FONTS = "Georgia, DejaVu Serif, Noto Serif, Liberation Serif, Noto Sans, DejaVu Sans, serif"
 _IN_NO_FONT = "\u0378"  # Unicode has never assigned it.
@@ -37,16 +39,14 @@ def drawable(text: str) -> str:
     return " ".join(word if all(map(_has_glyph, word)) else anyascii(word) for word in words)
 
 
-def font_notices(text: str) -> list[str]:
+def font_notices(text: str) -> list[Message]:
     """A sentence for the adult about each script that this computer cannot draw."""
     if not _has_glyph("a"):
-        return ["This computer has no font, so the pictures have no words; install one."]
+        return [Message("sharing.no_font")]
     missing = (each for each in unicodedata.normalize("NFC", text) if not _has_glyph(each))
     scripts = {unicodedata.name(each, "rare").split()[0] for each in missing if each.isalnum()}
     return [
-        f"This computer has no font for some {script if script == 'CJK' else script.title()} "
-        "letters, so the pictures show them in Latin ones; install a font that has them, such "
-        "as Noto, and export again."
+        Message("sharing.no_font_for_script", script=script if script == "CJK" else script.title())
         for script in sorted(scripts)
     ]
 

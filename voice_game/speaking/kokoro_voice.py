@@ -11,6 +11,7 @@ from typing import Self
 import numpy as np
 
 from voice_game.audio.samples import Clip, Samples
+from voice_game.messages import Message
 from voice_game.speaking.director import paced
 from voice_game.speaking.piper_voice import enter_espeak_data
 from voice_game.speaking.voice import Voice, polished, rendering_threads
@@ -67,7 +68,7 @@ _SPEAKERS = {
 
 
 class KokoroVoice(Voice):
-    title = "Kokoro voice"
+    title = Message("speaking.kokoro")
     libraries = ("piper", "onnxruntime")  # Piper brings the phonemiser.
     is_slow = says_lone_words = True
 

@@ -10,6 +10,7 @@ from enum import IntEnum
 from functools import partial
 
 from voice_game.audio.samples import Clip, silence
+from voice_game.messages import Message
 from voice_game.speaking.cache import FamilySpeech, SpeechCache
 from voice_game.speaking.voice import Voice
 from voice_game.worker.calls import CALL_SECONDS, WorkerError
@@ -65,7 +66,7 @@ class Narrator:
         normalise: Callable[[str], str] = str,
     ) -> None:
         """`voices` are best first."""
-        self.notices: list[str] = []
+        self.notices: list[Message] = []
         self._voices = list(voices)
         self._cache = cache
         self._jobs: OrderedDict[Utterance, _Job] = OrderedDict()
@@ -161,7 +162,7 @@ class Narrator:
 
     def _start(self, utterance: Utterance, need: Need) -> _Job:
         if not (has_words := bool(self._normalise(utterance.text))):
-            self._notify("No voice can read a text's script; spell it in this language's letters.")
+            self._notify(Message("speaking.unreadable_script"))
         if not has_words or len(self._voices) <= self._refusals[utterance]:
             seconds = _READING_SECONDS_PER_WORD * len(utterance.text.split())
             quiet = Clip(silence(seconds, _SILENT_RATE), _SILENT_RATE)
@@ -208,12 +209,9 @@ class Narrator:
 
     def _note_refusal(self, voice: NarratorVoice, utterance: Utterance) -> None:
         self._refusals[utterance] += 1
-        self._notify(
-            f"The {voice.engine.kind.title} has no sounds for a text, so any other voice was "
-            "tried; spell it in this language's letters."
-        )
+        self._notify(Message("speaking.no_sounds", title=voice.engine.kind.title))
 
-    def _notify(self, notice: str) -> None:
+    def _notify(self, notice: Message) -> None:
         if notice not in self.notices:
             self.notices.append(notice)
 
@@ -228,13 +226,14 @@ class Narrator:
             self._jobs = OrderedDict((u, j) for u, j in self._jobs.items() if j.voice is not voice)
         voice.engine.worker.close()
         # Any other error has named its own cure.
-        cure = f"; {kind.cure}" if isinstance(error, WorkerError) else ""
+        cured = isinstance(error, WorkerError)
+        trouble = Message("speaking.with_cure", error=error, cure=kind.cure) if cured else error
         instead = (
-            f"The {self._voices[0].engine.kind.title} carries on."
+            Message("general.carries_on", title=self._voices[0].engine.kind.title)
             if self._voices
-            else "Lines will only be shown."
+            else Message("speaking.only_shown")
         )
-        self.notices.append(f"{str(error).rstrip('.')}{cure}. {instead}")
+        self.notices.append(Message("speaking.gave_up", trouble=trouble, instead=instead))
 
 
 def _store(cache: SpeechCache, key: object, rendering: Future[Clip]) -> None:

@@ -13,6 +13,7 @@ from unicode_rbnf import RbnfEngine
 from voice_game.conversation.profile import Profile
 from voice_game.errors import GameError
 from voice_game.languages.language import Language
+from voice_game.messages import Message
 from voice_game.speaking.names import needs_said_as
 from voice_game.speaking.respelling import Respelling
 from voice_game.speaking.romanising import romanised
@@ -113,10 +114,7 @@ def _rules_in(language: Language) -> list[Callable[[str], str]]:
             for pattern, said in section["rules"]
         ]
     except (regex.error, ValueError, TypeError) as error:
-        raise GameError(
-            f"One of the `rules` under [normalising] for the language {code!r} cannot be used "
-            f"({error}); correct it, or leave it out."
-        ) from error
+        raise GameError(Message("languages.bad_rule", code=repr(code), error=error)) from error
 
 
 def _composed(text: str) -> str:

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from voice_game.audio.samples import Clip
+from voice_game.messages import Message
 from voice_game.speaking.seeded_noise import SeededSession, needs_seeding, save_seeded_copy
 from voice_game.speaking.voice import Voice, polished
 from voice_game.worker.engine import EngineSetup
@@ -16,7 +17,7 @@ _STORYTELLING = 1.08  # Small children follow a little better below an adult's p
 
 
 class PiperVoice(Voice):
-    title = "Piper voice"
+    title = Message("speaking.piper")
     libraries = ("piper", "onnxruntime", "onnx")
 
     def __init__(self, folder: Path) -> None:

@@ -14,6 +14,7 @@ from typing import Any, Self
 from voice_game.audio.files import read_sound
 from voice_game.audio.samples import Clip
 from voice_game.log import logged
+from voice_game.messages import Message
 from voice_game.scratch import erase_abandoned_scratch, scratch_folder
 from voice_game.speaking.voice import Voice, polished
 from voice_game.worker.engine import EngineSetup
@@ -31,8 +32,8 @@ _POOR = re.compile(
 )
 _BETTER = ("premium", "enhanced")
 _HOW_TO_ADD = {
-    "win32": "add a voice in Settings > Time & language > Speech",
-    "darwin": "add a voice in System Settings > Accessibility > Spoken Content",
+    "win32": Message("speaking.add_on_windows"),
+    "darwin": Message("speaking.add_on_macos"),
 }
 
 
@@ -43,10 +44,10 @@ class InstalledVoice:
 
 
 class SystemVoice(Voice):
-    title = "system voice"
+    title = Message("speaking.system")
     libraries = ("pyttsx3",)
     needs_model = False
-    cure = _HOW_TO_ADD.get(sys.platform, "install espeak-ng")
+    cure = _HOW_TO_ADD.get(sys.platform, Message("speaking.install_espeak"))
     renders_once = sys.platform == "darwin"  # There a second line in one process can hang.
 
     def __init__(self, wanted: Sequence[str]) -> None:
@@ -69,14 +70,11 @@ class SystemVoice(Voice):
     def identity(self) -> str:
         return self._id
 
-    def degraded(self) -> list[str]:
+    def degraded(self) -> list[Message]:
         if self._chosen:
             return []
-        cure = _HOW_TO_ADD.get(sys.platform, "install espeak-ng with all its languages")
-        return [
-            f"This computer has no voice for the language “{self._wanted[-1]}”, "
-            f"so another language's voice is reading it; {cure}."
-        ]
+        cure = _HOW_TO_ADD.get(sys.platform, Message("speaking.add_on_linux"))
+        return [Message("speaking.no_voice_for_language", wanted=self._wanted[-1], cure=cure)]
 
     def render(self, text: str, speed: float) -> Clip:
         with scratch_folder(self._scratch, "speech") as folder:

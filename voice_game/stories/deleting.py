@@ -8,6 +8,7 @@ from typing import Literal
 from voice_game.errors import GameError
 from voice_game.family.progress import ProgressStore, waiting_progress
 from voice_game.games.catalogue import GAMES
+from voice_game.messages import Message
 from voice_game.scratch import erase_abandoned_scratch, scratch_folders
 from voice_game.stories import names
 from voice_game.stories.ledger import load_ledger
@@ -37,7 +38,7 @@ def delete_for_good(home: Path, shelf: Shelf, story_id: str, index: Erased = Non
         try:
             _delete_rescued(folder, story, index)
         except (GameError, OSError):
-            shelf.notices.append(f"{folder} may still hold what was erased; delete it yourself.")
+            shelf.notices.append(Message("stories.folder_remains", folder=folder))
     if not (shelf.folder / story.id).exists():
         ledger = load_ledger(home)
         ledger.note_deletion(story.id)

@@ -11,6 +11,7 @@ import msgspec
 from voice_game.durable import write_durably
 from voice_game.errors import GameError
 from voice_game.log import described
+from voice_game.messages import Message
 from voice_game.stories import names
 from voice_game.stories.story import Narration, Sentence, Story
 
@@ -31,10 +32,7 @@ _log = logging.getLogger(__name__)
 
 class NewerStoryError(GameError):
     def __init__(self, story_id: str) -> None:
-        super().__init__(
-            f"The story {story_id} was saved by a newer voice-game and is left untouched; "
-            "update voice-game to use it."
-        )
+        super().__init__(Message("stories.newer", story=story_id))
 
 
 class _Versioned(msgspec.Struct):

@@ -11,6 +11,7 @@ from voice_game import folders
 from voice_game.durable import make_private_folder
 from voice_game.errors import GameError
 from voice_game.log import logged
+from voice_game.messages import Message
 from voice_game.stories.retrying_shelf import RetryingShelf
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Story
@@ -54,10 +55,7 @@ def rescue(shelf: RetryingShelf, places: Iterable[Path]) -> Path | None:
                 shutil.rmtree(folder, ignore_errors=True)
                 raise
             return folder
-    raise GameError(
-        f"Some or all of tonight's story is lost, as no other folder would take it either. "
-        f"{shelf.trouble}"
-    )
+    raise GameError(Message("stories.lost", trouble=shelf.trouble))
 
 
 def _copy(source: RetryingShelf, story: Story, target: Shelf) -> None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from voice_game.audio.samples import Clip
 from voice_game.errors import GameError
 from voice_game.log import logged
+from voice_game.messages import Message
 from voice_game.stories.shelf import NoSuchStoryError, Shelf
 from voice_game.stories.story import Narration, Sentence, Story
 
@@ -33,7 +34,7 @@ class RetryingShelf:
 
     def __init__(self, shelf: Shelf) -> None:
         self._shelf = shelf
-        self.trouble: str | None = None  # For the adult, while something is not on disk.
+        self.trouble: Message | None = None  # For the adult, while something is not on disk.
         self._waiting: dict[tuple[str, int], _Waiting] = {}
         self._titles: dict[str, _WaitingTitle] = {}
         self._narration: dict[tuple[str, int | None], tuple[Narration, ...]] = {}
@@ -190,26 +191,26 @@ class RetryingShelf:
                 try:
                     self._save(key)
                 except GameError as error:
-                    problem = str(error)
+                    problem = error.message
             for place, lines in list(self._narration.items()):
                 try:
                     self._shelf.narrate(*place, lines)
                     del self._narration[place]
                 except GameError as error:
-                    problem = str(error)
+                    problem = error.message
             for story_id, title in list(self._titles.items()):
                 try:
                     with suppress(NoSuchStoryError):  # It waits for a sentence.
                         self._shelf.keep_title(story_id, title.voice, title.teller_name)
                         del self._titles[story_id]
                 except GameError as error:
-                    problem = str(error)
+                    problem = error.message
             for story_id in self._unfinished - {story_id for story_id, _ in self._waiting}:
                 try:
                     self._shelf.finish(story_id)
                     self._unfinished.remove(story_id)
                 except GameError as error:
-                    problem = str(error)
+                    problem = error.message
             self.trouble = problem
 
     def _save(self, key: tuple[str, int]) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from voice_game.audio.samples import Clip, joined_by_a_breath
 from voice_game.errors import GameError
+from voice_game.messages import Message
 from voice_game.stories.shelf import NoSuchStoryError, Shelf
 from voice_game.stories.story import Sentence, Story
 
@@ -33,9 +34,7 @@ class SetAside:
         try:
             return self.shelf.get(entry_id)
         except NoSuchStoryError:
-            raise GameError(
-                f"Nothing called “{entry_id}” is set aside; `voice-game stories` lists what is."
-            ) from None
+            raise GameError(Message("stories.not_set_aside", entry=entry_id)) from None
 
     def voice(self, entry: Story) -> Clip | None:
         return self.shelf.voice(entry.id, entry.sentences[0])

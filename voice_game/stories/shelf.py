@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING
 
 from voice_game.errors import GameError
 from voice_game.log import logged
+from voice_game.messages import Message, reason_of
 from voice_game.stories import manifest, names
 from voice_game.stories.story import FriendName, Narration, Sentence, Story, TitleState
 from voice_game.stories.writer import Writer
@@ -40,8 +41,8 @@ class Shelf:
 
     def __init__(self, folder: Path, now: Callable[[], datetime] = datetime.now) -> None:
         self.folder = folder
-        self.notices: list[str] = []  # For the adult, each once.
-        self.losses: list[str] = []  # Those of the notices that name something unreadable.
+        self.notices: list[Message] = []  # For the adult, each once.
+        self.losses: list[Message] = []  # Those of the notices that name something unreadable.
         self._noticed: set[str] = set()
         self._now = now
         self._begun: dict[str, Story] = {}
@@ -136,7 +137,7 @@ class Shelf:
     def add(self, story: Story, sounds: Mapping[str, bytes]) -> bool:
         """Shelve a whole story from elsewhere. False, and nothing done, if its id is taken."""
         if not names.is_id(story.id) or not all(map(names.take_of, sounds)):
-            raise GameError(f"The story {story.id} has misnamed files; export it again.")
+            raise GameError(Message("stories.misnamed_files", story=story.id))
         with self._writer.turn():
             if self._folder_of(story.id).exists():
                 return False
@@ -156,14 +157,14 @@ class Shelf:
                 if story := self._read(name):
                     yield story
             except manifest.NewerStoryError as error:
-                self.note_loss(str(error))
+                self.note_loss(error.message)
 
     def get(self, story_id: str) -> Story:
         self._writer.tidy()
         if story_id == "last":
             if story := next(self.newest_first(), None):
                 return story
-            raise NoSuchStoryError("There is no story on the shelf yet; play a game to tell one.")
+            raise NoSuchStoryError(Message("stories.none_yet"))
         if story := self._read(self._folder_of(story_id).name):
             return story
         raise _no_such_story(story_id)
@@ -202,7 +203,7 @@ class Shelf:
         for file in story.files:
             self._whole_sound(self.folder / story.id, file)
 
-    def note_loss(self, sentence: str) -> None:
+    def note_loss(self, sentence: Message) -> None:
         if sentence not in self._noticed:
             self.losses.append(sentence)
         self._notice(sentence)
@@ -216,7 +217,7 @@ class Shelf:
             self._change(story_id, captioned)
 
     def correct(self, story_id: str, index: int, caption: str) -> None:
-        caption = _one_line(caption, "caption", LONGEST_CAPTION)
+        caption = _one_line(caption, Message("stories.caption"), LONGEST_CAPTION)
 
         def corrected(story: Story) -> Story:
             sentence = _sentence_of(story, index)
@@ -230,16 +231,16 @@ class Shelf:
 
     def retitle(self, story_id: str, title: str, *, guessed: bool = False) -> None:
         """The writing alone. Whether its recording plays is `set_title_plays`."""
-        if not (title := _one_line(title, "title", LONGEST_TITLE)):
-            raise GameError("A title cannot be empty; give at least one word.")
+        if not (title := _one_line(title, Message("stories.title"), LONGEST_TITLE)):
+            raise GameError(Message("stories.empty_title"))
         before = self.get(story_id)
         self._change(before.id, lambda story: story.titled(title, guessed=guessed))
         self._retitle_chapters(before, before.titled(title, guessed=guessed))
 
     def name_friend(self, story_id: str, name: str) -> None:
         """The writing alone. A recorded name is still what plays."""
-        if not (name := _one_line(name, "name", LONGEST_TITLE)):
-            raise GameError("A friend's name cannot be empty; give at least one word.")
+        if not (name := _one_line(name, Message("stories.name"), LONGEST_TITLE)):
+            raise GameError(Message("stories.empty_friend"))
 
         def named(story: Story) -> Story:
             return story.with_sentence(replace(_with_a_friend(story), friend=FriendName(name)))
@@ -310,8 +311,7 @@ class Shelf:
             return []
         except OSError as error:
             raise GameError(
-                f"The shelf {self.folder} cannot be read ({error.strerror}); "
-                "check that it is a folder of yours."
+                Message("stories.shelf_unreadable", folder=self.folder, reason=reason_of(error))
             ) from error
 
     def _folder_of(self, story_id: str) -> Path:
@@ -331,11 +331,10 @@ class Shelf:
             files = os.listdir(folder)
         except OSError as error:
             if names.is_id(story_id) and _is_evicted(folder):
-                self.note_loss(_only_in_icloud(f"The story in {folder}"))
+                self.note_loss(_only_in_icloud(Message("stories.story_in", folder=folder)))
             elif isinstance(error, PermissionError) or os.path.isdir(folder):
                 self.note_loss(
-                    f"The story in {folder} cannot be read ({error.strerror}); "
-                    "check that it is a folder of yours."
+                    Message("stories.unreadable", folder=folder, reason=reason_of(error))
                 )
             return None
         spare = manifest.read(str(folder), story_id, manifest.SPARE)
@@ -343,14 +342,13 @@ class Shelf:
         if story := manifest.read(str(folder), story_id):  # Not damaged, only just arriving.
             return story
         if not spare and any(map(names.evicted, files)):
-            self.note_loss(_only_in_icloud(f"The story in {folder}"))
+            self.note_loss(_only_in_icloud(Message("stories.story_in", folder=folder)))
         elif recovered:
             (self._notice if spare else self.note_loss)(
-                f"The story {story_id} had a damaged {manifest.NAME} and was recovered from its "
-                f"other files; `voice-game correct {story_id} --title TITLE` saves it afresh."
+                Message("stories.recovered", story=story_id, name=manifest.NAME)
             )
         elif any(name.startswith("story") or names.sound_copied_as(name) for name in files):
-            self.note_loss(f"Nothing can be read of the story in {folder}; restore it from a copy.")
+            self.note_loss(Message("stories.nothing_readable", folder=folder))
         return recovered
 
     def _sound(self, story_id: str, file: str) -> Clip | None:
@@ -371,12 +369,12 @@ class Shelf:
             with logged("A recording is missing or damaged", GameError):
                 return read_flac(path, longest=LONGEST_RECORDING)
         if names.take_of(file) and _is_evicted(path):
-            self.note_loss(_only_in_icloud(f"The recording {path}"))
+            self.note_loss(_only_in_icloud(Message("stories.recording", path=path)))
         else:
-            self.note_loss(f"The recording {path} is missing or damaged; restore it from a copy.")
+            self.note_loss(Message("stories.recording_damaged", path=path))
         return None
 
-    def _notice(self, sentence: str) -> None:
+    def _notice(self, sentence: Message) -> None:
         if sentence not in self._noticed:
             self._noticed.add(sentence)
             self.notices.append(sentence)
@@ -397,13 +395,13 @@ def _replaces(new: Sentence, old: Sentence | None) -> bool:
 
 def _with_a_friend(story: Story) -> Sentence:
     if not (sentence := story.with_a_friend):
-        raise GameError(f"No friend was named in the story {story.id}; nothing was changed.")
+        raise GameError(Message("stories.no_friend", story=story.id))
     return sentence
 
 
 def _with_recorded_title(story: Story) -> Story:
     if not story.title_file:
-        raise GameError(f"The story {story.id} has no recorded title; nothing was changed.")
+        raise GameError(Message("stories.no_recorded_title", story=story.id))
     return story
 
 
@@ -411,8 +409,8 @@ def _is_evicted(path: Path) -> bool:
     return os.path.exists(path.with_name(f".{path.name}.icloud"))
 
 
-def _only_in_icloud(what: str) -> str:
-    return f"{what} is only in iCloud; choose Download Now on its folder in the Finder."
+def _only_in_icloud(what: Message) -> Message:
+    return Message("stories.only_in_icloud", what=what)
 
 
 def _flac(clip: Clip | None) -> bytes | None:
@@ -422,18 +420,20 @@ def _flac(clip: Clip | None) -> bytes | None:
 
 
 def _no_such_story(story_id: str) -> NoSuchStoryError:
-    return NoSuchStoryError(f"There is no story “{story_id}”; `voice-game stories` lists them.")
+    return NoSuchStoryError(Message("stories.no_such_story", story=story_id))
 
 
 def _sentence_of(story: Story, index: int) -> Sentence:
     if sentence := story.sentence(index):
         return sentence
     known = ", ".join(str(each.index + 1) for each in story.sentences)  # As an adult sees them.
-    raise GameError(f"The story {story.id} has no sentence {index + 1}; choose one of {known}.")
+    raise GameError(
+        Message("stories.no_such_sentence", story=story.id, number=index + 1, known=known)
+    )
 
 
-def _one_line(text: str, what: str, longest: int) -> str:
+def _one_line(text: str, what: Message, longest: int) -> str:
     if len(text) > longest:
-        raise GameError(f"A {what} can have at most {longest} characters; shorten it.")
+        raise GameError(Message("stories.too_long", what=what, most=longest))
     # A terminal in another encoding hands us lone surrogates, which JSON cannot hold.
     return " ".join(text.encode(errors="replace").decode().split())

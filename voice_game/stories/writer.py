@@ -14,6 +14,7 @@ from pathlib import Path
 from voice_game.durable import make_private_folder, sync_folder, write_durably
 from voice_game.errors import GameError
 from voice_game.log import logged
+from voice_game.messages import Message, reason_of
 from voice_game.stories import manifest, names
 from voice_game.stories.copies import Erasure, erase_in_folder, erase_in_other_folders
 from voice_game.stories.story import Story
@@ -23,7 +24,7 @@ _OWN_MANIFESTS = (manifest.NAME, manifest.SPARE)
 
 
 class Writer:
-    def __init__(self, folder: Path, notice: Callable[[str], None] = lambda _: None) -> None:
+    def __init__(self, folder: Path, notice: Callable[[Message], None] = lambda _: None) -> None:
         self.folder = folder
         self._notice = notice
         # A story arrives and leaves through here, so that nobody sees half of one.
@@ -47,14 +48,12 @@ class Writer:
                 yield
         except Timeout as error:
             self._stuck = True
-            raise GameError(
-                f"Another voice-game is holding the shelf {self.folder}; close it and try again."
-            ) from error
+            raise GameError(Message("stories.shelf_held", folder=self.folder)) from error
         except OSError as error:
             full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-            cure = "free some space on that disk" if full else "make that folder writable"
+            cure = Message("stories.free_space") if full else Message("stories.make_writable")
             raise GameError(
-                f"Stories cannot be saved in {self.folder} ({error.strerror}); {cure}."
+                Message("stories.unsaved", folder=self.folder, reason=reason_of(error), cure=cure)
             ) from error
 
     def tidy(self) -> None:
@@ -145,7 +144,4 @@ class Writer:
 
     def _name_remains(self, paths: Iterable[Path]) -> None:
         for path in paths:
-            self._notice(
-                f"{path} may still hold words or a voice from what was erased; "
-                "delete it yourself if it should go too."
-            )
+            self._notice(Message("stories.file_remains", path=path))

@@ -6,6 +6,7 @@ from concurrent.futures import Future
 from typing import Concatenate, Generic, ParamSpec, TypeVar
 
 from voice_game.errors import GameError
+from voice_game.messages import Message
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -72,7 +73,9 @@ class InlineWorker(Worker[T]):
         except GameError as error:
             future.set_exception(error)
         except Exception as error:
-            future.set_exception(WorkerError(f"The {self._name} failed ({type(error).__name__})."))
+            future.set_exception(
+                WorkerError(Message("worker.failed", name=self._name, kind=type(error).__name__))
+            )
         return future
 
     def close(self) -> None:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from voice_game.errors import GameError
+from voice_game.messages import Message
 
 T = TypeVar("T")
 Steps = Generator[Future[Any], Any, T]
@@ -37,7 +38,7 @@ def _resume(steps: Steps[T], finished: Future[Any] | None) -> Future[Any]:
     try:
         result = finished.result() if finished else None
     except CancelledError:
-        return steps.throw(GameError("The work was stopped before it had finished."))
+        return steps.throw(GameError(Message("worker.stopped")))
     except GameError as error:
         return steps.throw(error)
     return steps.send(result)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import ClassVar, Generic, Protocol, Self, TypeVar
 
 from voice_game.errors import GameError
+from voice_game.messages import Message
 from voice_game.worker.calls import InlineWorker, Worker
 from voice_game.worker.process import ProcessWorker
 
@@ -43,7 +44,7 @@ class Engine(Protocol):
     def build(model: Path) -> None:
         return
 
-    def degraded(self) -> list[str]:
+    def degraded(self) -> list[Message]:
         """Sentences for the adult about anything that it is doing without."""
         return []
 
@@ -86,17 +87,11 @@ def require_library(name: str) -> None:
         raise GameError(library_trouble(name, error)) from error
 
 
-def library_trouble(name: str, error: Exception) -> str:
+def library_trouble(name: str, error: Exception) -> Message:
     # The wheels need MSVCP140.dll, which they do not bring and a new Windows lacks.
     if sys.platform == "win32" and not isinstance(error, ModuleNotFoundError):
-        return (
-            f"{name} cannot be loaded without Microsoft's Visual C++ runtime; install that from "
-            "https://aka.ms/vs/17/release/vc_redist.x64.exe, then run `voice-game setup`."
-        )
-    return (
-        f"{name} cannot be loaded ({type(error).__name__}); "
-        "delete the .venv folder and run scripts/play.py to install it again."
-    )
+        return Message("worker.needs_visual_cpp", name=name)
+    return Message("worker.library_unloadable", name=name, kind=type(error).__name__)
 
 
 def _load(kind: type[E], setup: EngineSetup) -> E:

@@ -19,6 +19,7 @@ from typing import Any, Concatenate
 from voice_game import assets
 from voice_game.errors import GameError
 from voice_game.log import described
+from voice_game.messages import Message
 from voice_game.worker.calls import CallLost, LoadError, P, R, T, Worker, WorkerError
 from voice_game.worker.child import DEBUG_VARIABLE, CallOutcome, send
 from voice_game.worker.output import copy_to_log
@@ -107,7 +108,7 @@ class ProcessWorker(Worker[T]):
         self._thread.join(5)
 
     def _closed_error(self) -> WorkerError:
-        return WorkerError(f"The {self._name} has been closed.")
+        return WorkerError(Message("worker.closed", name=self._name))
 
     def _dispatch(self) -> None:
         while (call := self._calls.get()).request[0]:
@@ -127,7 +128,7 @@ class ProcessWorker(Worker[T]):
 
     def _failure(self, kind: object) -> WorkerError:
         """Only the type of the exception: its message may quote a child."""
-        return WorkerError(f"The {self._name} failed ({kind}).")
+        return WorkerError(Message("worker.failed", name=self._name, kind=kind))
 
     def _perform(self, call: _Call) -> object:
         if self._child is None or self._child.poll() is not None:
@@ -135,7 +136,7 @@ class ProcessWorker(Worker[T]):
         try:
             outcome, value = self._exchange(pickle.dumps(call.request), call.timeout)
         except _ChildLost as lost:
-            raise CallLost(f"The {self._name} crashed or stopped answering.") from lost
+            raise CallLost(Message("worker.crashed", name=self._name)) from lost
         if call.request[0] in self._single_use:
             self._discard_child()
         if outcome is CallOutcome.DONE:
@@ -152,18 +153,21 @@ class ProcessWorker(Worker[T]):
                 if tries_left and not lost.hung:
                     continue
                 if lost.hung or lost.killed:
-                    what = "took too long to load" if lost.hung else "was killed as it loaded"
+                    what = (
+                        Message("worker.slow_to_load")
+                        if lost.hung
+                        else Message("worker.killed_loading")
+                    )
                     raise GameError(
-                        f"The {self._name} {what}, as happens when memory is short; "
-                        "close other programs and start again."
+                        Message("worker.short_of_memory", name=self._name, what=what)
                     ) from lost
-                raise LoadError(f"The {self._name} crashed as it loaded.") from lost
+                raise LoadError(Message("worker.crashed_loading", name=self._name)) from lost
             if outcome is CallOutcome.DONE:
                 return
             self._discard_child()
             if outcome is CallOutcome.REFUSED:
                 raise GameError(value)
-            raise LoadError(f"The {self._name} could not be loaded ({value}).")
+            raise LoadError(Message("worker.not_loaded", name=self._name, kind=value))
 
     def _start_child(self) -> None:
         self._discard_child()
@@ -184,7 +188,9 @@ class ProcessWorker(Worker[T]):
                 )
             except OSError as error:
                 _log.error("The %s could not start: %s", self._name, described(error))
-                raise WorkerError(f"The {self._name} could not start: {error}.") from error
+                raise WorkerError(
+                    Message("worker.not_started", name=self._name, error=error)
+                ) from error
         if output := self._child.stderr:
             copier = threading.Thread(target=copy_to_log, args=(self._name, output), daemon=True)
             copier.start()

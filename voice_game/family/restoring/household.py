@@ -11,20 +11,21 @@ from voice_game.family.own_words import OwnWords
 from voice_game.family.restoring.report import ImportReport
 from voice_game.family.safe_settings import keep_as_read, usable_settings
 from voice_game.family.settings import FILE, change_setting, written_values
+from voice_game.messages import Message, replaced
 
 # The game does not start without the device that these name, which another computer lacks.
-_DEVICES = ("microphone", "speaker")
+_DEVICES = {"microphone": Message("general.microphone"), "speaker": Message("general.speaker")}
 
 
 def restore_household(home: Path, source: Path, report: ImportReport) -> None:
     _add_files(home, source, "languages", report)
     if found := files_meant_as(source, FILE):
-        with report.restoring("The settings"):
+        with report.restoring(Message("restoring.settings")):
             if files_meant_as(home, FILE):
                 _merge_settings(home, source, report)
             else:
                 _adopt_settings(home, found[0], report)
-    with report.restoring("The children's earlier names"):
+    with report.restoring(Message("restoring.former_names")):
         former = load_former_names(home)
         former.take_in(load_former_names(source))
         former.save(home)
@@ -37,7 +38,7 @@ def _add_files(home: Path, source: Path, folder: str, report: ImportReport) -> N
             if not target.exists():
                 write_durably(target, path.read_bytes())
             elif target.read_bytes() != path.read_bytes():
-                report.notices.append(f"{target} differs from the backup's, and was left as it is.")
+                report.notices.append(Message("restoring.file_differs", target=target))
 
 
 def _adopt_settings(home: Path, theirs: Path, report: ImportReport) -> None:
@@ -46,7 +47,7 @@ def _adopt_settings(home: Path, theirs: Path, report: ImportReport) -> None:
         _leave_out_devices(theirs.parent, report)
         report.children += [each.name for each in usable_settings(theirs.parent).settings.children]
     except GameError as error:
-        report.notices.append(str(error).replace(str(theirs.parent), str(home)))
+        report.notices.append(replaced(error.message, str(theirs.parent), str(home)))
     write_durably(home / theirs.name, theirs.read_bytes())
 
 
@@ -56,18 +57,24 @@ def _leave_out_devices(source: Path, report: ImportReport) -> None:
     for entry in (each for each in entries if each.key in _DEVICES and each.value):
         with editing(source, FILE, "", lenient=True) as ini:
             ini.lines[entry.line - 1] = f"# {ini.lines[entry.line - 1]}"
+        device = _DEVICES[entry.key]
         report.notices.append(
-            f"The {entry.key} “{entry.value}” was not chosen, since this computer may lack it."
+            Message("restoring.device_left_out", device=device, value=entry.value)
         )
 
 
 def _merge_settings(home: Path, source: Path, report: ImportReport) -> None:
     keep_as_read(source)
-    with report.restoring("The children's names"):
+    with report.restoring(Message("restoring.names")):
         _use_todays_names(home, source)
     for child, values in written_values(source).items():
         restored = False
-        with report.restoring(f"The settings of {child or 'the family'}"):
+        whose = (
+            Message("restoring.childs_settings", child=child)
+            if child
+            else Message("restoring.family_settings")
+        )
+        with report.restoring(whose):
             _fill_in(home, child, values, report)
             restored = True
         if child and restored:

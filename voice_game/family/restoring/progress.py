@@ -14,6 +14,7 @@ from voice_game.family.game_lock import only_game_in
 from voice_game.family.progress import FILE_PATTERNS, WAITING, ProgressStore, waiting_progress
 from voice_game.family.restoring.report import ImportReport
 from voice_game.games.catalogue import GAMES
+from voice_game.messages import Message
 
 
 def restore_progress(home: Path, source: Path, report: ImportReport) -> None:
@@ -22,9 +23,7 @@ def restore_progress(home: Path, source: Path, report: ImportReport) -> None:
             if evening.story and (home / "stories" / evening.story).exists():
                 theirs.forget(evening.game)  # Here it may have been told to its end.
     if theirs.notices:
-        report.losses.append(
-            "Some levels or unfinished games are damaged, or from a newer voice-game."
-        )
+        report.losses.append(Message("restoring.progress_damaged"))
     paths = [path for pattern in FILE_PATTERNS for path in source.glob(pattern)]
     if not paths:
         return

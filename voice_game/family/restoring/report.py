@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from voice_game.errors import GameError
+from voice_game.messages import Message, reason_of
 
 
 @dataclass
@@ -13,8 +14,8 @@ class ImportReport:
     already_there: list[str] = field(default_factory=list)
     children: list[str] = field(default_factory=list)  # The names of those who were added.
     tiles: list[str] = field(default_factory=list)  # Likewise, with the messages.
-    notices: list[str] = field(default_factory=list)  # Sentences for the adult.
-    losses: list[str] = field(default_factory=list)  # Likewise, about what did not come back.
+    notices: list[Message] = field(default_factory=list)  # Sentences for the adult.
+    losses: list[Message] = field(default_factory=list)  # Likewise, about what did not come back.
 
     @contextmanager
     def restoring(self, what: str) -> Iterator[None]:
@@ -22,6 +23,8 @@ class ImportReport:
         try:
             yield
         except GameError as error:
-            self.losses.append(f"{what} could not be restored. {error}")
+            self.losses.append(Message("restoring.failed", what=what, error=error))
         except OSError as error:
-            self.losses.append(f"{what} could not be restored ({error.strerror}).")
+            self.losses.append(
+                Message("restoring.failed_on_disk", what=what, reason=reason_of(error))
+            )

@@ -20,10 +20,9 @@ from voice_game.family.ini import (
 )
 from voice_game.family.own_tiles import COMMENT_MARKS, FILE, OwnTile, folder_in, id_of, tiles_of
 from voice_game.family.restoring.report import ImportReport
-from voice_game.family.tile_files import LARGEST_MEGABYTES, located
+from voice_game.family.tile_files import LARGEST_MEGABYTES, PART_NAMES, located
 from voice_game.family.uploads import drafts_folder, shareable_file
-
-_ASIDE = "# From a backup:"
+from voice_game.messages import Message, worded
 
 
 def restore_tiles(home: Path, source: Path, report: ImportReport) -> None:
@@ -47,7 +46,7 @@ def restore_tiles(home: Path, source: Path, report: ImportReport) -> None:
         if is_new:
             report.tiles.append(section.name)
             continue
-        with editing(folder, FILE, BLANK_TILES, COMMENT_MARKS, lenient=True) as ours:
+        with editing(folder, FILE, worded(BLANK_TILES), COMMENT_MARKS, lenient=True) as ours:
             _merge(ours, section.name, values, report)
 
 
@@ -102,7 +101,9 @@ def _values(
         elif (path := located(packed, entry.value)) in places:
             values[entry.key] = places[path]
         elif path not in spare:
-            report.losses.append(f"The backup lacks the {entry.key} of “{section.name}”.")
+            report.losses.append(
+                Message("restoring.lacks_file", part=PART_NAMES[entry.key], section=section.name)
+            )
     return values
 
 
@@ -114,7 +115,7 @@ def _merge(ini: IniFile, heading: str, values: dict[str, str], report: ImportRep
         report.tiles.append(heading)
     elif not sections:
         _set_aside(ini, heading, list(lines.values()))
-        report.losses.append(f"There is no room for “{heading}”, which is a comment in {ini.path}.")
+        report.losses.append(Message("restoring.no_room", heading=heading, path=ini.path))
     else:
         written = {e.key: e for each in sections for e in each.entries}
         unusable = tile.unusable if (tile := tiles.get(id_of(heading))) else {}
@@ -124,10 +125,10 @@ def _merge(ini: IniFile, heading: str, values: dict[str, str], report: ImportRep
             ini.lines[entry.line - 1] = f"# {ini.lines[entry.line - 1]}"
         ini.lines[sections[0].line : sections[0].line] = [lines[key] for key in lacking]
         if differing:
+            parts = [PART_NAMES.get(key, key) for key in differing]
             _set_aside(ini, heading, [lines[key] for key in differing])
             report.notices.append(
-                f"“{heading}” keeps the {' and '.join(differing)} that it has here. "
-                f"The backup's is in a comment in {ini.path}."
+                Message("restoring.tile_differs", heading=heading, parts=parts, path=ini.path)
             )
 
 
@@ -138,6 +139,9 @@ def _same(ini: IniFile, ours: Entry, theirs: str) -> bool:
 
 
 def _set_aside(ini: IniFile, heading: str, lines: list[str]) -> None:
-    comments = [f"{_ASIDE} [{heading}]", *(f"# {line}" for line in lines)]
+    comments = [
+        worded(Message("restoring.from_a_backup", heading=heading)),
+        *(f"# {line}" for line in lines),
+    ]
     if not set(comments) <= set(ini.lines):
         ini.lines.extend(["", *comments])

@@ -3,23 +3,24 @@
 from voice_game.conversation.context import TurnContext
 from voice_game.conversation.game import GameOption
 from voice_game.games.real_box import REAL_BOX
+from voice_game.messages import Message
 
 _STORY_TILES = {"normal": 7, "short": 4, "long": 10}
 
-STORY_LENGTH = GameOption("story_length", tuple(_STORY_TILES), "About 7, 4 or 10 tiles in a story.")
+STORY_LENGTH = GameOption("story_length", tuple(_STORY_TILES), Message("dodo.story_length"))
 OPTIONS = (
     STORY_LENGTH,
-    GameOption("bag", ("bedtime", "fair"), "Which bag Tous au dodo is played with."),
+    GameOption("bag", ("bedtime", "fair"), Message("dodo.bag")),
     REAL_BOX,
     GameOption(
         "remember_pictures",
         ("no", "yes"),
-        "Keep the names that children give to the real box's pictures, as your own tiles.",
+        Message("dodo.remember_pictures"),
     ),
     GameOption(
         "draw_level",
         ("auto", "any", "name", "ear"),
-        "Draw with any sound, by naming the shape, or by ear; auto asks the child.",
+        Message("dodo.draw_level"),
         per_child=True,
     ),
 )

@@ -10,8 +10,8 @@ export function refusal(reason, values = {}) {
 async function send(path, options) {
   const response = await fetch(path, options);
   if (response.ok) return response;
-  const { error = "", reason, values } = await response.json().catch(() => ({}));
-  throw reason ? refusal(reason, values) : Object.assign(new Error(response.statusText), { explanation: error });
+  const { error = "", key, reason, values } = await response.json().catch(() => ({}));
+  throw reason ? refusal(reason, values) : Object.assign(new Error(response.statusText), { explanation: error, key });
 }
 
 function posting(body) {

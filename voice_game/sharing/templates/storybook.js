@@ -38,8 +38,3 @@ for (const button of document.querySelectorAll("button")) {
     play(button.getAttribute("aria-pressed") === "true" ? null : page, button.matches(".all"));
   });
 }
-
-for (const time of document.querySelectorAll("time")) {
-  const day = new Date(`${time.dateTime}T12:00`);
-  if (!isNaN(day)) time.textContent = day.toLocaleDateString(time.closest("[lang]").lang, { dateStyle: "long" });
-}

@@ -12,8 +12,7 @@ let told = 0;
 export function tell(key, explanation = "", values = {}) {
   clearTimeout(fading);
   told++;
-  // The program's own explanations are in English.
-  fill(message, key && words.say(key, values), explanation && element("span", { lang: "en" }, ` ${explanation}`));
+  fill(message, key && words.say(key, values), explanation && element("span", {}, ` ${explanation}`));
 }
 
 /**

@@ -12,7 +12,7 @@ export async function showNotices(node, place, go) {
   function row(notice) {
     const mend = () => (notice.remedy === "file" ? go({ tab: "own_things", page: 1 }) : post("mend", notice).then(loadWords).then(() => go(place, true)));
     const button = notice.remedy && plainButton(words.say(`mend_${notice.remedy}`), () => attempt(mend));
-    return element("li", {}, element("span", { lang: "en" }, notice.sentence), button);
+    return element("li", {}, element("span", {}, notice.sentence), button);
   }
   node.hidden = !notices.length;
   fill(node, element("p", {}, element("strong", {}, words.say("file_notices"))), element("ul", { class: "list" }, notices.map(row)));

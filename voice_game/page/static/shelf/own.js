@@ -92,7 +92,7 @@ export async function showOwnThings(sheet) {
 function mender({ id, name, kind }, [key, sentence], limits, listAgain) {
   const input = fileInput(key, limits.megabytes[key], (file) => uploadFile(`own/${encodeURIComponent(id)}/${key}`, file).then(listAgain), "saved");
   const doWithout = () => attempt(() => post("remove-own-file", { id, key }).then(listAgain), "saved");
-  const chooser = field(words.say(`unusable_${key}`, { name }), input, element("small", { lang: "en" }, sentence));
+  const chooser = field(words.say(`unusable_${key}`, { name }), input, element("small", {}, sentence));
   return element("div", { class: "mender" }, chooser, kind !== "message" && plainButton(words.say("do_without"), doWithout));
 }
 

@@ -31,7 +31,7 @@ export async function showSettings(sheet, place, go) {
     const shown = (value) => (choices.length ? nameOf(value) : range ? inFigures(value) : value);
     saveOnLeaving(control, async (value) => {
       await save("setting", () => ({ key, child: owner.name, value })).catch((error) => {
-        throw range && error.explanation?.includes(`${key} cannot be`) ? refusal("value", { least, most }) : error;
+        throw range && error.key === "settings.nothing_changed" ? refusal("value", { least, most }) : error;
       });
       await update();
     });
