@@ -17,6 +17,7 @@ from voice_game.speaking.normalising import Normaliser
 from voice_game.stories.readback import positions, script, world_of
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Story
+from voice_game.messages import Message
 
 _FADE_OUT_SECONDS = 0.4
 
@@ -57,7 +58,7 @@ class Studio:
         return self._tape.cut()
 
     @property
-    def notices(self) -> list[str]:
+    def notices(self) -> list[Message]:
         return [*self._narrator.notices, *self._languages.notices, *self._effects.notices]
 
     def fingerprint(self, shelf: Shelf, story: Story, *, narrated: bool = False) -> str:

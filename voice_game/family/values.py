@@ -17,7 +17,7 @@ class Choice:
 
     @property
     def allowed(self) -> Message:
-        return Message("settings.choice", values=list(self.values))
+        return Message("general.either", values=list(self.values))
 
     def read(self, text: str) -> object:
         word = as_key(text).removesuffix(".").replace("_", "-")

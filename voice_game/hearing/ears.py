@@ -16,6 +16,7 @@ from voice_game.hearing.scorers.own_words import Example, Examples, offered_exam
 from voice_game.hearing.scorers.scores import Odds, Scores
 from voice_game.hearing.sentences.captions import join_captions
 from voice_game.log import logged
+from voice_game.messages import Message
 from voice_game.worker.calls import CALL_SECONDS, CallLost, LoadError, Worker
 from voice_game.worker.chain import Steps, chain
 from voice_game.worker.engine import RunningEngine
@@ -31,8 +32,8 @@ class Ears:
 
     def __init__(self, recognisers: Sequence[RunningEngine[Recogniser]]) -> None:
         if not recognisers:
-            raise GameError("No speech model is installed; run `voice-game setup` to fetch one.")
-        self.notices: list[str] = []  # These tell the adult what hearing is doing without.
+            raise GameError(Message("hearing.no_model"))
+        self.notices: list[Message] = []  # These tell the adult what hearing is doing without.
         self._started = tuple(recognisers)
         self._working = self._started
         self._turns = itertools.count()
@@ -94,18 +95,24 @@ class Ears:
                 self._note((yield from _asked_twice(recogniser.worker, call)))
                 loaded.append(recogniser)
             except LoadError:
-                failures.append(str(damaged(" or ".join(map(str, recogniser.setup.folders)))))
+                either = Message("general.either", values=recogniser.setup.folders)
+                failures.append(damaged(either).message)
             except GameError as error:
-                failures.append(str(error))
+                failures.append(error.message)
         if not loaded:
             raise GameError(failures[0])
         self._working = tuple(loaded)
-        self._note([f"{each} The {loaded[0].kind.title} carries on." for each in failures])
+        self._note(
+            [
+                Message("hearing.carries_on", failure=each, title=loaded[0].kind.title)
+                for each in failures
+            ]
+        )
 
     def _ask_for_notices(self, worker: Worker[Recogniser]) -> Steps[None]:
         self._note((yield worker.call(Recogniser.degraded)))
 
-    def _note(self, sentences: Sequence[str]) -> None:
+    def _note(self, sentences: Sequence[Message]) -> None:
         self.notices += [sentence for sentence in sentences if sentence not in self.notices]
 
     def _gather(
@@ -155,10 +162,7 @@ class Ears:
     def _caption(self, samples: Samples, language: str, hints: Phrases) -> Steps[Caption]:
         longest = ENDPOINTING.longest_sentence_seconds
         if len(samples) > (longest + 5) * HEARING_RATE:
-            raise GameError(
-                f"A caption takes at most {longest:.0f} seconds of sound; "
-                "cut the recording into shorter ones."
-            )
+            raise GameError(Message("hearing.caption_too_long", most=longest))
         worker, captions = self._working[0].worker, []
         for segment in (yield from self._speech(samples, _CAPTION_PRIORITY)):
             call = worker.schedule(
@@ -173,7 +177,7 @@ class Ears:
         return (yield from _survive(worker, finding)) or []
 
 
-def _asked_twice(worker: Worker[Recogniser], call: Future[list[str]]) -> Steps[Any]:
+def _asked_twice(worker: Worker[Recogniser], call: Future[list[Message]]) -> Steps[Any]:
     """A child that is killed just after it has loaded is as innocent as one killed before."""
     try:
         return (yield call)

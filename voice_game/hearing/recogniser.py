@@ -9,6 +9,7 @@ from voice_game.conversation.vocabulary import Vocabulary
 from voice_game.errors import GameError
 from voice_game.hearing.endpointing import segmenting
 from voice_game.hearing.scorers.scores import Scores
+from voice_game.messages import Message
 from voice_game.worker.engine import Engine
 
 
@@ -29,10 +30,7 @@ class ChildUtterance:
 
 
 def damaged(folder: Path | str) -> GameError:
-    return GameError(
-        f"The speech model in {folder} is missing or damaged; "
-        "run `voice-game setup` to fetch it again."
-    )
+    return GameError(Message("hearing.model_damaged", folder=folder))
 
 
 class Recogniser(Engine, Protocol):

@@ -6,6 +6,7 @@ from typing import Protocol
 from voice_game.hearing.ears import Ears
 from voice_game.languages.language import Language
 from voice_game.speaking.narrator import Narrator
+from voice_game.messages import Message
 
 
 class LanguageLoader(Protocol):
@@ -63,7 +64,7 @@ class EveningLanguages:
         return list(self._narrators.values())
 
     @property
-    def notices(self) -> list[str]:
+    def notices(self) -> list[Message]:
         return [notice for part in self._others() for notice in part.notices]
 
     def close(self) -> None:

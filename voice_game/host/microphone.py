@@ -13,6 +13,7 @@ from voice_game.audio.samples import HEARING_RATE, Clip, Samples, decibels
 from voice_game.hearing.endpointing.frames import FRAME, frames_in
 from voice_game.hearing.endpointing.vad import EnergyDetector, VoiceDetector
 from voice_game.host.crying import CryingDetector
+from voice_game.messages import Message
 
 _REMEMBERED_SECONDS = 2.0
 _NO_VOICE = 0.1
@@ -48,7 +49,7 @@ class Microphone:
         self._offset = OffsetRemover()
 
     @property
-    def notices(self) -> list[str]:
+    def notices(self) -> list[Message]:
         return [] if isinstance(self._detector, EnergyDetector) else self._detector.notices
 
     @property

@@ -4,6 +4,7 @@ import io
 import math
 import random
 import re
+import re
 import textwrap
 from functools import cache
 from xml.sax.saxutils import escape
@@ -18,6 +19,7 @@ from voice_game.sharing.typesetting import FONTS, directed, drawable, font_notic
 
 SIDE = 720
 ICON_SIDE = 16  # What a Yoto player shows.
+_FRENCH_GAP = re.compile(r" (?=[?!;:»])|(?<=«) ")  # No line breaks there.
 _NIGHT, _DUSK, _PAPER, _GOLD, _MIST = "#171a3c", "#3a3772", "#fbf3e2", "#f3c86b", "#d5d1ec"
 _EMOJI = re.compile(r"[\U0001f000-\U0001faff\ufe0f]")  # With no font for them, they are boxes.
 _SMOOTHING = 3  # Pillow draws shapes with jagged edges, so they are drawn larger and reduced.
@@ -145,6 +147,7 @@ def _lettering(
 
 def even_lines(text: str, most_letters: int) -> list[str]:
     """As few as will hold `text`, and of much the same length."""
+    text = _FRENCH_GAP.sub("\u00a0", text)
     lines = textwrap.wrap(text, most_letters, break_on_hyphens=False)
     longest_word = max(map(len, text.split(" ")))
     for width in range(max(longest_word, len(text) // max(1, len(lines)), 1), most_letters):

@@ -14,6 +14,7 @@ from voice_game.hearing.endpointing.frames import FRAME_SECONDS, frames_in
 from voice_game.hearing.endpointing.parameters import ENDPOINTING
 from voice_game.hearing.features.pitch import has_pitch
 from voice_game.log import described
+from voice_game.messages import Message
 from voice_game.worker.engine import library_trouble
 
 
@@ -25,7 +26,7 @@ class VoiceDetector:
     """This is Silero. If that cannot run, the sound's level stands in, and the adult is told."""
 
     def __init__(self) -> None:
-        self.notices: list[str] = []
+        self.notices: list[Message] = []
         self._loudest = -math.inf
         self._floor = _Floor()
         self._hinted = 0  # The last hint lasts for this many more frames.
@@ -67,8 +68,8 @@ class VoiceDetector:
     def _do_without_silero(self, error: Exception) -> None:
         logging.getLogger(__name__).warning("Silero failed: %s", described(error))
         absent = isinstance(error, ModuleNotFoundError)
-        cause = "Silero is not installed here." if absent else library_trouble("Silero", error)
-        self.notices.append(f"Any loud sound is being taken for a voice: {cause}")
+        cause = Message("hearing.no_silero") if absent else library_trouble("Silero", error)
+        self.notices.append(Message("hearing.loudness_for_voice", cause=cause))
         self._model = EnergyDetector()
 
 

@@ -13,6 +13,7 @@ from voice_game.conversation.vocabulary import Vocabulary
 from voice_game.hearing.recogniser import Caption, ChildUtterance, Recogniser, damaged
 from voice_game.hearing.scorers.scores import Matches
 from voice_game.hearing.wording import answers_in, phrases_of, words_of
+from voice_game.messages import Message
 from voice_game.worker.engine import EngineSetup
 
 _UNKNOWN = "[unk]"
@@ -20,7 +21,7 @@ _SURE_CAPTION_CONFIDENCE = 0.85
 
 
 class VoskRecogniser(Recogniser):
-    title = "Vosk recogniser"
+    title = Message("hearing.vosk")
     libraries = ("vosk",)
     streams = True
 

@@ -8,13 +8,14 @@ from voice_game.conversation.joining import ask_level, known_level, set_level
 from voice_game.conversation.steps import Flow, say
 from voice_game.games.malin.spoken.match import change_match, player_of
 from voice_game.games.malin.state import Move
+from voice_game.messages import Message
 
 BEGINNER, GUIDED, EXPERT = LEVELS = ("beginner", "guided", "expert")
 _BY_SETTING = dict(zip(("first", "easy", "full"), LEVELS, strict=True))
 LEVEL = GameOption(
     "malin_level",
     ("auto", *_BY_SETTING),
-    "In Malin ma ligne, pick from two tiles, from two moves, or from all; auto moves up.",
+    Message("malin.level"),
     per_child=True,
 )
 # A slip costs more than a good answer earns, so guessing gets nowhere.

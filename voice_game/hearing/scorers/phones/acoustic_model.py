@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from voice_game.audio.samples import Samples
 from voice_game.hearing.features.cepstra import COEFFICIENTS, cepstra
+from voice_game.messages import Message
 
 States = NDArray[np.intp]
 
@@ -104,7 +105,7 @@ class AcousticModel:
 
 def _check(as_expected: bool, path: Path) -> None:
     if not as_expected:
-        raise UnknownLayout(f"its file {path.name} is damaged or of another version")
+        raise UnknownLayout(Message("hearing.file_damaged", file=path.name))
 
 
 def _integers(*values: int) -> bytes:

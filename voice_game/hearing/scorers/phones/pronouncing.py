@@ -11,6 +11,7 @@ from pathlib import Path
 from voice_game.conversation.vocabulary import Vocabulary
 from voice_game.errors import GameError
 from voice_game.hearing.wording import phrases_of
+from voice_game.messages import Message
 
 Phones = tuple[str, ...]
 Pronunciation = tuple[Phones, ...]  # A phrase has the phones of each of its words.
@@ -101,13 +102,12 @@ def read_rules(lines: tuple[str, ...]) -> list[Rule]:
         try:
             pattern, *phones = line.split()
             if unknown := set(phones) - set(PHONES):
-                raise ValueError(f"{min(unknown)} is not one of {' '.join(PHONES)}")
+                raise ValueError(
+                    Message("hearing.not_a_phone", unknown=min(unknown), phones=" ".join(PHONES))
+                )
             rules.append((re.compile(pattern), tuple(phones)))
         except (re.error, ValueError) as error:
-            raise GameError(
-                f"The rule “{line}” in the language's `phones` cannot be used ({error}); "
-                "correct it."
-            ) from error
+            raise GameError(Message("hearing.bad_rule", line=line, error=error)) from error
     return rules
 
 

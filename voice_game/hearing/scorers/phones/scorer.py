@@ -19,8 +19,9 @@ from voice_game.hearing.scorers.phones.pronouncing import (
 )
 from voice_game.hearing.wording import WordList, phrases_of, places
 from voice_game.log import described
+from voice_game.messages import Message
 
-_REINSTALL = "deleting the .venv folder and running scripts/play.py installs it again"
+_REINSTALL = Message("hearing.reinstall")
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class PhoneScores:
 class PhoneScorer:
     def __init__(self) -> None:
         self._aligner: Aligner | None = None
-        self._why_no_aligner = "pocketsphinx is not installed here"
+        self._why_no_aligner = Message("hearing.no_pocketsphinx")
         dictionary = None
         if folder := installed_models():
             with self._without_aligner_at_a_fault():
@@ -44,11 +45,11 @@ class PhoneScorer:
         # Both passes over an utterance share the scores of its frames.
         self._latest: tuple[Samples, FrameScores] | None = None
 
-    def degraded(self) -> list[str]:
+    def degraded(self) -> list[Message]:
         if self._aligner:
             return []
         cause = self._why_no_aligner
-        return [f"One of the two phone matchers is off, so a few more answers are missed: {cause}."]
+        return [Message("hearing.matcher_off", cause=cause)]
 
     def prepare(self, vocabulary: Vocabulary) -> None:
         self._latest = None
@@ -86,4 +87,6 @@ class PhoneScorer:
             logging.getLogger(__name__).warning("Phone alignment failed: %s", described(error))
             cause = error if isinstance(error, UnknownLayout) else type(error).__name__
             self._aligner = None
-            self._why_no_aligner = f"pocketsphinx's model cannot be used ({cause}); {_REINSTALL}"
+            self._why_no_aligner = Message(
+                "hearing.pocketsphinx_unusable", cause=cause, reinstall=_REINSTALL
+            )

@@ -8,6 +8,7 @@ import numpy as np
 
 from voice_game.audio.samples import Samples
 from voice_game.errors import GameError
+from voice_game.messages import Message
 from voice_game.worker.engine import require_library
 
 
@@ -24,10 +25,7 @@ def convert(source: Path, target: Path) -> None:
         spec.register_vocabulary(_tokens(json.loads(tokenizer), config["vocab_size"]))
         spec.validate()
     except (OSError, ValueError, KeyError, SafetensorError) as error:
-        raise GameError(
-            f"The Whisper download in {source} is incomplete or damaged; "
-            "run `voice-game setup` to fetch it again."
-        ) from error
+        raise GameError(Message("hearing.download_damaged", source=source)) from error
     spec.optimize(quantization="int8")
     target.mkdir(parents=True, exist_ok=True)
     spec.save(str(target))

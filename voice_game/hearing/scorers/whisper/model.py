@@ -14,6 +14,7 @@ from voice_game.hearing.features.mel import COLUMNS_PER_SECOND, at_usual_level, 
 from voice_game.hearing.recogniser import damaged
 from voice_game.hearing.scorers.whisper.babble import babble, bare_syllables
 from voice_game.hearing.scorers.whisper.lora import ADAPTED_MODEL, QUIET_SECONDS, merged_folder
+from voice_game.messages import Message
 
 Tokens = tuple[int, ...]
 
@@ -47,9 +48,7 @@ class Whisper:
             self._model = ctranslate2.models.Whisper(weights, compute_type="int8", intra_threads=1)
             self._babble = [self.encode(at_usual_level(each), window) for each in babble(_BABBLES)]
         except MemoryError as error:
-            raise GameError(
-                "There is not enough memory for Whisper; close other programs and start again."
-            ) from error
+            raise GameError(Message("hearing.short_of_memory")) from error
         except Exception as error:  # The native loaders raise all sorts.
             raise damaged(folder) from error
         self._murmur = np.mean([np.asarray(encoded) for encoded in self._babble], axis=0)
@@ -117,7 +116,7 @@ class Whisper:
         names = ("startoftranscript", language, "transcribe", "notimestamps")
         tokens = [self._tokenizer.token_to_id(f"<|{name}|>") for name in names]
         if None in tokens:
-            raise GameError(f'Whisper has no language "{language}"; use a code such as en or fr.')
+            raise GameError(Message("hearing.unknown_language", language=language))
         return [token for token in tokens if token is not None]
 
     def _tokens(self, text: str) -> Tokens:

@@ -20,6 +20,7 @@ from voice_game.hearing.scorers.whisper.lora import merge, needs_merging
 from voice_game.hearing.scorers.whisper.model import SHORT_WINDOW_SECONDS, Whisper
 from voice_game.hearing.scorers.whisper.spotting import QUICK_PASS, THOROUGH_PASS, Spotter
 from voice_game.hearing.sentences.captions import whisper_caption
+from voice_game.messages import Message
 from voice_game.worker.engine import EngineSetup
 from voice_game.worker.memory import return_free_memory
 
@@ -36,7 +37,7 @@ class _QuickPass:
 
 
 class WhisperRecogniser(Recogniser):
-    title = "Whisper recogniser"
+    title = Message("hearing.whisper")
     libraries = ("ctranslate2", "tokenizers")
 
     def __init__(self, folders: Sequence[Path]) -> None:
@@ -62,12 +63,8 @@ class WhisperRecogniser(Recogniser):
     def build(model: Path) -> None:
         merge(model)
 
-    def degraded(self) -> list[str]:
-        notices = [
-            f"More answers from across the room are missed, since {folder} is not fully set up; "
-            "free 100 MB there and run `voice-game setup`."
-            for folder in self._unmerged
-        ]
+    def degraded(self) -> list[Message]:
+        notices = [Message("hearing.not_merged", folder=folder) for folder in self._unmerged]
         return [*notices, *self._phones.degraded()]
 
     def prepare(self, vocabulary: Vocabulary) -> None:

@@ -28,7 +28,7 @@ export async function showSettings(sheet, place, go) {
     const [least, most] = range?.map(inFigures) ?? [];
     const control = choices.length ? element("select", { name: key }) : element("input", { name: key, spellcheck: "false" });
     const request = element("small", { class: "wanted", role: "status" });
-    const shown = (value) => (choices.length ? nameOf(value) : range ? inFigures(value) : value);
+    const shown = (value) => (choices.length ? nameOf(key, value) : range ? inFigures(value) : value);
     saveOnLeaving(control, async (value) => {
       await save("setting", () => ({ key, child: owner.name, value })).catch((error) => {
         throw range && error.key === "settings.nothing_changed" ? refusal("value", { least, most }) : error;
@@ -43,7 +43,7 @@ export async function showSettings(sheet, place, go) {
       const familys = inherits && words.say("as_family", { value: shown(find(null).value) });
       if (choices.length) {
         const option = (value, text) => element("option", { value }, text);
-        redraw(control, familys, () => [familys && option("", familys), ...choices.map((each) => option(each, nameOf(each)))]);
+        redraw(control, familys, () => [familys && option("", familys), ...choices.map((each) => option(each, nameOf(key, each)))]);
       } else if (familys) control.placeholder = familys;
       control.value = now.inherited ? "" : choices.length ? now.value : shown(now.value);
     }
@@ -104,6 +104,8 @@ function inFigures(number) {
   return Number(number).toLocaleString(words.language, { maximumFractionDigits: 4, numberingSystem: "latn" });
 }
 
-function nameOf(value) {
-  return words.has(`value_${value}`) ? words.say(`value_${value}`) : words.name(value);
+/** A value that two settings share may have a wording for each, to agree with its label. */
+function nameOf(key, value) {
+  const word = [`value_${key}_${value}`, `value_${value}`].find(words.has);
+  return word ? words.say(word) : words.name(value);
 }
