@@ -10,9 +10,12 @@ import tomllib
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from voice_game import assets
+
+if TYPE_CHECKING:
+    from babel import Locale
 
 ENGLISH = "en"
 _SEPARATORS = {"": ", ", "sentences": " ", "lines": "\n"}
@@ -114,17 +117,17 @@ def _filled(key: str, values: dict[str, Any], code: str) -> str:
         code = ENGLISH
     template = wordings(code, area)[name]
     if isinstance(template, dict):
-        from babel import Locale
-
-        category = Locale.parse(_locale(code)).plural_form(values["count"])
+        category = _locale(code).plural_form(values["count"])
         template = template.get(category, template["other"])
     return _MessageFiller(code).vformat(template, (), values)
 
 
 @cache
-def _locale(code: str) -> str:
+def _locale(code: str) -> "Locale":
+    from babel import Locale
+
     common = tomllib.loads((assets.LANGUAGES / code / "common.toml").read_text("utf-8"))
-    return str(common["language"]["locale"])
+    return Locale.parse(common["language"]["locale"])
 
 
 class _MessageFiller(string.Formatter):

@@ -13,11 +13,11 @@ from voice_game.events import SentencePlayed, broadcast
 from voice_game.host.audio_play import AudioPlay
 from voice_game.host.inputs import Inputs
 from voice_game.languages.wording import Wording, Words
+from voice_game.messages import Message
 from voice_game.speaking.normalising import Normaliser
 from voice_game.stories.readback import positions, script, world_of
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Story
-from voice_game.messages import Message
 
 _FADE_OUT_SECONDS = 0.4
 

@@ -17,6 +17,7 @@ from voice_game.family.ini import (
     as_key,
     as_written,
     editing,
+    files_meant_as,
     folded,
     read_ini,
     unquoted,
@@ -291,4 +292,5 @@ def _reword_comments(ini: IniFile, code: str) -> None:
 
 
 def _editing(home: Path) -> AbstractContextManager[IniFile]:
-    return editing(home, FILE, "\n".join(_template(adults_language())))
+    blank = [] if files_meant_as(home, FILE) else _template(adults_language())
+    return editing(home, FILE, "\n".join(blank))

@@ -5,8 +5,8 @@ from typing import Protocol
 
 from voice_game.hearing.ears import Ears
 from voice_game.languages.language import Language
-from voice_game.speaking.narrator import Narrator
 from voice_game.messages import Message
+from voice_game.speaking.narrator import Narrator
 
 
 class LanguageLoader(Protocol):

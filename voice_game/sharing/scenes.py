@@ -4,7 +4,6 @@ import io
 import math
 import random
 import re
-import re
 import textwrap
 from functools import cache
 from xml.sax.saxutils import escape
