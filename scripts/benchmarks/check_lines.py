@@ -131,6 +131,8 @@ def filled_lines(language: Language, by_line: dict[str, dict[str, Value]]) -> It
         needed = {field.partition(".")[0] for field in fields if field}
         known = anywhere | by_line.get(key.removesuffix("_one"), {}) | by_line.get(key, {})
         values = {name: known.get(name, "bear") for name in needed}
+        if key.startswith("plot_"):  # Another plot's want has other forms.
+            values["want"] = f"{key.split('_')[1]}-1"
         try:
             yield from Wording(language).in_turn(Say(key, values))
         except KeyError as error:
