@@ -204,7 +204,7 @@ def test_the_templates_examples_are_the_defaults(tmp_path):
 
 
 def test_the_manual_names_every_setting():
-    manual = (Path(__file__).parents[2] / "docs" / "settings.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/parents/settings.md").read_text("utf-8")
     assert [key for key in options.GAME | options.CHILD if f"`{key}`" not in manual] == []
 
 

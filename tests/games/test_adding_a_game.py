@@ -1,4 +1,4 @@
-"""docs/architecture.md's recipe, followed on a copy of the package."""
+"""docs/contributors/architecture.md's recipe, followed on a copy of the package."""
 
 import json
 import os

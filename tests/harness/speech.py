@@ -24,7 +24,7 @@ from voice_game.worker.engine import EngineSetup, in_a_child
 _BESIDE_THE_PROJECT = Path(__file__).resolve().parents[3] / "shared" / "audio"
 RECORDINGS = Path(os.environ.get("VOICE_GAME_RECORDINGS") or _BESIDE_THE_PROJECT)
 needs_recordings = pytest.mark.skipif(
-    not RECORDINGS.is_dir(), reason="no recordings: see docs/hearing.md"
+    not RECORDINGS.is_dir(), reason="no recordings: see docs/contributors/hearing.md"
 )
 
 

@@ -1,4 +1,4 @@
-"""Floors on real recordings. docs/hearing.md has the figures themselves.
+"""Floors on real recordings. docs/contributors/hearing.md has the figures themselves.
 
 The same clips give the same answers on every run. The only slack is for int8 arithmetic, which
 differs a little from one processor to another.
@@ -17,7 +17,7 @@ pytestmark = needs_recordings
 if not RECORDINGS.is_dir():
     warnings.warn(
         "HEARING ACCURACY WAS NOT TESTED: there are no recordings. Set VOICE_GAME_RECORDINGS to a "
-        "folder of them, as docs/hearing.md describes.",
+        "folder of them, as docs/contributors/hearing.md describes.",
         stacklevel=1,
     )
 

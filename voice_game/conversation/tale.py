@@ -10,7 +10,7 @@ Pair = tuple[str, str]
 
 @dataclass(frozen=True)
 class Plot:
-    """A plot.toml. See docs/plots.md."""
+    """A plot.toml. See docs/contributors/plots.md."""
 
     middle: tuple[MiddlePart, ...]
     early: tuple[Pair, ...]

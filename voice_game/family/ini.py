@@ -1,8 +1,9 @@
 """Reads and changes the small text files that a parent edits, however their editor saved them.
 
-Neither configparser nor ConfigUpdater, which is built on it, keeps the forms in docs/settings.md:
-they refuse lines above the first heading, join an indented line to the one before, cut a quoted
-value at #, and give no line numbers. ConfigUpdater also drops the comment of a changed line.
+Neither configparser nor ConfigUpdater, which is built on it, keeps the forms that the manual
+promises in docs/parents/settings.md. They refuse lines above the first heading, join an indented
+line to the one before, cut a quoted value at #, and give no line numbers. ConfigUpdater also drops
+the comment of a changed line.
 """
 
 import difflib

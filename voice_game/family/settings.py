@@ -1,4 +1,4 @@
-"""A parent's settings, in settings.ini. See docs/settings.md."""
+"""A parent's settings, in settings.ini. See docs/parents/settings.md."""
 
 import re
 import unicodedata

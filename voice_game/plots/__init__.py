@@ -1,1 +1,1 @@
-"""The plots that a story can follow, one folder each. See docs/plots.md."""
+"""The plots that a story can follow, one folder each. See docs/contributors/plots.md."""
