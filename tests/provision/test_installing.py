@@ -17,11 +17,14 @@ from huggingface_hub import close_session, constants, hf_hub_url
 
 from voice_game.app.engines import Engines
 from voice_game.app.household import household_for
+from voice_game.app.rest_of_set_up import rest_of_set_up
 from voice_game.errors import GameError
 from voice_game.launched import LAUNCHER_VARIABLE, PERCENT_MARK
+from voice_game.provision import fetching
 from voice_game.provision.catalogue import Model, ModelFile, catalogue
 from voice_game.provision.checksums import fingerprint, is_damaged
-from voice_game.provision.installing import is_settled, provide
+from voice_game.provision.installing import is_postponed, is_settled, provide, remove_downloads
+from voice_game.provision.priority import ears_to_try, voices_to_try
 from voice_game.provision.registry import recognisers
 
 
@@ -54,7 +57,13 @@ def hub(monkeypatch):
             self.data = served.get(name) if revision == "main" else None
             status = next(faults.get(name, iter(())), 200 if self.data else 404)
             self.data = self.data if status == 200 else None
-            self.send_response(status)
+            asked = self.data and self.headers["Range"]
+            self.send_response(206 if asked else status)
+            if asked:
+                server.ranges.append(asked)
+                start, size = int(asked.removeprefix("bytes=")[:-1]), len(self.data)
+                self.send_header("Content-Range", f"bytes {start}-{size - 1}/{size}")
+                self.data = self.data[start:]
             self.send_header("Content-Length", str(len(self.data or b"")))
             if self.data:
                 self.send_header("ETag", hashlib.sha1(self.data).hexdigest())
@@ -75,7 +84,9 @@ def hub(monkeypatch):
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
         monkeypatch.setattr(constants, "ENDPOINT", address)
         assert hf_hub_url("family/models", "ears.zip").startswith(address)
+        monkeypatch.setenv("HF_ENDPOINT", address)  # For a worker.
         server.served, server.requests, server.faults = served, requests, faults
+        server.ranges = []
         monkeypatch.setattr(
             "huggingface_hub.utils._http.time", SimpleNamespace(sleep=lambda _: None)
         )
@@ -267,3 +278,71 @@ def test_a_file_that_has_changed_on_the_hub_is_not_fetched_at_every_start(hub, t
     hub.served["voice.onnx"] = b"other weights"
     provide([EARS, VOICE], tmp_path, print)
     assert is_settled(VOICE, tmp_path)
+
+
+@pytest.mark.parametrize("spoilt", [False, True])
+def test_an_interrupted_file_carries_on_from_where_it_was(hub, tmp_path, monkeypatch, spoilt):
+    def interrupt(received, _):
+        if received > 3_000:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(constants, "DOWNLOAD_CHUNK_SIZE", 1_000)
+    with monkeypatch.context() as patch:
+        patch.setattr(fetching, "report_progress", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            provide([VOICE], tmp_path, print)
+    if spoilt:
+        next(tmp_path.rglob(VOICE.files[0].sha256)).write_bytes(bytes(3_000))
+    provide([VOICE], tmp_path, print)
+    assert hub.ranges == ["bytes=3000-"]
+    assert (tmp_path / "piper-en" / "voice.onnx").read_bytes() == FILES["voice.onnx"]
+
+
+def test_a_first_game_in_english_waits_for_at_most_half_of_the_download():
+    wanted = [each for each in catalogue().values() if each.serves("en")]
+    first = ears_to_try(wanted)[0], voices_to_try(wanted)[0]
+    assert first[0].name == "whisper-tiny"
+    assert sum(each.size for each in first) <= sum(each.size for each in wanted) / 2
+
+
+@pytest.fixture
+def first_evening(hub, tmp_path, monkeypatch):
+    monkeypatch.setenv("VOICE_GAME_MODELS", str(tmp_path))
+    wanted = [EARS, replace(EARS, name="vosk-later"), VOICE]
+    monkeypatch.setattr(Engines, "wanted_models", lambda _: wanted)
+    return wanted
+
+
+def test_a_first_game_begins_with_ears_and_a_voice_and_the_rest_arrives(first_evening, tmp_path):
+    household = household_for()
+    household.engines.fetch_first_models()
+    assert [is_postponed(each, tmp_path) for each in first_evening] == [False, True, False]
+    with rest_of_set_up(household) as wait:
+        wait()
+    assert not any(is_damaged(tmp_path / each.name) for each in first_evening)
+
+
+def test_a_first_game_takes_the_next_ears_and_voice_if_it_must(first_evening, hub, tmp_path):
+    first_evening.insert(2, replace(VOICE, name="piper-first"))
+    hub.faults |= {"ears.zip": iter([404, 404]), "voice.onnx": iter([404, 404])}
+    household_for().engines.fetch_first_models()
+    assert [each.name for each in household_for().engines.present_models()] == [
+        "vosk-later",
+        "piper-en",
+    ]
+
+
+def test_a_first_game_with_no_ears_at_all_is_set_up_again(first_evening, hub, tmp_path):
+    hub.served.clear()
+    with pytest.raises(GameError, match="does not offer"):
+        household_for().engines.fetch_first_models()
+    hub.served.update(FILES)
+    household_for().engines.fetch_first_models()
+    assert not is_damaged(tmp_path / "vosk-en")
+
+
+def test_removing_downloads_leaves_a_model_that_a_family_put_there(hub, tmp_path):
+    provide([EARS, VOICE], tmp_path, print)
+    (tmp_path / "vosk-de").mkdir()
+    remove_downloads(tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["vosk-de"]

@@ -32,8 +32,10 @@ from voice_game.provision.installing import (
     is_set_up,
     is_settled,
     mark_set_up,
+    postpone,
     provide,
 )
+from voice_game.provision.priority import ears_to_try, voices_to_try
 from voice_game.speaking.cache import FamilySpeech, SpeechCache
 from voice_game.speaking.narrator import Narrator, NarratorVoice
 from voice_game.speaking.normalising import Normaliser
@@ -65,35 +67,82 @@ class Engines:
         wanted = wanted_models(self.language.code, self.settings.ears, self.settings.voice)
         return [model for model in wanted if model.engine in asked]
 
-    def fetch_missing_models(self, *, retry: bool = True) -> None:
-        """The first game in a language fetches what it needs, and later ones what was put off."""
+    def fetch_missing_models(self) -> None:
+        """The first use of a language fetches all it needs, and later ones what was put off."""
         models, wanted = folders.models(), self.wanted_models()
         missing = [model for model in wanted if not is_settled(model, models)]
-        present = [model for model in wanted if (models / model.name).is_dir()]
-        postponed = [model for model in missing if is_postponed(model, models)]
+        present, postponed = self.present_models(), self.postponed_models()
         if missing and not is_set_up(self.language.code, models):
             self.install([*present, *missing])
-        elif retry and postponed and hub_answers(postponed[0]):
+        elif postponed and hub_answers(postponed[0]):
             with logged("A postponed model was not installed", GameError):
                 self.install([*present, *postponed])
 
+    def fetch_first_models(self) -> None:
+        """Only what a first game cannot begin without. The others are postponed."""
+        models, wanted = folders.models(), self.wanted_models()
+        if is_set_up(self.language.code, models) or all(is_settled(m, models) for m in wanted):
+            # One that arrived during a game could not be timed beside it.
+            self._measure_slow_voices(
+                [m for m in self.present_models() if not speed.recorded_cost(models, m.engine)]
+            )
+            return
+        wanted = self._without_hopeless(wanted)
+        self._provide_one_of(ears_to_try(wanted))
+        voices = voices_to_try(wanted)
+        for place, voice in enumerate(voices, 1):
+            provide([voice], models, tell_adult, None, voices[place:])
+            self._measure_slow_voices([voice])
+            if self._installed({voice.engine: self._asked_voices()[voice.engine]}):
+                break
+        for model in wanted:
+            if not is_settled(model, models):
+                postpone(model, models)
+        mark_set_up(self.language.code, models)
+
+    def present_models(self) -> list[Model]:
+        return [model for model in self.wanted_models() if (folders.models() / model.name).is_dir()]
+
+    def postponed_models(self) -> list[Model]:
+        return [model for model in self.wanted_models() if is_postponed(model, folders.models())]
+
     def install(self, wanted: Sequence[Model], source: Path | None = None) -> None:
         """Install or repair these, and find out whether this computer keeps up with the voice."""
-        models = folders.models()
+        provide(self._without_hopeless(wanted), folders.models(), tell_adult, source)
+        self._measure_slow_voices(wanted)
+        mark_set_up(self.language.code, folders.models())
+
+    def _provide_one_of(self, ears: Sequence[Model]) -> None:
+        failures = []
+        for model in ears:
+            try:
+                return provide([model], folders.models(), tell_adult)
+            except GameError as error:
+                failures.append(error)
+        if failures:
+            raise failures[0]
+        return None
+
+    def _slow_voices(self, among: Sequence[Model]) -> list[Model]:
         slow = [name for name, kind in self._asked_voices().items() if kind.is_slow]
-        absent = [m for m in wanted if m.engine in slow and not (models / m.name).is_dir()]
+        return [model for model in among if model.engine in slow]
+
+    def _without_hopeless(self, wanted: Sequence[Model]) -> list[Model]:
+        """A voice that this computer is far too slow for is not worth its download."""
+        models = folders.models()
+        absent = [m for m in self._slow_voices(wanted) if not (models / m.name).is_dir()]
         for model in absent:
             estimate = speed.estimated_cost()
             speed.record_cost(models, model.engine, estimate * (estimate > 2 * speed.MOST_COST))
-        hopeless = [model for model in absent if self._is_too_slow(model.engine)]
-        provide([model for model in wanted if model not in hopeless], models, tell_adult, source)
-        for name in slow:
-            if not 0 < speed.recorded_cost(models, name) <= speed.MOST_COST:
+        return [m for m in wanted if not (m in absent and self._is_too_slow(m.engine))]
+
+    def _measure_slow_voices(self, among: Sequence[Model]) -> None:
+        for name in (model.engine for model in self._slow_voices(among)):
+            if not 0 < speed.recorded_cost(folders.models(), name) <= speed.MOST_COST:
                 self._measure(name)
             if self._is_too_slow(name):
                 reason = self._why_absent(name, self._asked_voices()[name])
                 tell_adult(Message("app.quicker_voice", reason=reason))
-        mark_set_up(self.language.code, models)
 
     @property
     def can_hear(self) -> bool:
@@ -207,6 +256,8 @@ class Engines:
             return Message("app.no_model_for_language", title=kind.title)
         if self._is_too_slow(name):
             return Message("app.too_slow", title=kind.title)
+        if is_postponed(models[0], folders.models()):
+            return Message("first_evening.on_its_way", model=models[0].name)
         flag = f"--model {models[0].name}" if models[0].on_request else ""
         command = f"voice-game setup --language {self.language.code} {flag}".strip()
         return Message("app.model_absent", title=kind.title, command=command)

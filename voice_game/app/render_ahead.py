@@ -8,7 +8,6 @@ from itertools import islice
 from rich.console import Console
 from rich.progress import track
 
-from voice_game import folders
 from voice_game.app.evening import Plan, evening_setup, later_evenings, new_evening
 from voice_game.app.household import Household
 from voice_game.conversation.driver import Conversation
@@ -41,10 +40,8 @@ Pausing = Callable[[], AbstractContextManager[object]]  # Entered only if there 
 
 def render_if_unprepared(household: Household, plan: Plan, pause: Pausing) -> None:
     """Before a first game in a language, voice or speed. A few missing lines are not waited for."""
-    is_first = not folders.speech_cache().exists()
-    extent = EXTENTS["opening"] if is_first else _FIRST_MINUTE
     for spoken in household.in_every_language:
-        _render(household, spoken, [plan], extent, _MOSTLY_MISSING, pause)
+        _render(household, spoken, [plan], _FIRST_MINUTE, _MOSTLY_MISSING, pause)
 
 
 def render_ahead(household: Household, extent: Extent) -> None:

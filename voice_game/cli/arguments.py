@@ -178,6 +178,7 @@ def build_parser() -> ArgumentParser:
         metavar=Message("help.a_name"),
         help=Message("help.model"),
     )
+    sub.add_argument("--first-game", action="store_true", help=SUPPRESS)  # For the icon.
 
     about = Message("help.launcher")
     sub = command("launcher", "launching.launcher", about, "--language")

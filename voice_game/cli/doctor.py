@@ -28,8 +28,10 @@ from voice_game.host.inputs import Inputs
 from voice_game.host.languages import EveningLanguages
 from voice_game.host.microphone import Microphone
 from voice_game.host.questions import QuestionAsker
+from voice_game.messages import Message
 from voice_game.output import printable
 from voice_game.provision.checksums import is_damaged
+from voice_game.provision.installing import is_postponed
 from voice_game.speaking.narrator import Narrator, Utterance
 from voice_game.stories.shelf import Shelf
 
@@ -104,7 +106,9 @@ def examine(household: Household, device: Device, problem: str = "") -> Iterator
 def _models(household: Household) -> Iterator[Finding]:
     for model in household.engines.wanted_models():
         folder = folders.models() / model.name
-        if not folder.is_dir():
+        if is_postponed(model, folders.models()):
+            yield Finding(model.name, Message("first_evening.not_yet"))
+        elif not folder.is_dir():
             yield Finding(model.name, "not installed; `voice-game setup` tries to fetch it.")
         elif is_damaged(folder):
             yield Finding(model.name, "damaged; run `voice-game setup` to replace it.", True)

@@ -9,9 +9,11 @@ from functools import partial
 from pathlib import Path
 
 from voice_game import folders
+from voice_game.app.engines import Engines
 from voice_game.app.evening import Plan, run_evening
 from voice_game.app.household import Household, household_for
 from voice_game.app.render_ahead import render_if_unprepared
+from voice_game.app.rest_of_set_up import rest_of_set_up
 from voice_game.audio.device import Device
 from voice_game.audio.sound_card import SoundCard
 from voice_game.audio.spare_cores import is_short_of_cores
@@ -45,28 +47,36 @@ def play(arguments: Namespace) -> None:
     plan = Plan(game, players, arguments.seed, arguments.trace)
     with only_game_in(household.home), _with_restored_progress(household.home):
         # Before the streams open: a microphone is not left running through a long download.
-        _finish_set_up(household)
-        if arguments.phone is not None:
-            render_if_unprepared(household, plan, nullcontext)
-            _run_on_phone(household, plan, arguments)
-            return
-        with _sound_card(household) as card:
-            if card.has_speaker:
-                render_if_unprepared(household, plan, partial(_closed_meanwhile, card))
-            if card.has_speaker or card.has_microphone or arguments.command or arguments.table:
-                _run(household, card, plan, arguments)
-                return
+        _set_up(household, Engines.fetch_first_models)
+        with rest_of_set_up(household) as wait_for_the_rest:
+            reason = _play_if_possible(household, plan, arguments)
+            if reason != "interrupted":
+                wait_for_the_rest()
+    if reason:
+        return
     from voice_game.cli.demo import run_demo
 
     tell_adult(Message("cli.demo_instead"))
     run_demo(household, None, arguments.seed, arguments.trace, None)
 
 
+def _play_if_possible(household: Household, plan: Plan, arguments: Namespace) -> EndReason | None:
+    if arguments.phone is not None:
+        render_if_unprepared(household, plan, nullcontext)
+        return _run_on_phone(household, plan, arguments)
+    with _sound_card(household) as card:
+        if card.has_speaker:
+            render_if_unprepared(household, plan, partial(_closed_meanwhile, card))
+        if card.has_speaker or card.has_microphone or arguments.command or arguments.table:
+            return _run(household, card, plan, arguments)
+    return None
+
+
 def give_lesson(arguments: Namespace, child: Profile) -> None:
     household = household_for(arguments)
     plan = Plan(trace=arguments.trace, teacher=child)
     with only_game_in(household.home):
-        _finish_set_up(household)
+        _set_up(household, Engines.fetch_missing_models)
         with _sound_card(household) as card:
             if not (card.has_microphone and card.has_speaker):
                 raise GameError(Message("cli.needs_both_devices"))
@@ -97,11 +107,11 @@ def _with_restored_progress(home: Path) -> Iterator[None]:
         take_in_waiting_progress(home)
 
 
-def _finish_set_up(household: Household) -> None:
+def _set_up(household: Household, fetch: Callable[[Engines], None]) -> None:
     is_ready = partial(is_set_up, household.language.code, folders.models())
     was_ready = is_ready()
     for each in household.in_every_language:
-        each.engines.fetch_missing_models()
+        fetch(each.engines)
     if is_ready() and not was_ready:
         offer_launcher(household.language)
 
@@ -119,15 +129,16 @@ def _sound_card(household: Household) -> Iterator[SoundCard]:
         yield card
 
 
-def _run(household: Household, card: SoundCard, plan: Plan, arguments: Namespace) -> None:
+def _run(household: Household, card: SoundCard, plan: Plan, arguments: Namespace) -> EndReason:
     settings = household.settings
     profiles = (settings.answering, *(child.answering for child in settings.children))
     typing = not card.has_microphone and not any("switch" in way for way in profiles)
     inputs = Inputs(has_microphone=card.has_microphone, type_ahead=typing and not plan.replay)
-    _play_on(card, household, plan, arguments, inputs, partial(_adapt_card, card), typing=typing)
+    adapt = partial(_adapt_card, card)
+    return _play_on(card, household, plan, arguments, inputs, adapt, typing=typing)
 
 
-def _run_on_phone(household: Household, plan: Plan, arguments: Namespace) -> None:
+def _run_on_phone(household: Household, plan: Plan, arguments: Namespace) -> EndReason:
     from voice_game.cli.phone import awaited_phone
 
     with awaited_phone(household, arguments, inputs := Inputs()) as phone:
@@ -135,9 +146,10 @@ def _run_on_phone(household: Household, plan: Plan, arguments: Namespace) -> Non
 
             def adapt(changed: Household) -> None:
                 phone.follow(changed)
-                changed.engines.fetch_missing_models(retry=False)
+                changed.engines.fetch_first_models()
 
-            _play_on(phone.device, household, plan, arguments, inputs, adapt, [phone.read])
+            return _play_on(phone.device, household, plan, arguments, inputs, adapt, [phone.read])
+    return "interrupted"
 
 
 def _play_on(
@@ -150,7 +162,7 @@ def _play_on(
     readers: Sequence[EventReader] = (),
     *,
     typing: bool = False,
-) -> None:
+) -> EndReason:
     settings, table = household.settings, bool(arguments.table)
 
     def adapt(changed: Household) -> None:
@@ -175,6 +187,7 @@ def _play_on(
             household = household_for(Namespace(**vars(arguments) | {"language": outcome.code}))
             follow_language(partial(family_language, outcome.code))
             adapt(household)
+        return outcome
 
 
 def _adapt_card(card: SoundCard, household: Household) -> None:
@@ -182,7 +195,7 @@ def _adapt_card(card: SoundCard, household: Household) -> None:
     card.choose(settings.microphone, settings.speaker)
     with _closed_meanwhile(card):
         for each in household.in_every_language:
-            each.engines.fetch_missing_models(retry=False)  # The children are waiting.
+            each.engines.fetch_first_models()  # The children are waiting.
 
 
 @contextmanager

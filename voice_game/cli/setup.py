@@ -22,6 +22,9 @@ def setup(arguments: Namespace) -> None:
         raise GameError(Message("cli.not_a_folder", source=source))
     household, models = household_for(arguments, plays_voices=False), folders.models()
     household.tell_notices()
+    if arguments.first_game:
+        household.engines.fetch_first_models()
+        return
     asked = [known[name] for name in arguments.model]
     engines = household.engines
     if arguments.ahead == "all":

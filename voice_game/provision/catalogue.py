@@ -32,6 +32,10 @@ class Model:
     languages: tuple[str, ...] = ()  # None for a model that serves them all.
     on_request: bool = False
 
+    @property
+    def size(self) -> int:
+        return sum(file.size for file in self.files)
+
     def serves(self, language: str) -> bool:
         return not self.languages or language in self.languages
 

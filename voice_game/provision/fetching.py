@@ -35,23 +35,14 @@ def find_in(folder: Path, file: ModelFile) -> Path | None:
 
 
 def download(model: Model, file: ModelFile, folder: Path) -> Path:
-    """Shows a progress bar. What is finished stays in `folder` for the next try."""
-    from huggingface_hub import hf_hub_download
-
-    path, cause = folder / file.path, _NOT_OFFERED
+    """Shows a progress bar. Whatever has arrived stays in `folder` for the next try."""
+    path, cause = folder / file.sha256, _NOT_OFFERED
     if is_intact(path, file):
         return path
     for revision in dict.fromkeys((model.revision, "main")):
         try:
             _ask_patiently(model, file, revision)
-            hf_hub_download(
-                model.repository,
-                file.path,
-                revision=revision,
-                local_dir=folder,
-                token=False,
-                tqdm_class=_reporting_bar(),
-            )
+            _fetch(model, file, revision, path)
         except Exception as error:  # Its HTTP library's errors as well as its own.
             logging.getLogger(__name__).warning("%s: %s", model.name, described(error))
             if _status_of(error) in _REFUSALS:
@@ -68,6 +59,25 @@ def download(model: Model, file: ModelFile, folder: Path) -> Path:
     if cause in (_NOT_OFFERED, _DAMAGED) or model.on_request:
         raise GameError(f"{failure}; `{retry}` tries again.")
     raise PassingFault(f"{failure}; the next start tries again, as does `{retry}`.")
+
+
+def _fetch(model: Model, file: ModelFile, revision: str, path: Path) -> None:
+    """The client's `hf_hub_download` would throw away a file that was interrupted."""
+    from huggingface_hub import hf_hub_url
+    from huggingface_hub.file_download import http_get
+
+    url = hf_hub_url(model.repository, file.path, revision=revision)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    arrived = path.stat().st_size if path.exists() else 0
+    # A power cut can spoil what had arrived, so a resumed file that is wrong is fetched afresh.
+    for start in dict.fromkeys((arrived if arrived < file.size else 0, 0)):
+        with path.open("ab") as partial:
+            partial.truncate(start)
+            partial.seek(start)
+            bar = _reporting_bar()
+            http_get(url, partial, resume_size=start, displayed_filename=file.name, tqdm_class=bar)
+        if not start or is_intact(path, file):
+            return
 
 
 def hub_answers(model: Model) -> bool:
@@ -117,7 +127,9 @@ def _reporting_bar() -> Any:
     from huggingface_hub.utils.tqdm import tqdm
 
     class ReportingBar(tqdm):
-        received = 0  # A bar that is hidden keeps no count of its own.
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            super().__init__(*arguments, **options)  # type: ignore[no-untyped-call]
+            self.received = options["initial"]  # A bar that is hidden keeps no count of its own.
 
         def update(self, n: int = 1) -> None:
             super().update(n)

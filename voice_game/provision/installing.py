@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from voice_game import folders
 from voice_game.errors import GameError
 from voice_game.log import logged
 from voice_game.provision import registry
-from voice_game.provision.catalogue import Model
-from voice_game.provision.checksums import is_damaged, record_checksums
+from voice_game.provision.building import lock_of
+from voice_game.provision.catalogue import Model, catalogue
+from voice_game.provision.checksums import has_checksums, is_damaged, record_checksums
 from voice_game.provision.fetching import PassingFault, download, find_in, is_intact
 
 _UNAVAILABLE = "{name}.unavailable"
@@ -23,12 +25,28 @@ def is_settled(model: Model, models: Path) -> bool:
 
 
 def is_postponed(model: Model, models: Path) -> bool:
-    """Set-up went on without it, after a fault that may have passed since."""
+    """Set-up went on without it, to begin sooner or after a fault that may have passed."""
     return not is_settled(model, models) and _marker(model, models, _POSTPONED).exists()
 
 
 def is_set_up(language: str, models: Path) -> bool:
     return (models / _SET_UP.format(language=language)).exists()
+
+
+def is_set_up_at_all(models: Path) -> bool:
+    return any(models.glob(_SET_UP.format(language="*")))
+
+
+def remove_downloads(models: Path) -> None:
+    """What set-up can make again. A model that a family put there by hand stays."""
+    for path in list(models.glob("*")):
+        if has_checksums(path) or path.name in (".incoming", folders.speech_cache().name):
+            shutil.rmtree(path)
+        elif path.is_file() and (path.name.startswith(".") or path.stem in catalogue()):
+            path.unlink()
+    for folder in (models, models.parent):
+        with suppress(OSError):  # It is not empty.
+            folder.rmdir()
 
 
 def mark_set_up(language: str, models: Path) -> None:
@@ -37,28 +55,40 @@ def mark_set_up(language: str, models: Path) -> None:
         (models / _SET_UP.format(language=language)).touch()
 
 
+def postpone(model: Model, models: Path) -> None:
+    with logged("A model cannot be marked as postponed", OSError):
+        _mark(model, models, _POSTPONED)
+
+
 def provide(
-    wanted: Sequence[Model], models: Path, tell: Callable[[str], None], source: Path | None = None
+    wanted: Sequence[Model],
+    models: Path,
+    tell: Callable[[str], None],
+    source: Path | None = None,
+    others: Sequence[Model] = (),
 ) -> None:
-    """Install or repair these. Going without is an error only if no recogniser is left."""
+    """Install or repair these. Going without is an error only if no recogniser is left.
+
+    `others` are those that the game can count on besides.
+    """
     failures: list[tuple[Model, GameError]] = []
-    with _taking_turns(models):
+    with _writing_in(models):
         for model in wanted:
-            if not is_damaged(models / model.name):
-                continue
-            megabytes = sum(file.size for file in model.files) / 1e6
-            tell(f"Installing {model.name} ({megabytes:.0f} MB)…")
-            try:
-                _install(model, models, source)
-            except GameError as error:
-                failures.append((model, error))
-        failed = [model for model, _ in failures]
-        ears = [model for model in wanted if model.engine in registry.recognisers()]
+            with lock_of(models / model.name):
+                if not is_damaged(models / model.name):
+                    continue
+                tell(f"Installing {model.name} ({model.size / 1e6:.0f} MB)…")
+                try:
+                    _install(model, models, source)
+                except GameError as error:
+                    failures.append((model, error))
+        failed, counted_on = [model for model, _ in failures], [*wanted, *others]
+        ears = [model for model in counted_on if model.engine in registry.recognisers()]
         if ears and all(model in failed for model in ears):
             raise failures[0][1]
         for model, failure in failures:
             _mark(model, models, _POSTPONED if isinstance(failure, PassingFault) else _UNAVAILABLE)
-            tell(f"{failure} {_what_is_left(model, [m for m in wanted if m not in failed])}")
+            tell(f"{failure} {_what_is_left(model, [m for m in counted_on if m not in failed])}")
 
 
 def _what_is_left(lost: Model, installed: Sequence[Model]) -> str:
@@ -117,13 +147,10 @@ def _mark(model: Model, models: Path, kind: str | None) -> None:
 
 
 @contextmanager
-def _taking_turns(models: Path) -> Iterator[None]:
-    from filelock import FileLock
-
+def _writing_in(models: Path) -> Iterator[None]:
     try:
         models.mkdir(parents=True, exist_ok=True)
-        with FileLock(models / ".lock"):
-            yield
+        yield
     except OSError as error:
         raise GameError(
             f"Models cannot be installed in {models} ({error.strerror}); "
