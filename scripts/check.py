@@ -31,6 +31,10 @@ def main() -> int:
     system_packages.ensure(system_packages.TO_CHECK, environment.REFUSALS)
     if full:  # By itself, since Ubuntu has no such package, and apt would then install nothing.
         system_packages.ensure(system_packages.TO_CHECK_IN_FULL, environment.REFUSALS)
+    under_wine = full and system_packages.can_run_wine()
+    if under_wine:
+        wine = system_packages.TO_PACKAGE | system_packages.TO_RUN_WINE
+        system_packages.ensure(wine, environment.REFUSALS)
     environment.ensure(for_checks=True)
     elsewhere = [
         ["scripts.setup.lock", "--check"],
@@ -51,7 +55,9 @@ def main() -> int:
     simulated = ["pytest", "-ra", "-n2", "--dist=worksteal", "-m", f"not realtime{also}"]
     in_the_room = ["pytest", "-ra", f"-n{3 if full else 0}", "-m", f"realtime{also}"]
     if full:  # So many games by the wall clock need the computer to themselves.
-        return _start(simulated).wait() or _start(in_the_room).wait()
+        windows = [["scripts.windows", action] for action in ("test", "try") if under_wine]
+        statuses = (_start(step).wait() for step in (simulated, in_the_room, *windows))
+        return next(filter(None, statuses), 0)
     # The one short game mostly waits, so the other tests run beside it and give way to it.
     in_the_room.append("tests/in_the_room")  # Collecting every test takes ten seconds.
     with tempfile.TemporaryFile() as output, _start(in_the_room, output) as game:

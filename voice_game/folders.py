@@ -26,6 +26,11 @@ def lasting_home() -> Path:
     return Path.home() / "Saved Games" / _APP
 
 
+def own_homes() -> tuple[Path, Path]:
+    """Where the home is unless a family chooses. Only the game writes there."""
+    return _usual_home(), lasting_home()
+
+
 def earlier_homes() -> list[Path]:
     """Those whose files belong in the lasting home."""
     if _chosen("VOICE_GAME_HOME") or not _has_met_store_python():

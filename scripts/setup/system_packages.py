@@ -3,6 +3,7 @@
 import ctypes.util
 import importlib.util
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -32,6 +33,19 @@ TO_CHECK_IN_FULL: Needs = {
     "libglib2.0-bin": lambda: shutil.which("gio"),
     "desktop-file-utils": lambda: shutil.which("desktop-file-validate"),
 }
+TO_PACKAGE: Needs = {
+    "python3-venv": TO_PLAY["python3-venv"],
+    "nsis": lambda: shutil.which("makensis"),
+}
+TO_RUN_WINE: Needs = {
+    "wine": lambda: shutil.which("wine"),
+    "wine64": lambda: shutil.which("wineserver"),
+    "binutils": lambda: shutil.which("ld"),
+}
+
+
+def can_run_wine() -> bool:
+    return platform.machine() == "x86_64" and bool(shutil.which("apt-get"))
 
 
 def ensure(needs: Needs, refusals: Path) -> None:

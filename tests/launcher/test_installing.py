@@ -5,8 +5,6 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
-from types import SimpleNamespace
-from unittest.mock import MagicMock
 
 import pytest
 from PIL import Image
@@ -15,7 +13,7 @@ from tests.harness.paper import LANGUAGES
 from voice_game import assets
 from voice_game.cli import launching
 from voice_game.errors import GameError
-from voice_game.launcher import installing, macos, windows
+from voice_game.launcher import installing, macos
 
 WORDS, PICTURE = LANGUAGES["fr"].section("launcher"), Image.new("RGBA", (64, 64), "navy")
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="a desktop entry")
@@ -106,18 +104,3 @@ def test_the_mac_application_is_signed_last_and_may_ask_for_the_microphone(
     # AppleScript escapes a backslash and a double quote as JSON does.
     start = json.loads(calls["osacompile"][-1].splitlines()[1].split("do shell script ")[1])
     assert shlex.split(start)[:2] == ["/bin/sh", str(data_folder / "start.sh")]
-
-
-def test_the_windows_shortcut_opens_no_console(tmp_path, monkeypatch):
-    """With stand-ins for pywin32."""
-    com, shell = MagicMock(), MagicMock(SHGetFolderPath=lambda *_: "Programs")
-    monkeypatch.setitem(sys.modules, "pythoncom", com)
-    monkeypatch.setitem(sys.modules, "win32com.shell", SimpleNamespace(shell=shell, shellcon=shell))
-    shortcut = windows.install(Path("Py/python.exe"), tmp_path / "start.py", PICTURE, WORDS)
-    link = com.CoCreateInstance.return_value
-    link.SetPath.assert_called_once_with(str(Path("Py/pythonw.exe")))
-    link.SetArguments.assert_called_once_with(f'-I "{tmp_path / "start.py"}"')
-    link.QueryInterface.return_value.Save.assert_called_once_with(str(shortcut), 0)
-    assert shortcut == Path("Programs/Le jeu du soir.lnk")
-    with Image.open(link.SetIconLocation.call_args.args[0]) as icon:
-        assert icon.format == "ICO"

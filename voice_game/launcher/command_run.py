@@ -17,8 +17,9 @@ ACTIVITIES = {
     "shelf": ["shelf"],
     "check": ["doctor"],
     "repair": ["setup"],
+    "fetch": ["setup", "--first-game"],
 }
-_REPORTING = ("check", "repair")  # The others have a page that shows their standard output.
+_REPORTING = ("check", "repair", "fetch")  # The others have a page for their standard output.
 _SAVING_SECONDS = 10
 _MOST_LINES = 60
 _ENVIRONMENT = {"PYTHONIOENCODING": "utf-8", "PYTHONUNBUFFERED": "1"}
@@ -63,6 +64,10 @@ class CommandRun:
             "percent": self._percent,
             "page": "" if ended else self._page,
         }
+
+    @property
+    def succeeded(self) -> bool:
+        return self.ended.is_set() and not (self._failed or self._stopping)
 
     @property
     def must_be_seen(self) -> bool:

@@ -8,6 +8,7 @@ import shutil
 import sys
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import platformdirs
 
@@ -16,16 +17,29 @@ from voice_game.errors import GameError
 from voice_game.languages.language import Language
 from voice_game.launcher import linux, macos, start, windows
 from voice_game.launcher.server import STATIC
+from voice_game.launcher.supervisor import FIRST_OPENING
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 _RECORD = "launcher.json"  # `start` reads it.
 _ICON_PIXELS = 512
 
 
-def installed_at() -> Path | None:
+def record() -> dict[str, Any]:
+    """What the icon starts. It is empty if there is no icon."""
     try:
-        return Path(json.loads((_folder() / _RECORD).read_text("utf-8"))["icon"])
-    except (OSError, ValueError, KeyError):
-        return None
+        return dict(json.loads((_folder() / _RECORD).read_text("utf-8")))
+    except (OSError, ValueError):
+        return {}
+
+
+def installed_at() -> Path | None:
+    return Path(icon) if (icon := record().get("icon")) else None
+
+
+def ask_for_first_opening() -> None:
+    (_folder() / FIRST_OPENING).touch()
 
 
 def install(language: Language) -> Path:
@@ -39,14 +53,14 @@ def install(language: Language) -> Path:
         script = Path(shutil.copyfile(start.__file__, folder / "start.py"))
         _remove_icon()
         icon = _install_icon(python, script, words)
-        record = {
+        started = {
             "icon": str(icon),
             "root": str(root),
             "command": command,
             "environment": {**environment, "PYTHONPATH": str(root)},
             "words": {**words, "language": language.code},
         }
-        (folder / _RECORD).write_text(json.dumps(record), "utf-8")
+        (folder / _RECORD).write_text(json.dumps(started), "utf-8")
     except OSError as error:
         raise _failure("made", error) from error
     return icon
@@ -79,13 +93,17 @@ def _python_and_command(root: Path) -> tuple[Path, list[str]]:
     return Path(getattr(sys, "_base_executable", sys.executable)), ["", str(play)]
 
 
-def _install_icon(python: Path, script: Path, words: Mapping[str, str]) -> Path:
+def icon_picture() -> "Image":
     import resvg_py
     from PIL import Image
 
     drawing = (STATIC / "icon.svg").read_text("utf-8")
     pixels = resvg_py.svg_to_bytes(drawing, width=_ICON_PIXELS, skip_system_fonts=True)
-    picture = Image.open(io.BytesIO(pixels))
+    return Image.open(io.BytesIO(pixels))
+
+
+def _install_icon(python: Path, script: Path, words: Mapping[str, str]) -> Path:
+    picture = icon_picture()
     if sys.platform == "win32":
         return windows.install(python, script, picture, words)
     shell_script = script.with_suffix(".sh")

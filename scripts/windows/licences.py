@@ -1,0 +1,75 @@
+"""Gathers the licence texts that the installer must carry."""
+
+import io
+import re
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+import tomllib
+from collections.abc import Iterator
+from importlib.metadata import Distribution, distributions
+from pathlib import Path
+
+from scripts.windows.runtime import CACHE, HERE, conda_packages
+
+_TABLES = tomllib.loads((HERE / "licences.toml").read_text("utf-8"))
+_COMMON = ("Apache-2.0", "GPL-2", "GPL-3", "LGPL-2", "LGPL-2.1", "LGPL-3", "MPL-2.0")
+_LICENCE_FILE = re.compile(r"(licen[cs]e|copying|notice)(?!.*\.py$)", re.IGNORECASE)
+
+
+def gather(site_packages: Path, folder: Path) -> None:
+    notes = copy_from_wheels(site_packages, folder / "libraries")
+    for name, package in (conda_packages("python") | conda_packages("licences")).items():
+        if name != "libsqlite":  # It is in the public domain.
+            shutil.copytree(package / "info" / "licenses", folder / "python" / name)
+    for name, package in _TABLES["inside_wheels"].items():
+        _copy(_debian_copyright(package), folder / "inside-wheels" / f"{name}.txt")
+    for name in _COMMON:
+        _copy(Path("/usr/share/common-licenses", name), folder / "common" / f"{name}.txt")
+    notice = (HERE / "notice.txt").read_text("utf-8") + "\n".join(notes)
+    (folder / "README.txt").write_text(notice + "\n", "utf-8")
+
+
+def copy_from_wheels(site_packages: Path, folder: Path) -> list[str]:
+    """Returns a note on each library that brings no text."""
+    notes = []
+    for library in sorted(distributions(path=[str(site_packages)]), key=lambda each: each.name):
+        texts = list(_texts_of(library))
+        for name in texts:
+            inner = re.sub(r".*\.dist-info/(licenses/)?", "", name)
+            _copy(site_packages / name, folder / f"{library.name}-{library.version}" / inner)
+        if not texts:
+            if not (note := _TABLES["without_a_text"].get(library.name)):
+                sys.exit(f"{library.name} brings no licence text; add it to licences.toml.")
+            notes.append(f"{library.name} {library.version}: {note}")
+    return notes
+
+
+def _texts_of(library: Distribution) -> Iterator[str]:
+    for file in library.files or ():
+        if _LICENCE_FILE.search(str(file)) and Path(file.locate()).is_file():
+            yield str(file)
+
+
+def _debian_copyright(package: str) -> Path:
+    """Taken from the package without installing it."""
+    kept = CACHE / "debian" / package
+    if not kept.exists():
+        with tempfile.TemporaryDirectory() as folder:
+            download = ["apt-get", "download", package]
+            subprocess.run(download, cwd=folder, check=True, capture_output=True)
+            (archive,) = Path(folder).glob("*.deb")
+            files = subprocess.check_output(["dpkg-deb", "--fsys-tarfile", archive])
+        with tarfile.open(fileobj=io.BytesIO(files)) as tar:
+            text = tar.extractfile(f"./usr/share/doc/{package}/copyright")
+            assert text
+            kept.parent.mkdir(parents=True, exist_ok=True)
+            kept.write_bytes(text.read())
+    return kept
+
+
+def _copy(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(source, target)

@@ -1,0 +1,27 @@
+"""The quick parts of building the installer. `package.py windows --try` does the rest."""
+
+import re
+
+import pytest
+
+pytest.importorskip("rattler")
+
+from scripts.windows import installer, licences, runtime
+
+
+def test_every_word_that_the_installer_shows_is_there_in_both_languages():
+    used = set(re.findall(r"\$\((\w+)\)", (runtime.HERE / "installer.nsi").read_text("utf-8")))
+    strings = [line.split()[1:3] for line in installer.language_strings() if line[0] == "L"]
+    for language in ("${LANG_ENGLISH}", "${LANG_FRENCH}"):
+        assert {key for key, its_own in strings if its_own == language} == used
+
+
+def test_a_library_with_no_licence_text_stops_the_build(tmp_path):
+    (about := tmp_path / "toy-1.dist-info").mkdir()
+    (about / "METADATA").write_text("Name: toy\nVersion: 1\n")
+    (about / "RECORD").write_text("toy-1.dist-info/LICENSE,,\n")
+    with pytest.raises(SystemExit, match="toy brings no licence"):
+        licences.copy_from_wheels(tmp_path, tmp_path / "texts")
+    (about / "LICENSE").write_text("Terms")
+    licences.copy_from_wheels(tmp_path, tmp_path / "texts")
+    assert (tmp_path / "texts/toy-1/LICENSE").read_text() == "Terms"
