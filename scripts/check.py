@@ -8,10 +8,12 @@ import tempfile
 from pathlib import Path
 from typing import IO
 
-if sys.version_info < (3, 11):  # noqa: UP036 (this file is what an older Python meets first)
-    sys.exit("This Python is too old: the game needs 3.11 to 3.14; get one from python.org.")
-
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+if sys.version_info < (3, 11):  # noqa: UP036 (this file is what an older Python meets first)
+    from scripts.setup.old_python import too_old
+
+    sys.exit(too_old())
 
 from scripts.setup import environment, platforms, system_packages
 

@@ -5,15 +5,20 @@ import subprocess
 import sys
 from pathlib import Path
 
-if sys.version_info < (3, 11):  # noqa: UP036 (this file is what an older Python meets first)
-    sys.exit("This Python is too old: the game needs 3.11 to 3.14; get one from python.org.")
-
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
+if sys.version_info < (3, 11):  # noqa: UP036 (this file is what an older Python meets first)
+    from scripts.setup.old_python import too_old
+
+    sys.exit(too_old())
+
 from scripts.setup import environment, platforms, system_packages
+from scripts.setup.language import set_up_language
+from voice_game.messages import Message, follow_language, worded
 
 
 def main() -> int:
+    follow_language(set_up_language)
     platforms.require_supported()
     system_packages.ensure(system_packages.TO_PLAY, environment.REFUSALS)
     environment.ensure(for_checks=False)
@@ -35,4 +40,4 @@ if __name__ == "__main__":
     try:
         sys.exit(main())
     except KeyboardInterrupt:
-        sys.exit("Set-up was interrupted; run the same command to carry on.")
+        sys.exit(worded(Message("setup.interrupted")))

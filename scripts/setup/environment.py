@@ -16,6 +16,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from voice_game.file_lock import try_to_lock
+from voice_game.messages import Message, worded
 
 ROOT = Path(__file__).resolve().parents[2]
 VENV = ROOT / ".venv"
@@ -27,15 +28,10 @@ _PROJECT = ROOT / "pyproject.toml"
 PHONE_MODEL = ("pocketsphinx==5.1.1", "3.13")
 # What pip says, and the cure. After any of these, trying again can succeed.
 _PASSING_FAULTS = {
-    r"No space left|Errno 28|not enough space|Disk quota": (
-        "the disk is full; free 2 GB and try again."
-    ),
-    r"SOCKS support|proxy.*socks|scheme socks": (
-        "pip cannot go through a SOCKS proxy; set HTTPS_PROXY to an HTTP proxy, "
-        "or use another network for this step."
-    ),
+    r"No space left|Errno 28|not enough space|Disk quota": (Message("setup.disk_full")),
+    r"SOCKS support|proxy.*socks|scheme socks": (Message("setup.socks_proxy")),
     r"connection broken|Connection\w*Error|ProxyError|SSLError|timed out|incomplete-download": (
-        "they could not be downloaded; check the connection and try again."
+        Message("setup.no_connection")
     ),
 }
 
@@ -47,7 +43,7 @@ def ensure(*, for_checks: bool) -> None:
         with one_at_a_time(ROOT / ".venv.lock"):
             _set_up(for_checks)
     except OSError as error:
-        sys.exit(f"Set-up failed ({error}); check that {ROOT} is yours to write in.")
+        sys.exit(worded(Message("setup.failed", error=error, root=ROOT)))
 
 
 @contextmanager
@@ -55,7 +51,7 @@ def one_at_a_time(lock: Path) -> Iterator[None]:
     """Two set-ups must not install into one .venv at once."""
     with lock.open("a") as file:
         if not try_to_lock(file):
-            print("Waiting for another set-up in this folder to finish…", file=sys.stderr)
+            print(worded(Message("setup.waiting")), file=sys.stderr)
             while not try_to_lock(file):
                 time.sleep(0.2)
         yield
@@ -64,15 +60,13 @@ def one_at_a_time(lock: Path) -> Iterator[None]:
 def _set_up(for_checks: bool) -> None:
     groups = tomllib.loads(_PROJECT.read_text(encoding="utf-8"))["dependency-groups"]
     if not _is_current("play"):
-        print("Setting up, which takes a few minutes the first time…", file=sys.stderr)
+        print(worded(Message("setup.begun")), file=sys.stderr)
         _make_link_relative()  # A set-up that was killed may have left it as pip wrote it.
         _create()
         _require(groups["build"])
         _require(["--no-build-isolation", "--use-pep517", "--editable", "."])
         if not _install(["--no-build-isolation", "--editable", ".[natural-voice]"]):
-            print(
-                "The natural voice is not to be had; the system voice will speak.", file=sys.stderr
-            )
+            print(worded(Message("setup.no_natural_voice")), file=sys.stderr)
         _add_phone_model()
         _stamp("play").write_text(_fingerprint())
     if for_checks and not _is_current("check"):
@@ -88,10 +82,7 @@ def _create() -> None:
         venv.create(VENV, clear=stale, with_pip=True, symlinks=os.name != "nt")
         origin.write_bytes(_origin())
     except (OSError, subprocess.CalledProcessError, SystemExit) as error:
-        sys.exit(
-            f"{VENV} cannot be made ({error}); check that this folder is yours to write in, "
-            "and on Debian or Ubuntu install python3-venv."
-        )
+        sys.exit(worded(Message("setup.no_environment", venv=VENV, error=error)))
 
 
 def _site_packages() -> Path:
@@ -113,7 +104,7 @@ def _add_phone_model() -> None:
     with tempfile.TemporaryDirectory() as folder:
         download = ["download", "--no-deps", "--only-binary=:all:", "--python-version", python]
         if not _pip([*download, "--dest", folder, pin]):
-            print("pocketsphinx is not to be had; hearing will do without it.", file=sys.stderr)
+            print(worded(Message("setup.no_pocketsphinx")), file=sys.stderr)
             return
         with zipfile.ZipFile(next(Path(folder).glob("*.whl"))) as wheel:
             model = [name for name in wheel.namelist() if name.startswith("pocketsphinx/model/")]
@@ -138,7 +129,7 @@ def _pip(arguments: list[str]) -> bool:
     print(result.stdout, end="", file=sys.stderr)
     for signs, cure in _PASSING_FAULTS.items():
         if result.returncode and re.search(signs, result.stdout):
-            sys.exit(f"The Python packages are not installed: {cure}")
+            sys.exit(worded(Message("setup.packages_missing", cure=cure)))
     return result.returncode == 0
 
 
@@ -151,10 +142,7 @@ def _install(requirements: list[str]) -> bool:
 
 def _require(requirements: list[str]) -> None:
     if not _install(requirements):
-        sys.exit(
-            "The Python packages are not installed, for the reason that pip gives above; "
-            f"mend that, or delete {VENV}, and try again."
-        )
+        sys.exit(worded(Message("setup.pip_failed", venv=VENV)))
 
 
 def _is_current(name: str) -> bool:

@@ -5,6 +5,8 @@ import sys
 import sysconfig
 from dataclasses import dataclass
 
+from voice_game.messages import Message, worded
+
 PYTHONS = ("3.11", "3.12", "3.13", "3.14")
 
 
@@ -25,7 +27,6 @@ TARGETS = (
     *(Target("darwin", "arm64", python, (14,)) for python in PYTHONS[3:]),
     *(Target("win32", "AMD64", python) for python in PYTHONS),
 )
-_CURE = "install Python {} from python.org, and run this command with it."
 
 
 @dataclass(frozen=True)
@@ -60,39 +61,35 @@ def running() -> Interpreter:
     )
 
 
-def objection(found: Interpreter) -> str | None:
+def objection(found: Interpreter) -> Message | None:
     """Why the game cannot be installed with this Python, and what to do about it."""
     if found.bits != 64:
-        return (
-            f"This Python is {found.bits}-bit, and the game needs a 64-bit one; get it from "
-            "python.org, or on a Raspberry Pi install the 64-bit system."
-        )
+        return Message("setup.not_64_bit", bits=found.bits)
     if found.system == "win32" and found.machine != "AMD64":
-        return (
-            "The game's libraries are not built for Python on Windows ARM; install the "
-            f'"Windows installer (64-bit)" of Python {PYTHONS[-1]} from python.org instead.'
-        )
+        return Message("setup.windows_arm", version=PYTHONS[-1])
     here = [t for t in TARGETS if (t.system, t.machine) == (found.system, found.machine)]
     if not here or (found.system == "linux" and not found.release):
-        return (
-            f"The game's libraries are not built for this system ({found.system}, {found.machine})"
-            "; use Windows, macOS, or a Linux with glibc on x86-64 or ARM."
-        )
+        return Message("setup.other_system", system=found.system, machine=found.machine)
     usable = [target.python for target in here if not () < found.release < target.oldest]
     if not usable:
         name = "macOS" if found.system == "darwin" else "glibc"
-        return (
-            f"This system has {name} {dotted(found.release)}, and the game needs "
-            f"{dotted(here[0].oldest)} or newer; update the system."
+        return Message(
+            "setup.old_system",
+            name=name,
+            release=dotted(found.release),
+            oldest=dotted(here[0].oldest),
         )
-    cure = _CURE.format(usable[-1])
+    cure = Message("setup.install_python", version=usable[-1])
     if found.implementation != "CPython" or found.free_threaded:
-        kind = "free-threaded Python" if found.free_threaded else found.implementation
-        return f"The game's libraries are not built for {kind}; {cure}"
+        kind = Message("setup.free_threaded") if found.free_threaded else found.implementation
+        return Message("setup.other_python", kind=kind, cure=cure)
     if found.python not in usable:
-        return (
-            f"This is Python {found.python}, and on this computer the game needs "
-            f"{usable[0]} to {usable[-1]}; {cure}"
+        return Message(
+            "setup.other_version",
+            python=found.python,
+            oldest=usable[0],
+            newest=usable[-1],
+            cure=cure,
         )
     return None
 
@@ -103,4 +100,4 @@ def dotted(release: tuple[int, ...]) -> str:
 
 def require_supported() -> None:
     if reason := objection(running()):
-        sys.exit(reason)
+        sys.exit(worded(reason))

@@ -10,6 +10,8 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from voice_game.messages import Message, worded
+
 Needs = dict[str, Callable[[], object]]  # A Debian package, and how to tell that it is there.
 
 TO_PLAY: Needs = {
@@ -57,11 +59,11 @@ def ensure(needs: Needs, refusals: Path) -> None:
         return
     names = " ".join(missing)
     if not shutil.which("apt-get"):
-        print(f"Please install your system's equivalent of: {names}", file=sys.stderr)
+        print(worded(Message("setup.install_yourself", names=names)), file=sys.stderr)
         return
     refused = refusals.is_file() and refusals.read_text() == names
     if refused or not _install(missing, refusals):
-        print(f"Still missing; to add them, run: sudo apt-get install {names}", file=sys.stderr)
+        print(worded(Message("setup.still_missing", names=names)), file=sys.stderr)
 
 
 def _install(packages: list[str], refusals: Path) -> bool:
@@ -69,13 +71,13 @@ def _install(packages: list[str], refusals: Path) -> bool:
     if sys.platform == "linux" and os.geteuid() != 0:
         if not (shutil.which("sudo") and sys.stdin.isatty()):
             return False
-        question = f"The game needs {', '.join(packages)}. Install with sudo? [Y/n] "
-        if input(question).strip().lower() not in ("", "y", "yes", "o", "oui"):
+        question = Message("setup.ask_for_sudo", packages=list(packages))
+        if input(worded(question)).strip().lower() not in ("", "y", "yes", "o", "oui"):
             refusals.parent.mkdir(exist_ok=True)
             refusals.write_text(" ".join(packages))
             return False
         prefix = ["sudo", *prefix]
-    print(f"Installing {', '.join(packages)}…", file=sys.stderr)
+    print(worded(Message("setup.installing", packages=list(packages))), file=sys.stderr)
     install = ["install", "--yes", "--no-install-recommends", *packages]
     for action in (["update"], install):
         command = [*prefix, "apt-get", "-qq", *action]

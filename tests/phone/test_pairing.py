@@ -12,7 +12,7 @@ from tests.phone.calling import served
 from voice_game.cli.main import main
 from voice_game.errors import GameError
 from voice_game.events import Notice, PairingOffered, PhonePaired
-from voice_game.languages.loading import load_language
+from voice_game.messages import Message
 from voice_game.phone.certificate import certificate_for
 from voice_game.phone.paired import PairedPhones
 from voice_game.phone.pairing import CODE_SECONDS, Pairing
@@ -50,7 +50,7 @@ def test_a_bookmark_works_the_next_night_and_a_new_address_is_announced(home):
     port = int(tonight.host.split(":")[1])
     with socket.create_server(("127.0.0.1", port)), served("127.0.0.1", "fr") as later:
         notice, offer = later.events
-        assert notice == Notice(load_language("fr").section("phone")["moved"])
+        assert notice == Notice(Message("phone.moved"))
         assert later.host in offer.url
 
 

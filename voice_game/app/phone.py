@@ -14,6 +14,7 @@ from voice_game.errors import GameError
 from voice_game.events import EventReader, Notice, broadcast
 from voice_game.host.inputs import Inputs
 from voice_game.host.suspend_watcher import SuspendWatcher
+from voice_game.messages import Message
 from voice_game.page.browser import opening_browser
 from voice_game.page.state import PageState
 from voice_game.phone.address import chosen_address
@@ -38,7 +39,6 @@ class PhoneService:
     emit: EventReader  # For events that belong to no evening.
     follow: Callable[[Household], None]  # For another language.
     stopped: threading.Event
-    words: dict[str, str]
 
     def await_tap(self) -> bool:
         """False if it was stopped first."""
@@ -46,7 +46,7 @@ class PhoneService:
         if not self.wait(lambda: self.device.begin() or time.monotonic() > deadline):
             return False
         if not self.device.newest_link:
-            raise GameError(self.words["nobody_came"])
+            raise GameError(Message("phone.nobody_came"))
         return True
 
     def wait(self, is_over: Callable[[], bool] = lambda: False) -> bool:
@@ -69,9 +69,11 @@ def serving_phone(
     trace: Path | None = None,
 ) -> Iterator[PhoneService]:
     """With no `inputs` there is no game, and the phone shows the shelf."""
-    words, phones = household.language.section("phone"), PairedPhones(household.home)
+    phones = PairedPhones(household.home)
     live, stopped = PageState(inputs), threading.Event()
-    device = PhoneDevice(lambda away: emit(Notice(words["away" if away else "playing"])))
+    device = PhoneDevice(
+        lambda away: emit(Notice(Message("phone.away" if away else "phone.playing")))
+    )
 
     def stop() -> None:
         stopped.set()
@@ -90,7 +92,7 @@ def serving_phone(
     with ExitStack() as stack:
         tracing = [stack.enter_context(closing(Trace(trace, device.now)))] if trace else []
         emit = broadcast([*tracing, reader])
-        server = PhoneServer(phones, *chosen_address(address, words), words)
+        server = PhoneServer(phones, *chosen_address(address))
         stack.callback(server.close)
         services = stack.enter_context(page_services(lambda: household))
         pairing, playing = Pairing(phones, server.host, emit), device if inputs else None
@@ -98,8 +100,8 @@ def serving_phone(
         for_computer = pairing_app(pairing, playing, services.language)
         page = stack.enter_context(server.serving(for_phones, for_computer, closing_down))
         if pairing.has_moved:
-            emit(Notice(words["moved"]))
+            emit(Notice(Message("phone.moved")))
         pairing.offer()
         (ready := threading.Event()).set()
         stack.enter_context(opening_browser(page, ready))
-        yield PhoneService(device, pairing, page, live.read, emit, follow, stopped, words)
+        yield PhoneService(device, pairing, page, live.read, emit, follow, stopped)

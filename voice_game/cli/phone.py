@@ -15,7 +15,7 @@ from voice_game.errors import GameError
 from voice_game.events import EveningEnded, Event, Notice, PairingOffered, PhonePaired
 from voice_game.host.inputs import Inputs
 from voice_game.log import logged
-from voice_game.messages import worded
+from voice_game.messages import Message, worded
 from voice_game.phone.paired import PairedPhones
 from voice_game.phone.pairing_app import described_phone
 
@@ -26,9 +26,12 @@ def phones(arguments: Namespace) -> None:
     if wanted := arguments.forget:
         chosen = [p for n, p in enumerate(paired.all(), 1) if wanted in (str(n), "all")]
         if not chosen and wanted != "all":
-            raise GameError(words["no_such_phone"].format(number=wanted))
+            raise GameError(Message("phone.no_such_phone", number=wanted))
         paired.forget(*(phone.digest for phone in chosen))
-    rows = [f"{n}  {described_phone(phone, words)}" for n, phone in enumerate(paired.all(), 1)]
+    rows = [
+        f"{n}  {described_phone(phone, household.language)}"
+        for n, phone in enumerate(paired.all(), 1)
+    ]
     print("\n".join(rows) or words["no_phones"])
 
 

@@ -2,12 +2,12 @@
 
 import re
 import socket
-from collections.abc import Mapping
 from ipaddress import IPv4Address, IPv4Network
 
 import psutil
 
 from voice_game.errors import GameError
+from voice_game.messages import Message
 
 # The likeliest to be a home's comes first.
 _HOME_NETWORKS = tuple(map(IPv4Network, ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")))
@@ -25,22 +25,22 @@ def is_private(address: IPv4Address) -> bool:
     return address.is_loopback or any(address in network for network in _HOME_NETWORKS)
 
 
-def chosen_address(given: str, words: Mapping[str, str]) -> tuple[str, int | None]:
+def chosen_address(given: str) -> tuple[str, int | None]:
     """`given` is ADDRESS or ADDRESS:PORT, or is empty for the home network's address."""
     if not given:
         if not (found := _home_addresses()):
-            raise GameError(words["no_network"])
+            raise GameError(Message("phone.no_network"))
         return str(found[0]), None
     parts = _ADDRESS_AND_PORT.fullmatch(given.replace("localhost", "127.0.0.1"))
     try:
         address = IPv4Address(parts[1] if parts else "")
     except ValueError:
-        raise GameError(words["not_an_address"].format(address=given)) from None
+        raise GameError(Message("phone.not_an_address", address=given)) from None
     port = int(parts[2]) if parts and parts[2] else None
     if port and port > _LAST_PORT:
-        raise GameError(words["not_an_address"].format(address=given))
+        raise GameError(Message("phone.not_an_address", address=given))
     if not is_private(address):
-        raise GameError(words["not_private"].format(address=address))
+        raise GameError(Message("phone.not_private", address=address))
     return str(address), port
 
 

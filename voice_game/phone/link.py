@@ -25,6 +25,7 @@ import numpy as np
 from voice_game.audio.device import BLOCK_SECONDS, Block
 from voice_game.audio.samples import Samples
 from voice_game.errors import GameError
+from voice_game.messages import Message
 from voice_game.phone.allowance import Allowance
 from voice_game.phone.paired import PairedPhone
 
@@ -96,10 +97,10 @@ class SoundLink:
     def receive(self, packet: bytes) -> None:
         count, rest = divmod(len(packet) - _PAIR.size, self._block_type.itemsize)
         if count < 0 or rest or not self._allowance.take(max(1, count)):
-            raise GameError("That packet is malformed, or one too many.")
+            raise GameError(Message("phone.bad_packet"))
         first, counted = _PAIR.unpack_from(packet)
         if first > self._blocks_received:
-            raise GameError("That packet leaves a gap.")
+            raise GameError(Message("phone.packet_gap"))
         blocks = np.frombuffer(packet, self._block_type, offset=_PAIR.size)
         for block in blocks[self._blocks_received - first :]:
             heard, played = block["sound"].astype(np.float32) / _FULL_SCALE

@@ -1,17 +1,20 @@
 """The computer's own page: the code to scan, the steps to follow, and the paired phones."""
 
 import io
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 import msgspec
 import segno
+from babel.dates import format_date
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from voice_game.languages.grammar import locale_named
 from voice_game.languages.language import Language
+from voice_game.messages import Message, worded
 from voice_game.page.posting import post
 from voice_game.phone.device import PhoneDevice
 from voice_game.phone.files import file_routes
@@ -23,8 +26,17 @@ class _Forgetting(msgspec.Struct):
     phone: str
 
 
-def described_phone(phone: PairedPhone, words: Mapping[str, str]) -> str:
-    return words["paired_on"].format(kind=phone.kind or words["some_phone"], date=phone.paired)
+_STATUS = {  # The terminal tells these too.
+    "moved": Message("phone.moved"),
+    "playing": Message("phone.playing"),
+    "away": Message("phone.away"),
+}
+
+
+def described_phone(phone: PairedPhone, language: Language) -> str:
+    words = language.section("phone")
+    day = format_date(phone.paired, "long", locale_named(language.setting("locale")))
+    return str(words["paired_on"].format(kind=phone.kind or words["some_phone"], date=day))
 
 
 def pairing_app(
@@ -35,12 +47,13 @@ def pairing_app(
         return JSONResponse(
             {
                 "language": language().code,
-                "words": words,
+                "words": words
+                | {key: worded(each, language().code) for key, each in _STATUS.items()},
                 "url": pairing.url,
                 "moved": pairing.has_moved,
                 "playing": link and ("away" if link.is_over else "playing"),
                 "phones": [
-                    {"id": phone.digest, "name": described_phone(phone, words)}
+                    {"id": phone.digest, "name": described_phone(phone, language())}
                     for phone in pairing.phones.all()
                 ],
             }

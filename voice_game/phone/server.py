@@ -5,7 +5,7 @@ import errno
 import secrets
 import socket
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 import uvicorn
@@ -14,6 +14,7 @@ from starlette.types import ASGIApp
 
 from voice_game.durable import make_private_folder
 from voice_game.errors import GameError
+from voice_game.messages import Message, reason_of
 from voice_game.page.guard import RequestGuard
 from voice_game.page.server import FAREWELL_SECONDS, LOOPBACK, quiet_config
 from voice_game.phone.certificate import certificate_for
@@ -25,9 +26,7 @@ _USUAL_PORT = 8743
 
 
 class PhoneServer:
-    def __init__(
-        self, phones: PairedPhones, address: str, port: int | None, words: Mapping[str, str]
-    ) -> None:
+    def __init__(self, phones: PairedPhones, address: str, port: int | None) -> None:
         """With no `port` it keeps to the one in the phones' bookmarks, if that is free."""
         known = [int(phone.host.rpartition(":")[2]) for phone in phones.all()]
         ports = (*known[-1:], _USUAL_PORT, 0) if port is None else (port,)
@@ -39,10 +38,12 @@ class PhoneServer:
                 self._inner = stack.enter_context(socket.create_server((LOOPBACK, 0)))
                 self._certificate = certificate_for(address, phones.folder)
             except Timeout:
-                raise GameError(words["already_served"]) from None
+                raise GameError(Message("phone.already_served")) from None
             except OSError as error:
-                key = "not_ours" if error.errno == errno.EADDRNOTAVAIL else "cannot_serve"
-                raise GameError(words[key].format(address=address, cause=error.strerror)) from error
+                if error.errno == errno.EADDRNOTAVAIL:
+                    raise GameError(Message("phone.not_ours", address=address)) from error
+                failure = Message("phone.cannot_serve", address=address, cause=reason_of(error))
+                raise GameError(failure) from error
             self.close = stack.pop_all().close
         self.host = f"{address}:{self._outer.getsockname()[1]}"
 
