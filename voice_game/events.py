@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from voice_game.conversation.steps import EndReason, LightLevel
+from voice_game.messages import Message
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,7 @@ class SentenceKept:
 class Notice:
     """For the adult, in writing only."""
 
-    text: str
+    text: Message
 
 
 @dataclass(frozen=True)

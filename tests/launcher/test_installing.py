@@ -12,6 +12,7 @@ from PIL import Image
 from tests.harness.paper import LANGUAGES
 from voice_game import assets
 from voice_game.cli import launching
+from voice_game.cli.main import main
 from voice_game.errors import GameError
 from voice_game.launcher import installing, macos
 
@@ -104,3 +105,13 @@ def test_the_mac_application_is_signed_last_and_may_ask_for_the_microphone(
     # AppleScript escapes a backslash and a double quote as JSON does.
     start = json.loads(calls["osacompile"][-1].splitlines()[1].split("do shell script ")[1])
     assert shlex.split(start)[:2] == ["/bin/sh", str(data_folder / "start.sh")]
+
+
+@on_linux
+def test_the_icon_follows_a_change_of_language_in_its_own_home_alone(home, monkeypatch, tmp_path):
+    entry = installing.install(LANGUAGES["en"])
+    assert main(["settings", "language", "fr"]) == 0
+    assert "\nName=Le jeu du soir\n" in entry.read_text("utf-8")
+    monkeypatch.setenv("VOICE_GAME_HOME", str(tmp_path / "another"))
+    assert main(["settings", "language", "en"]) == 0
+    assert "\nName=Le jeu du soir\n" in entry.read_text("utf-8")

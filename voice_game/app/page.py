@@ -37,12 +37,18 @@ def page_services(in_use: Callable[[], Household]) -> Iterator[PageServices]:
     """They follow the household that `in_use` gives, and the changes to its files."""
     given = household = in_use()
 
+    icons_language = ""
+
     def current() -> Household:
-        nonlocal given, household
+        nonlocal given, household, icons_language
         if in_use() is not given:
             given = household = in_use()
         with logged("The page keeps its earlier settings", GameError):
             household = household.refreshed()
+        if icons_language != (icons_language := household.language.code):
+            from voice_game.launcher.installing import follow_family_language  # It loads Pillow.
+
+            follow_family_language()
         return household
 
     with closing(_Storyteller(current)) as teller:

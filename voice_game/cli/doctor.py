@@ -1,5 +1,6 @@
 """`doctor`: tries each part that a game needs, and gives the cure for each fault."""
 
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
@@ -28,8 +29,9 @@ from voice_game.host.inputs import Inputs
 from voice_game.host.languages import EveningLanguages
 from voice_game.host.microphone import Microphone
 from voice_game.host.questions import QuestionAsker
-from voice_game.messages import Message
-from voice_game.output import printable
+from voice_game.messages import Message, sentences, worded
+from voice_game.launched import LAUNCHER_VARIABLE
+from voice_game.output import show
 from voice_game.provision.checksums import is_damaged
 from voice_game.provision.installing import is_postponed
 from voice_game.speaking.narrator import Narrator, Utterance
@@ -39,20 +41,22 @@ _WORD = "elephant"
 _NOISY_DB = -38.0
 _FAINT = 0.3  # On the level meter.
 _PERMISSION = {
-    "darwin": "allow the game or terminal in System Settings > Privacy & Security > Microphone",
-    "win32": "allow desktop apps in Settings > Privacy & security > Microphone",
+    "darwin": Message("doctor.allow_on_macos"),
+    "win32": Message("doctor.allow_on_windows"),
 }
 
 
 @dataclass(frozen=True)
 class Finding:
     part: str
-    text: str
+    text: Message
     fault: bool = False
 
     @property
-    def mark(self) -> str:
-        return "FAULT" if self.fault else "note" if self.part == "degraded" else "ok"
+    def mark(self) -> Message:
+        if self.fault:
+            return Message("doctor.fault")
+        return Message("doctor.note" if self.part == "degraded" else "doctor.ok")
 
 
 def doctor(arguments: Namespace) -> None:
@@ -63,21 +67,22 @@ def doctor(arguments: Namespace) -> None:
         closing(SoundCard(settings.microphone, settings.speaker)) as card,
     ):
         for finding in examine(household, card, card.problem):
-            print(
-                printable(f"{finding.mark:5}  {finding.part}: {finding.text}"),
-                flush=True,
-            )
+            # The icon's page knows the English marks, and shows a symbol for each.
+            mark = finding.mark if LAUNCHER_VARIABLE in os.environ else worded(finding.mark)
+            show(Message("doctor.row", mark=mark.ljust(5), part=finding.part, text=finding.text))
             faults += [finding.part] * finding.fault
     if faults:
-        raise GameError(f"Not working: {', '.join(dict.fromkeys(faults))}; the cures are above.")
+        raise GameError(Message("doctor.not_working", faults=list(dict.fromkeys(faults))))
 
 
 def examine(household: Household, device: Device, problem: str = "") -> Iterator[Finding]:
-    yield Finding("log", f"faults are noted in {folders.log_file()}")
+    yield Finding(Message("doctor.log"), Message("doctor.log_at", path=folders.log_file()))
     yield from _models(household)
     yield from _own_files(household)
     if Shelf(household.home / "stories").nearly_full():
-        yield Finding("disk", f"nearly full; free some space in {household.home}.", True)
+        yield Finding(
+            Message("doctor.disk"), Message("doctor.disk_nearly_full", home=household.home), True
+        )
     with ExitStack() as stack:
         narrator = stack.enter_context(closing(household.engines.narrator()))
         yield _voice(narrator)
@@ -87,20 +92,20 @@ def examine(household: Household, device: Device, problem: str = "") -> Iterator
             ears.warm_up().result()
         except GameError as error:
             ears = None
-            yield Finding("recogniser", str(error), True)
+            yield Finding(Message("doctor.recogniser"), error.message, True)
         for sentence in household.engines.degraded(ears):
-            yield Finding("degraded", sentence)
+            yield Finding(Message("doctor.degraded"), sentence)
         for part, present in (
-            ("speaker", device.has_speaker),
-            ("microphone", device.has_microphone),
+            (Message("general.speaker"), device.has_speaker),
+            (Message("general.microphone"), device.has_microphone),
         ):
             if not present:
-                cure = f"Plug one in, or name it with `voice-game settings {part} NAME`."
-                yield Finding(part, f"none found. {problem} {cure}", True)
+                cure = Message("doctor.plug_one_in", key=str(part))
+                yield Finding(part, Message("doctor.no_device", problem=problem, cure=cure), True)
         try:
             yield from _room(household, device, narrator, ears)
         except MicrophoneLost:
-            yield Finding("microphone", "it stopped sending sound; plug it in again.", True)
+            yield Finding(Message("general.microphone"), Message("doctor.microphone_lost"), True)
 
 
 def _models(household: Household) -> Iterator[Finding]:
@@ -109,25 +114,29 @@ def _models(household: Household) -> Iterator[Finding]:
         if is_postponed(model, folders.models()):
             yield Finding(model.name, Message("first_evening.not_yet"))
         elif not folder.is_dir():
-            yield Finding(model.name, "not installed; `voice-game setup` tries to fetch it.")
+            yield Finding(model.name, Message("doctor.not_installed"))
         elif is_damaged(folder):
-            yield Finding(model.name, "damaged; run `voice-game setup` to replace it.", True)
+            yield Finding(model.name, Message("doctor.damaged"), True)
         else:
-            yield Finding(model.name, "installed.")
+            yield Finding(model.name, Message("doctor.installed"))
 
 
 def _own_files(household: Household) -> Iterator[Finding]:
     decoded, unread = read_own_things(household.home, thorough=True), near_misses(household.home)
     for sentence in dict.fromkeys((*household.notices, *decoded.notices)):
         is_fault = sentence not in unread
-        yield Finding("your files" if is_fault else "degraded", sentence, is_fault)
+        yield Finding(
+            Message("doctor.own_files") if is_fault else Message("doctor.degraded"),
+            sentence,
+            is_fault,
+        )
 
 
 def _voice(narrator: Narrator) -> Finding:
     narrator.render(Utterance("One, two, three.", private=True))
     if narrator.notices:
-        return Finding("voice", " ".join(narrator.notices), True)
-    return Finding("voice", f"{narrator.voice_name} speaks.")
+        return Finding(Message("doctor.voice"), sentences(*narrator.notices), True)
+    return Finding(Message("doctor.voice"), Message("doctor.speaks", voice=narrator.voice_name))
 
 
 def _room(
@@ -139,7 +148,7 @@ def _room(
         if isinstance(event, LevelMeasured):
             levels.append(event.level)
         elif isinstance(event, LineSpoken):
-            print(f"       “{event.text}”", flush=True)
+            print(" " * 6, worded(Message("general.quoted", text=event.text)), flush=True)
 
     languages = EveningLanguages(household.language, narrator, ears)
     parts = host_parts(household, device, Inputs(), watch, languages, household.effects())
@@ -147,22 +156,24 @@ def _room(
     prompts.play(Pause(1.0))
     frames = list(prompts.sounding((Effect("lullaby"), say("doctor_speaker"), Pause(2.0))))
     if device.speaker_lost:
-        yield Finding("speaker", "it stopped taking sound; plug it in again.", True)
+        yield Finding(Message("general.speaker"), Message("doctor.speaker_lost"), True)
     elif device.has_speaker:
-        yield Finding("speaker", "a tune and a voice were played. If you heard none, turn it up.")
+        yield Finding(Message("general.speaker"), Message("doctor.played"))
     if not device.has_microphone:
         return
     frames += [clock.listen() for _ in range(30)]
     loudness = [decibels(frame.raw.samples) for frame in frames]
     if np.percentile(loudness, 98) <= SILENT_DB:  # Opening it can click.
-        permission = _PERMISSION.get(sys.platform, "check the input in your sound settings")
-        yield Finding("microphone", f"it gives only silence; unmute it, and {permission}.", True)
+        permission = _PERMISSION.get(sys.platform, Message("doctor.check_input"))
+        yield Finding(
+            Message("general.microphone"), Message("doctor.silent", permission=permission), True
+        )
         return
     floor = float(np.percentile(loudness, 10))
     if floor > _NOISY_DB:
-        yield Finding("microphone", f"the room is loud ({floor:.0f} dB); turn off what hums.", True)
+        yield Finding(Message("general.microphone"), Message("doctor.loud_room", floor=floor), True)
     else:
-        yield Finding("microphone", f"the room is at {floor:.0f} dB.")
+        yield Finding(Message("general.microphone"), Message("doctor.room_level", floor=floor))
     if device.has_speaker:
         yield _echo(parts.microphone)
     if ears:
@@ -170,21 +181,21 @@ def _room(
         ask = Ask("choice", "doctor", None, Profile(), prompt, (_WORD,), _WORD, (), 10.0)
         answer = QuestionAsker(replace(parts, talk_over=False)).ask(ask, prompt)
         if _WORD in (answer.value, answer.likely):
-            yield Finding("hearing", "the word was understood.")
+            yield Finding(Message("doctor.hearing"), Message("doctor.understood"))
         elif answer.value is None or max(levels) < _FAINT:
-            yield Finding(
-                "hearing", "no voice, or a faint one; come closer or raise the input level.", True
-            )
+            yield Finding(Message("doctor.hearing"), Message("doctor.faint"), True)
         else:
-            yield Finding("hearing", "a voice, but not the word; try again in a quiet room.", True)
+            yield Finding(Message("doctor.hearing"), Message("doctor.misheard"), True)
 
 
 def _echo(microphone: Microphone) -> Finding:
     guard = microphone.guard
     echo = (
-        f"{guard.delay * 1000:.0f} ms late, gain {guard.gain:.2f}" if guard.delay else "none found"
+        Message("doctor.echo_found", delay=guard.delay * 1000, gain=guard.gain)
+        if guard.delay
+        else Message("doctor.no_echo")
     )
     if guard.can_talk_over:
-        return Finding("echo", f"{echo}; children can talk over the narrator.")
-    cure = "Moving the speaker away from the microphone may allow talking over it."
-    return Finding("echo", f"{echo}; the game will take turns. {cure}")
+        return Finding(Message("doctor.echo"), Message("doctor.talk_over", echo=echo))
+    cure = Message("doctor.move_speaker")
+    return Finding(Message("doctor.echo"), Message("doctor.taking_turns", echo=echo, cure=cure))

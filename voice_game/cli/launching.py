@@ -9,7 +9,8 @@ from argparse import Namespace
 from voice_game.errors import GameError
 from voice_game.languages.language import Language
 from voice_game.launched import LAUNCHER_VARIABLE
-from voice_game.output import confirmed, tell_adult
+from voice_game.messages import Message
+from voice_game.output import confirmed, show, tell_adult
 from voice_game.page.browser import has_desktop
 
 
@@ -18,9 +19,7 @@ def launcher(arguments: Namespace) -> None:
     from voice_game.launcher.installing import remove
 
     if arguments.remove:
-        print(
-            "The icon is removed; stories and settings stay." if remove() else "There is no icon."
-        )
+        show(Message("launcher.is_removed") if remove() else Message("launcher.none"))
     else:
         _install(household_for(arguments, plays_voices=False).language)
 
@@ -34,13 +33,13 @@ def offer_launcher(language: Language) -> None:
     if installed_at():
         return
     at_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
-    if at_terminal and confirmed("Add an icon that opens the game with no terminal? Type yes: "):
+    if at_terminal and confirmed(Message("launcher.offer")):
         try:
             _install(language)
         except GameError as error:  # No reason not to play.
-            tell_adult(str(error))
+            tell_adult(error.message)
     else:
-        tell_adult("`voice-game launcher` adds an icon that opens the game with no terminal.")
+        tell_adult(Message("launcher.how_to_add"))
 
 
 def stop_with_launcher() -> None:
@@ -65,7 +64,6 @@ def stop_with_launcher() -> None:
 def _install(language: Language) -> None:
     from voice_game.launcher.installing import install
 
-    print(
-        f"Added “{language.section('launcher')['name']}” to your applications: {install(language)}"
-    )
-    print("`voice-game launcher --remove` takes it away.")
+    name, place = language.section("launcher")["name"], install(language)
+    show(Message("launcher.added", name=name, place=place))
+    show(Message("launcher.how_to_remove"))

@@ -43,7 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         tell_adult(error.message)
         return 1
     except KeyboardInterrupt:
-        tell_adult("Interrupted.")
+        tell_adult(Message("cli.interrupted"))
         return _INTERRUPTED
     except BrokenPipeError:  # Whoever was reading, such as `head`, has had enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

@@ -46,6 +46,10 @@ def _change(home: Path, key: str, value: str, child: str | None) -> None:
     changed = as_key(key), folded(unquoted((child or "").strip()))
     fields = [f for f in describe(load_settings(home)) if (f.key, folded(f.child or "")) == changed]
     _print(fields)
+    if changed == ("language", ""):
+        from voice_game.launcher.installing import follow_family_language  # It loads Pillow.
+
+        follow_family_language()
     for name in {field.child for field in fields if field.child and field.child not in known}:
         _ask_how_to_say(home, name)
 

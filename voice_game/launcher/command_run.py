@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from voice_game.launched import LAUNCHER_VARIABLE, PAGE_MARK, PERCENT_MARK
+from voice_game.messages import Message, reason_of, worded
 
 ACTIVITIES = {
     "play": ["--table"],
@@ -47,7 +48,10 @@ class CommandRun:
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
         except OSError as error:
-            self._lines, self._failed = [f"{command[0]} cannot be run ({error.strerror})."], True
+            self._lines, self._failed = (
+                [Message("launcher.cannot_run", command=command[0], reason=reason_of(error))],
+                True,
+            )
             self.ended.set()
         else:
             threading.Thread(target=self._watch, daemon=True).start()
@@ -60,7 +64,7 @@ class CommandRun:
             "ended": ended,
             "stopping": self._stopping and not ended,
             "failed": self._failed,
-            "lines": self._lines[-_MOST_LINES:],
+            "lines": list(map(worded, self._lines[-_MOST_LINES:])),
             "percent": self._percent,
             "page": "" if ended else self._page,
         }
@@ -98,7 +102,7 @@ class CommandRun:
         reader.join(1)  # A worker that outlives a crashed game keeps the pipe open.
         self._failed = bool(status) and not self._stopping
         if self._failed and status != 1:  # With status 1, it has given its own reason.
-            self._lines.append(f"It ended unexpectedly, with status {status}.")
+            self._lines.append(Message("launcher.crashed", status=status))
         self.ended.set()
 
     def _read(self) -> None:
@@ -108,6 +112,6 @@ class CommandRun:
                 self._page = line.removeprefix(PAGE_MARK)
             elif line.startswith(PERCENT_MARK):
                 self._percent = int(line.removeprefix(PERCENT_MARK))
-            elif line and not (self._stopping and line == "Interrupted."):
+            elif line and not (self._stopping and line == worded(Message("cli.interrupted"))):
                 self._lines.append(line)
                 self._percent, self._warned = None, bool(self._page)

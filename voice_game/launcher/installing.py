@@ -6,6 +6,7 @@ import os
 import shlex
 import shutil
 import sys
+import threading
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,16 +15,21 @@ import platformdirs
 
 from voice_game import assets, folders
 from voice_game.errors import GameError
+from voice_game.family.adults_language import family_language
 from voice_game.languages.language import Language
+from voice_game.languages.loading import load_language
 from voice_game.launcher import linux, macos, start, windows
 from voice_game.launcher.server import STATIC
 from voice_game.launcher.supervisor import FIRST_OPENING
+from voice_game.log import logged
+from voice_game.messages import Message, reason_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 _RECORD = "launcher.json"  # `start` reads it.
 _ICON_PIXELS = 512
+_following = threading.Lock()  # The page's requests come on several threads.
 
 
 def record() -> dict[str, Any]:
@@ -46,24 +52,50 @@ def install(language: Language) -> Path:
     """In place of any earlier one. It keeps to the home and models that are in use now."""
     folder, words, root = _folder(), language.section("launcher"), assets.PACKAGE.parent
     python, command = _python_and_command(root)
-    chosen = {"VOICE_GAME_HOME": folders.home(), "VOICE_GAME_MODELS": folders.models()}
-    environment = {name: str(path) for name, path in chosen.items() if os.environ.get(name)}
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         script = Path(shutil.copyfile(start.__file__, folder / "start.py"))
-        _remove_icon()
+        if (earlier := installed_at()) and earlier.stem == words["name"]:
+            _remove_icon()
         icon = _install_icon(python, script, words)
+        if icon != earlier:  # Only now, so that a failure does not leave the family with none.
+            _remove_icon()
         started = {
             "icon": str(icon),
             "root": str(root),
             "command": command,
-            "environment": {**environment, "PYTHONPATH": str(root)},
+            "environment": _environment(),
+            "family_language": family_language(),
             "words": {**words, "language": language.code},
         }
         (folder / _RECORD).write_text(json.dumps(started), "utf-8")
     except OSError as error:
-        raise _failure("made", error) from error
+        raise _failure(Message("launcher.made"), error) from error
     return icon
+
+
+def follow_family_language() -> None:
+    """Makes this game's icon again, if it has one and the family's language has changed since."""
+    with (
+        _following,
+        logged("The icon keeps its language", GameError, OSError, ValueError, KeyError),
+    ):
+        made = record()
+        command = _python_and_command(assets.PACKAGE.parent)[1]
+        if (made.get("command"), made.get("environment")) != (command, _environment()):
+            return
+        code = family_language()
+        if (
+            code != made.get("family_language", made["words"]["language"])
+            and Path(made["icon"]).exists()
+        ):
+            install(load_language(code))
+
+
+def _environment() -> dict[str, str]:
+    chosen = {"VOICE_GAME_HOME": folders.home(), "VOICE_GAME_MODELS": folders.models()}
+    environment = {name: str(path) for name, path in chosen.items() if os.environ.get(name)}
+    return {**environment, "PYTHONPATH": str(assets.PACKAGE.parent)}
 
 
 def remove() -> bool:
@@ -73,7 +105,7 @@ def remove() -> bool:
         if _folder().exists():
             shutil.rmtree(_folder())
     except OSError as error:
-        raise _failure("removed", error) from error
+        raise _failure(Message("launcher.removed"), error) from error
     return found
 
 
@@ -128,8 +160,12 @@ def _remove_icon() -> bool:
     return True
 
 
-def _failure(verb: str, error: OSError) -> GameError:
+def _failure(verb: Message, error: OSError) -> GameError:
     return GameError(
-        f"The icon cannot be {verb} ({error.strerror}); "
-        f"check that {error.filename or _folder()} is yours to write in, and that there is room."
+        Message(
+            "launcher.unwritable",
+            verb=verb,
+            reason=reason_of(error),
+            path=error.filename or _folder(),
+        )
     )

@@ -15,6 +15,7 @@ from PIL.Image import Image
 
 from voice_game.errors import GameError
 from voice_game.launcher.supervisor import RUNNING
+from voice_game.messages import Message
 
 # It stays open while the game does, since the permission for the microphone is its own.
 # Opening an application that is already open sends it `reopen`.
@@ -38,7 +39,7 @@ end idle"""
 def install(script: Path, picture: Image, words: Mapping[str, str]) -> Path:
     application = Path.home() / "Applications" / f"{words['name']}.app"
     if application.exists():
-        raise GameError(f"{application} is in the way; move it to the Bin, and try again.")
+        raise GameError(Message("launcher.in_the_way", application=application))
     running = shlex.quote(str(script.with_name(RUNNING)))
     source = _APPLET.format(
         start=_quoted(f"/bin/sh {shlex.quote(str(script))} >/dev/null 2>&1 &"),
@@ -74,7 +75,4 @@ def _quoted(text: str) -> str:
 def _run(tool: str, *arguments: str) -> None:
     result = subprocess.run([tool, *arguments], capture_output=True, errors="replace", check=False)
     if result.returncode:
-        raise GameError(
-            f"The icon cannot be made, since {tool} failed ({result.stderr.strip()}); "
-            "the game still starts from Terminal."
-        )
+        raise GameError(Message("launcher.tool_failed", tool=tool, cause=result.stderr.strip()))

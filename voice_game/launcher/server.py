@@ -73,7 +73,9 @@ class _LauncherRequest(BaseHTTPRequestHandler):
         elif name == "words":
             self._reply(200, json.dumps(self.server.words).encode())
         elif name in ("state/visible", "state/hidden"):
-            self._reply(200, json.dumps(self.server.state(name == "state/visible")).encode())
+            state = self.server.state(name == "state/visible")
+            language = self.server.words.get("language")
+            self._reply(200, json.dumps({**state, "language": language}).encode())
         else:
             self._reply(403)
 

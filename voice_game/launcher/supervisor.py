@@ -1,16 +1,18 @@
 """Runs one command at a time for the launcher's page, and sees to it that a fault is seen."""
 
+import json
 import sys
 import threading
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
 from voice_game.file_lock import try_to_lock
 from voice_game.launcher.command_run import CommandRun
 from voice_game.launcher.server import LauncherServer
+from voice_game.messages import ENGLISH, follow_language
 from voice_game.page.browser import opening_browser
 
 RUNNING = "running"  # A file that is there for as long as the supervisor is.
@@ -25,6 +27,7 @@ def supervise(folder: Path, command: Sequence[str], words: dict[str, str]) -> No
     """`command` runs `voice-game`. An empty first word stands for the Python that runs this."""
     python = command[0] or sys.executable.replace("pythonw.exe", "python.exe")
     opened_again = folder / _OPENED_AGAIN
+    follow_language(lambda: words.get("language", ENGLISH))
     with open(folder / "lock", "a") as lock:
         if not try_to_lock(lock):
             opened_again.touch()
@@ -38,6 +41,13 @@ def supervise(folder: Path, command: Sequence[str], words: dict[str, str]) -> No
             Supervisor([python, *command[1:]], words, folder / FIRST_OPENING).serve(opened_again)
         finally:
             (folder / RUNNING).unlink(missing_ok=True)
+
+
+def _recorded_words(folder: Path) -> dict[str, str]:
+    """The game writes them afresh when the family's language changes."""
+    with suppress(OSError, ValueError):  # It is doing so just now.
+        return dict(json.loads((folder / "launcher.json").read_text("utf-8"))["words"])
+    return {}
 
 
 class Supervisor:
@@ -71,6 +81,7 @@ class Supervisor:
                     open_page()
                     if not self._is_busy():
                         self._start("play")
+                self._server.words |= _recorded_words(opened_again.parent)
                 run, now = self._run, time.monotonic()
                 if not run.must_be_seen or self._seen is run:
                     calm = now

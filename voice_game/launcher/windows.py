@@ -7,6 +7,7 @@ from PIL.Image import Image
 
 from voice_game import folders
 from voice_game.errors import GameError
+from voice_game.messages import Message
 
 
 def install(python: Path, script: Path, picture: Image, words: Mapping[str, str]) -> Path:
@@ -30,7 +31,5 @@ def install(python: Path, script: Path, picture: Image, words: Mapping[str, str]
         shortcut = Path(shell.SHGetFolderPath(0, place, None, 0), f"{words['name']}.lnk")
         link.QueryInterface(pythoncom.IID_IPersistFile).Save(str(shortcut), 0)
     except pythoncom.com_error as error:
-        raise GameError(
-            f"The icon cannot be made ({error.strerror}); check that the Start menu may be changed."
-        ) from error
+        raise GameError(Message("launcher.start_menu", reason=error.strerror)) from error
     return shortcut

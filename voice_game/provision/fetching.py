@@ -9,11 +9,12 @@ from typing import Any
 from voice_game.errors import GameError
 from voice_game.launched import report_progress
 from voice_game.log import described
+from voice_game.messages import Message, borrowed
 from voice_game.provision.catalogue import Model, ModelFile
 
 _REFUSALS = (401, 403, 404)
-_NOT_OFFERED = "the hub does not offer it here"
-_DAMAGED = "it arrived damaged"
+_NOT_OFFERED = Message("provision.not_offered")
+_DAMAGED = Message("provision.arrived_damaged")
 
 
 class PassingFault(GameError):
@@ -36,6 +37,7 @@ def find_in(folder: Path, file: ModelFile) -> Path | None:
 
 def download(model: Model, file: ModelFile, folder: Path) -> Path:
     """Shows a progress bar. Whatever has arrived stays in `folder` for the next try."""
+    cause: str
     path, cause = folder / file.sha256, _NOT_OFFERED
     if is_intact(path, file):
         return path
@@ -54,11 +56,11 @@ def download(model: Model, file: ModelFile, folder: Path) -> Path:
         path.unlink()
         cause = _DAMAGED
     retry = f"voice-game setup --model {model.name}" if model.on_request else "voice-game setup"
-    failure = f"{file.name} for {model.name} could not be downloaded ({cause})"
+    failure = Message("provision.not_downloaded", file=file.name, model=model.name, cause=cause)
     # A file that has changed on the hub would be downloaded in vain at every start.
     if cause in (_NOT_OFFERED, _DAMAGED) or model.on_request:
-        raise GameError(f"{failure}; `{retry}` tries again.")
-    raise PassingFault(f"{failure}; the next start tries again, as does `{retry}`.")
+        raise GameError(Message("provision.retry", failure=failure, retry=retry))
+    raise PassingFault(Message("provision.retry_next_start", failure=failure, retry=retry))
 
 
 def _fetch(model: Model, file: ModelFile, revision: str, path: Path) -> None:
@@ -141,14 +143,14 @@ def _reporting_bar() -> Any:
 
 def _cause_of(error: BaseException) -> str:
     if _is_busy(error):
-        return "the hub is busy"
+        return Message("provision.busy")
     if reason := getattr(error, "strerror", None):
-        return str(reason)
+        return borrowed(str(reason))
     from urllib.request import getproxies
 
     proxies = getproxies()
     if proxy := proxies.get("https") or proxies.get("all"):
         if proxy.startswith("socks4"):
-            return "a SOCKS4 proxy cannot be used: choose SOCKS5 or HTTP"
-        return "the hub could not be reached through the proxy: check it and the connection"
-    return "the hub could not be reached: check the connection"
+            return Message("provision.socks4")
+        return Message("provision.proxy_unreachable")
+    return Message("provision.unreachable")

@@ -8,6 +8,7 @@ from pathlib import Path
 from voice_game import folders
 from voice_game.errors import GameError
 from voice_game.log import logged
+from voice_game.messages import Message, reason_of, sentences
 from voice_game.provision import registry
 from voice_game.provision.building import lock_of
 from voice_game.provision.catalogue import Model, catalogue
@@ -63,7 +64,7 @@ def postpone(model: Model, models: Path) -> None:
 def provide(
     wanted: Sequence[Model],
     models: Path,
-    tell: Callable[[str], None],
+    tell: Callable[[Message], None],
     source: Path | None = None,
     others: Sequence[Model] = (),
 ) -> None:
@@ -77,7 +78,7 @@ def provide(
             with lock_of(models / model.name):
                 if not is_damaged(models / model.name):
                     continue
-                tell(f"Installing {model.name} ({model.size / 1e6:.0f} MB)…")
+                tell(Message("provision.installing", model=model.name, megabytes=model.size / 1e6))
                 try:
                     _install(model, models, source)
                 except GameError as error:
@@ -88,18 +89,19 @@ def provide(
             raise failures[0][1]
         for model, failure in failures:
             _mark(model, models, _POSTPONED if isinstance(failure, PassingFault) else _UNAVAILABLE)
-            tell(f"{failure} {_what_is_left(model, [m for m in counted_on if m not in failed])}")
+            left = _what_is_left(model, [m for m in counted_on if m not in failed])
+            tell(sentences(failure.message, left))
 
 
-def _what_is_left(lost: Model, installed: Sequence[Model]) -> str:
+def _what_is_left(lost: Model, installed: Sequence[Model]) -> Message:
     hearing = lost.engine in registry.recognisers()
     left = [
         engine.title
         for name, engine in (registry.recognisers() if hearing else registry.voices()).items()
         if not engine.needs_model or any(model.engine == name for model in installed)
     ]
-    means = f"the {left[0]}" if left else "what it has"
-    return f"The game will {'listen' if hearing else 'speak'} with {means}."
+    means = Message("provision.engine", title=left[0]) if left else Message("provision.what_it_has")
+    return Message("provision.will_listen" if hearing else "provision.will_speak", means=means)
 
 
 def _install(model: Model, models: Path, source: Path | None) -> None:
@@ -123,8 +125,14 @@ def _install(model: Model, models: Path, source: Path | None) -> None:
             if not source:
                 raise
             raise GameError(
-                f"{source} holds no intact {file.name}, which you can copy there from "
-                f"https://huggingface.co/{model.repository}/resolve/main/{file.path}, and {error}"
+                Message(
+                    "provision.not_in_source",
+                    source=source,
+                    file=file.name,
+                    repository=model.repository,
+                    path=file.path,
+                    error=error,
+                )
             ) from error
     registry.engines()[model.engine].unpack(gathered, ready)
     record_checksums(ready)
@@ -153,8 +161,7 @@ def _writing_in(models: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise GameError(
-            f"Models cannot be installed in {models} ({error.strerror}); "
-            "free 1 GB there, or set VOICE_GAME_MODELS to another folder."
+            Message("provision.unwritable", models=models, reason=reason_of(error))
         ) from error
     finally:
         with suppress(OSError):  # Absent, or it holds a download to carry on with.

@@ -15,7 +15,7 @@ _LEVELS = 2**15  # Of the cache's files, on each side of zero.
 
 
 class Voice(Engine, Protocol):
-    cure: ClassVar[str] = Message("speaking.setup_repairs")  # When it does not work.
+    cure: ClassVar[Message] = Message("speaking.setup_repairs")  # When it does not work.
     renders_once: ClassVar[bool] = False  # Whether each line needs a fresh process.
     is_slow: ClassVar[bool] = False  # Whether whole turns must be rendered ahead.
     says_lone_words: ClassVar[bool] = False  # Clearly enough for each option to be said apart.

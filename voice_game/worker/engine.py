@@ -23,7 +23,7 @@ class EngineSetup:
 class Engine(Protocol):
     """Its file imports its libraries late: the game reads the class, and a worker loads it."""
 
-    title: ClassVar[str]  # This fills the gap in "The … crashed".
+    title: ClassVar[Message]  # This fills the gap in "The … crashed".
     libraries: ClassVar[tuple[str, ...]] = ()
     needs_model: ClassVar[bool] = True
 

@@ -10,6 +10,7 @@ from voice_game.games.malin.moves import is_legal
 from voice_game.games.malin.score import Score
 from voice_game.games.malin.state import Move, Position
 from voice_game.games.malin.tiles import ALL_TILES, FULL_HAND, JOKER, colour, kind_of, longest_lines
+from voice_game.messages import Message
 
 PLAYERS = range(2, 6)
 FULL_GAME = len(ALL_TILES)
@@ -25,11 +26,11 @@ def new_game(
     Without `jokers`, they are the last tiles to come out of the box.
     """
     if players not in PLAYERS:
-        raise GameError(f"Malin ma ligne cannot have {players} players: choose from 2 to 5.")
+        raise GameError(Message("malin.players", players=players))
     dealt = players * FULL_HAND
     if not dealt <= tiles <= FULL_GAME:
         raise GameError(
-            f"{players} players cannot play with {tiles} tiles: choose from {dealt} to {FULL_GAME}."
+            Message("malin.tiles", players=players, tiles=tiles, dealt=dealt, full_game=FULL_GAME)
         )
     shuffled, chance = chance.shuffle(ALL_TILES)
     if not jokers:
@@ -88,9 +89,9 @@ def play(game: Position, move: Move) -> tuple[Position, Score]:
     """Make a move, draw, and pass the turn on."""
     view = game.view
     if game.over:
-        raise GameError("This game is over: start a new one.")
+        raise GameError(Message("malin.over"))
     if not is_legal(view, move):
-        raise GameError("The rules do not allow that move: choose one of those offered.")
+        raise GameError(Message("malin.illegal_move"))
     score = view.score(move)
     grid, hand = view.after(move)
     wanted = len(move.exchanged) or FULL_HAND - len(hand)

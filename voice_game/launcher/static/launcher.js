@@ -5,15 +5,20 @@ import { glance, setLight } from "./light.js";
 const POLL_MS = 400;
 const MARKS = { ok: "✓", note: "•", FAULT: "✗" };
 
-const words = await (await fetch("words")).json();
 const byId = (id) => document.getElementById(id);
 const bar = document.querySelector("progress");
+let words;
 let frame = null;
 let shown = { lines: [], page: "" };
 
-document.documentElement.lang = words.language;
-document.title = words.name;
-for (const node of document.querySelectorAll("[data-word]")) node.textContent = words[node.dataset.word];
+async function loadWords() {
+  words = await (await fetch("words")).json();
+  document.documentElement.lang = words.language;
+  document.title = words.name;
+  for (const node of document.querySelectorAll("[data-word]")) node.textContent = words[node.dataset.word];
+}
+
+await loadWords();
 for (const button of document.querySelectorAll("button")) {
   button.onclick = () => {
     byId("status").focus(); // Or a child's switch would press this button again.
@@ -47,11 +52,12 @@ function heading({ activity, ended, stopping, failed }) {
 
 // Where a cure is a command that has a button here, the button is named.
 function reworded(line) {
+  const quoted = (button) => (words.quoted ?? "“{button}”").replace("{button}", button);
   return line
     .replace(/^(ok|note|FAULT) +/, (_, mark) => `${MARKS[mark]} `)
-    .replace(/`voice-game setup( --language \w+)?`/g, `“${words.repair}”`)
-    .replaceAll("`voice-game doctor`", `“${words.check}”`)
-    .replace(/`voice-game settings [^`]*`/g, `“${words.shelf}”`);
+    .replace(/`voice-game setup( --language \w+)?`/g, quoted(words.repair))
+    .replaceAll("`voice-game doctor`", quoted(words.check))
+    .replace(/`voice-game settings [^`]*`/g, quoted(words.shelf));
 }
 
 function showLines({ lines, failed, activity, ended }) {
@@ -72,7 +78,8 @@ function showLines({ lines, failed, activity, ended }) {
   ((ended && log.querySelector(".fault")) || log.lastChild)?.scrollIntoView({ block: "nearest" });
 }
 
-function show(state) {
+async function show(state) {
+  if (state.language && state.language !== words.language) await loadWords().catch(() => {}); // The next state tries again.
   const page = state.stopping ? "" : state.page;
   if (page !== shown.page) showPage(page);
   if (shown.ended && !state.ended) setLight("bright");
