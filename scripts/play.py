@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
@@ -14,11 +15,12 @@ if sys.version_info < (3, 11):  # noqa: UP036 (this file is what an older Python
 
 from scripts.setup import environment, platforms, system_packages
 from scripts.setup.language import set_up_language
+from voice_game.languages.system import language_flag
 from voice_game.messages import Message, follow_language, worded
 
 
 def main() -> int:
-    follow_language(set_up_language)
+    follow_language(partial(set_up_language, language_flag()))
     platforms.require_supported()
     system_packages.ensure(system_packages.TO_PLAY, environment.REFUSALS)
     environment.ensure(for_checks=False)

@@ -6,15 +6,16 @@ from contextlib import suppress
 from functools import cache
 
 from scripts.setup.environment import PYTHON, ROOT
-from voice_game.languages.system import language_flag, system_language
+from voice_game.languages.system import system_language
 from voice_game.messages import ENGLISH, has_messages
 
 _ASK = "import voice_game.family.adults_language as asked; print(asked.family_language())"
 
 
 @cache
-def set_up_language() -> str:
-    code = language_flag() or _language_in_settings() or system_language()
+def set_up_language(chosen: str | None = None) -> str:
+    """`chosen` is the value of `--language`."""
+    code = chosen or _language_in_settings() or system_language()
     return code if has_messages(code) else ENGLISH
 
 
