@@ -2,12 +2,13 @@
 
 import argparse
 from argparse import SUPPRESS, ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
 from voice_game.errors import GameError
 from voice_game.games.catalogue import GAME_OPTIONS, GAMES
-from voice_game.messages import Message, borrowed, worded
+from voice_game.messages import Message, adults_language, borrowed, worded
 from voice_game.provision.registry import setting_values
 
 _FLAG = {"action": "store_true"}
@@ -55,16 +56,19 @@ class _Parser(ArgumentParser):
 
 
 def build_parser() -> ArgumentParser:
+    in_their_language = partial(worded, code=adults_language())
     # argparse looks for its own phrases by gettext, and Python brings no translation of them.
-    vars(argparse)["_"] = lambda phrase: worded(borrowed(phrase))
-    parser = _Parser(prog="voice-game", description=worded(Message("help.about")))
+    vars(argparse)["_"] = lambda phrase: in_their_language(borrowed(phrase))
+    parser = _Parser(prog="voice-game", description=in_their_language(Message("help.about")))
     parser.set_defaults(run="playing.play", game=None, flags=tuple(_SHARED))
     for flag, options in _SHARED.items():
         parser.add_argument(flag, **options, default=None)
     commands = parser.add_subparsers(dest="command", metavar=Message("help.a_command"))
 
     def command(name: str, run: str, about: Message, *flags: str) -> ArgumentParser:
-        sub = commands.add_parser(name, help=worded(about), description=worded(about))
+        sub = commands.add_parser(
+            name, help=in_their_language(about), description=in_their_language(about)
+        )
         sub.set_defaults(run=run, flags=flags)
         for flag in flags:  # Suppressed, so that one given before the command is not overwritten.
             sub.add_argument(flag, **_SHARED[flag], default=SUPPRESS)
@@ -186,9 +190,9 @@ def build_parser() -> ArgumentParser:
 
     command("doctor", "doctor.doctor", Message("help.doctor"), *_MODELS, *_DEVICES)
     for action in (a for each in (parser, *commands.choices.values()) for a in each._actions):
-        action.help = action.help and worded(action.help)
+        action.help = action.help and in_their_language(action.help)
         if isinstance(action.metavar, Message):
-            action.metavar = worded(action.metavar)
+            action.metavar = in_their_language(action.metavar)
     return parser
 
 

@@ -29,8 +29,8 @@ from voice_game.host.inputs import Inputs
 from voice_game.host.languages import EveningLanguages
 from voice_game.host.microphone import Microphone
 from voice_game.host.questions import QuestionAsker
-from voice_game.messages import Message, sentences, worded
 from voice_game.launched import LAUNCHER_VARIABLE
+from voice_game.messages import Message, sentences, worded
 from voice_game.output import show
 from voice_game.provision.checksums import is_damaged
 from voice_game.provision.installing import is_postponed
