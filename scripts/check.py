@@ -31,7 +31,8 @@ def main() -> int:
         os.environ["CHECK_IN_FULL"] = "1"  # Property tests then try all of their examples.
     platforms.require_supported()
     system_packages.ensure(system_packages.TO_CHECK, environment.REFUSALS)
-    if full:  # By itself, since Ubuntu has no such package, and apt would then install nothing.
+    # This is asked for apart, since Ubuntu lacks the package and apt would then install nothing.
+    if full:
         system_packages.ensure(system_packages.TO_CHECK_IN_FULL, environment.REFUSALS)
     under_wine = full and system_packages.can_run_wine()
     if under_wine:

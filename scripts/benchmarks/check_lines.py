@@ -186,7 +186,8 @@ def report(sentences: Sequence[tuple[CheckedSentence, list[list[str]]]], total: 
         count += len(said)
         offered += len(sentence.answers)
         lost = {word for word, heard in wrong if any(each[0] != "+" for each in heard)}
-        lost |= {word.rpartition("'")[2] for word in lost}  # As in "l'œuf".
+        # An elided article hides its noun, as in "l'œuf".
+        lost |= {word.rpartition("'")[2] for word in lost}
         missed += [answer for answer in sentence.answers if lost.intersection(words_in(answer))]
         rows.append((sum(map(len, errors)), len(said), sentence.words.text, wrong))
     for mistakes, _, text, wrong in sorted(rows, key=lambda row: -row[0] / row[1])[:40]:

@@ -40,7 +40,7 @@ def talk_in(played: paper.Played, language: str) -> Talk:
 def evenings(
     seed: int, players: int, level: str = "auto", count: int = 2
 ) -> Iterator[paper.Played]:
-    """A new family's first evenings. Right answers are the worst case: they are the fewest."""
+    """Plays a new family's first evenings. Right answers are the worst case, being the fewest."""
     usual, memory = Profile(options={"malin_level": level}), None
     for evening in range(count):
         played = paper.play(

@@ -19,7 +19,7 @@ from tests.harness.running import game_in
 from voice_game import folders
 from voice_game.audio.samples import Clip
 
-WORD_ENDS_DB = -30  # Below the word's loudest 10 ms.
+WORD_ENDS_DB = -30  # This is measured from the word's loudest 10 ms.
 
 
 @dataclass
@@ -54,7 +54,7 @@ class MemoryWatch:
 
 
 def reply_time(room: Room, clip: Clip) -> float:
-    """From the last sound of a word to the first sound of the reply."""
+    """Times from the last sound of a word to the first sound of the reply."""
     size = clip.rate // 100
     frames = clip.samples[: len(clip.samples) // size * size].reshape(-1, size)
     levels = 10 * np.log10(np.mean(frames**2, axis=1) + 1e-12)

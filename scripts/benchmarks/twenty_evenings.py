@@ -27,7 +27,7 @@ class Figures:
     questions: int
     questions_asked_before: int
     heard_before_in_story: float  # The share of story time's words that are in a line heard before.
-    words_per_answer: float  # The read-back aside.
+    words_per_answer: float  # The read-back is not counted.
     minutes: float
     transcript: str
     story: str

@@ -26,7 +26,7 @@ LOCK = ROOT / "scripts" / "setup" / "versions.lock"
 _PROJECT = ROOT / "pyproject.toml"
 # The makers' wheel that the phone model is taken from, and the Python that it was built for.
 PHONE_MODEL = ("pocketsphinx==5.1.1", "3.13")
-# What pip says, and the cure. After any of these, trying again can succeed.
+# These are pip's words and their cures. After any of them, trying again can succeed.
 _PASSING_FAULTS = {
     r"No space left|Errno 28|not enough space|Disk quota": (Message("setup.disk_full")),
     r"SOCKS support|proxy.*socks|scheme socks": (Message("setup.socks_proxy")),
@@ -114,7 +114,7 @@ def _add_phone_model() -> None:
 
 
 def _pip(arguments: list[str]) -> bool:
-    """Whether it worked. Exits on a fault that will pass, so that nothing is left out for good."""
+    """Returns whether pip worked. A passing fault exits, so that nothing is left out for good."""
     command = [str(PYTHON), "-m", "pip", "--disable-pip-version-check", "--quiet", *arguments]
     # Standard input and output belong to the game.
     result = subprocess.run(

@@ -12,8 +12,8 @@ PYTHONS = ("3.11", "3.12", "3.13", "3.14")
 
 @dataclass(frozen=True)
 class Target:
-    system: str  # As sys.platform.
-    machine: str  # As platform.machine().
+    system: str  # This is a value of sys.platform.
+    machine: str  # This is a value of platform.machine().
     python: str
     oldest: tuple[int, ...] = ()  # The oldest glibc or macOS that the wheels accept.
 
@@ -34,7 +34,7 @@ class Interpreter:
     system: str
     machine: str
     python: str
-    release: tuple[int, ...]  # Of glibc or macOS; empty if there is none, or it is not known.
+    release: tuple[int, ...]  # This is the version of glibc or macOS, or empty if none is known.
     bits: int = 64
     implementation: str = "CPython"
     free_threaded: bool = False

@@ -18,7 +18,7 @@ TO_PLAY: Needs = {
     "python3-venv": lambda: importlib.util.find_spec("ensurepip"),
     "libportaudio2": lambda: ctypes.util.find_library("portaudio"),
     "espeak-ng": lambda: shutil.which("espeak-ng"),
-    # For the titles on covers and films. A desktop has fonts of its own.
+    # The titles on covers and films need a font. A desktop has fonts of its own.
     "fonts-dejavu-core": lambda: any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")),
 }
 TO_CHECK: Needs = {

@@ -17,7 +17,7 @@ def _hiss(low: float, high: float, seed: int) -> Wave:
 
 
 def _drift(slowest: int, fastest: int, seed: int) -> Wave:
-    """About ±1, made of swells that each fit a whole number of times into the loop."""
+    """Drifts by about ±1, in swells that each fit a whole number of times into the loop."""
     spectrum = np.zeros(SECONDS * RATE // 2 + 1, dtype=complex)
     phases = chance(seed).uniform(0, 2 * np.pi, fastest - slowest + 1)
     spectrum[slowest : fastest + 1] = np.exp(1j * phases)

@@ -60,7 +60,7 @@ def teddy(take: int = 0) -> Wave:
 
 
 def top(take: int = 0) -> Wave:
-    """Pulled down over a head, which pops out."""
+    """A pyjama top is pulled down over a head, which pops out."""
     seconds, tugs, pop = (
         (0.42, [0.2, 0.6, 1, 0.2], 430),
         (0.7, [0.3, 0.9, 0.2, 0.8, 0.2, 1, 0.2], 360),

@@ -42,7 +42,7 @@ def page() -> Wave:
 
 
 def steal() -> Wave:
-    """On tiptoe, then away with it."""
+    """Someone creeps up on tiptoe, and runs away."""
     away = 0.5 * blown(0.2, [500, 700, 1400], [1, 0.1])
     return mix((0, tune(lambda note: cut(harp(note), 0.12), "A3 C4 E4", 0.14)), (0.45, away))
 

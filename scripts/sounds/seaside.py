@@ -93,7 +93,7 @@ def island() -> Wave:
 
 
 def ice_cream() -> Wave:
-    """The van."""
+    """An ice-cream van plays its tune."""
     return cut(
         tune(
             lambda note: mix((0, music_box(note)), (0, chime(note))), "G5 E5 G5 C6 A5 F5 G5", 0.12

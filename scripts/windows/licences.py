@@ -54,7 +54,7 @@ def _texts_of(library: Distribution) -> Iterator[str]:
 
 
 def _debian_copyright(package: str) -> Path:
-    """Taken from the package without installing it."""
+    """Takes the copyright file from a Debian package without installing it."""
     kept = CACHE / "debian" / package
     if not kept.exists():
         with tempfile.TemporaryDirectory() as folder:

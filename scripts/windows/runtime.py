@@ -53,7 +53,7 @@ def conda_packages(table: str) -> dict[str, Path]:
 
 
 def python_with_libraries() -> Path:
-    """Kept until the versions or this recipe change."""
+    """The result is kept until the versions or this recipe change."""
     recipe = b"".join(
         p.read_bytes() for p in (LOCK, ROOT / "pyproject.toml", _PINS, Path(__file__))
     )

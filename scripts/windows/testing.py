@@ -9,7 +9,7 @@ from scripts.windows.runtime import SITE_PACKAGES, install_wheels, python_with_l
 from scripts.windows.wine import Wine, fresh_windows
 from tests.harness import models
 
-# Those that meet files, processes and sockets. Rules and wording are the same on every system.
+# These tests meet files, processes and sockets. Rules and wording are the same on every system.
 _TESTS = (
     "tests/launcher/test_windows.py",
     "tests/launcher/test_command_run.py",
@@ -39,7 +39,7 @@ def run_tests(arguments: Sequence[str]) -> int:
 
 
 def lend_models(wine: Wine, *names: str, folder: str = "") -> None:
-    """Copies of this computer's, which spare a download."""
+    """Copies this computer's models, which spares a download."""
     models.fetch()
     for name in names:
         shutil.copytree(models.MODELS / name, wine.models / folder / name)
