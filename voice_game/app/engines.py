@@ -157,7 +157,8 @@ class Engines:
     def ears(self) -> Ears:
         if self.given_recogniser:
             return Ears([in_this_process(self.given_recogniser)])
-        read_rules(self.language.hints.get("phones", ()))  # In a worker, a fault would be unseen.
+        # The rules are checked here, since a fault in a worker would go unseen.
+        read_rules(self.language.hints.get("phones", ()))
         installed = self._installed(self._asked_recognisers())
         # `setup` comes this way, and so does the first game after an upgrade.
         for _, kind, setup in installed:

@@ -181,7 +181,7 @@ def _host_evening(
 
 def new_evening(plan: Plan, seed: int, memory: Memory) -> Evening[Any]:
     if plan.seed is not None:  # The same seed must fill the same bag on any evening.
-        # So the seed says whose turn it is among the treats. A first evening has them all.
+        # The seed decides which special tile tonight's bag brings. A first evening has them all.
         first_seed = memory.first_seed if memory.bags_filled else seed
         night = 0 if seed == first_seed else 1 + abs(seed)
         memory = replace(memory, recent_pictures=(), bags_filled=night, first_seed=first_seed)

@@ -118,7 +118,7 @@ def _fill_box(
     force: bool,
     in_instalments: bool,
 ) -> list[Message]:
-    """Whichever stories were asked for, none of ours in the folder is left out of date."""
+    """Also renews any of our files in the folder that is out of date, asked for or not."""
     shelf, asked, numbers = studios.shelf, [story.id for story in stories], None
     ledger = load_ledger(home := shelf.folder.parent)
     if in_instalments:

@@ -36,9 +36,10 @@ class Household:
     settings: Settings
     language: Language
     own_tiles: dict[str, OwnTile]
-    edition: object  # Of the two files that it was read from.
+    edition: object  # This changes when either of the two files that it was read from does.
     read_again: Callable[[], "Household"]
-    notices: tuple[Message, ...] = ()  # For the adult: what was left out of the family's files.
+    # These tell the adult what was left out of the family's files.
+    notices: tuple[Message, ...] = ()
     doubts: tuple[Message, ...] = ()  # The notices that are about settings.ini.
 
     def refreshed(self) -> "Household":

@@ -35,9 +35,9 @@ class PhoneService:
     device: PhoneDevice
     pairing: Pairing
     pairing_page: str
-    read: EventReader  # For the game's events, which the phone shows.
-    emit: EventReader  # For events that belong to no evening.
-    follow: Callable[[Household], None]  # For another language.
+    read: EventReader  # This takes the game's events, which the phone shows.
+    emit: EventReader  # This takes events that belong to no evening.
+    follow: Callable[[Household], None]  # This is called when the family's language changes.
     stopped: threading.Event
 
     def await_tap(self) -> bool:
@@ -50,7 +50,10 @@ class PhoneService:
         return True
 
     def wait(self, is_over: Callable[[], bool] = lambda: False) -> bool:
-        """With the computer awake and a code on offer. False if a phone pressed Stop."""
+        """Keeps the computer awake and a pairing code on offer.
+
+        Returns False if a phone pressed Stop.
+        """
         with closing(SuspendWatcher()):
             while not is_over():
                 if self.stopped.wait(_LOOK_EVERY_SECONDS):

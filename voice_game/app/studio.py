@@ -23,7 +23,7 @@ _FADE_OUT_SECONDS = 0.4
 
 
 class Studio:
-    """For stories in the household's language. Use from one thread at a time."""
+    """Renders stories in the household's language. Use it from one thread at a time."""
 
     def __init__(self, household: Household) -> None:
         # The family's volume suits their speaker, and nobody else's.

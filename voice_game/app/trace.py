@@ -40,7 +40,7 @@ class Trace:
 
 
 def traced(event: events.Event) -> dict[str, Any] | None:
-    """None for what only screens show."""
+    """Returns None for an event that only screens show."""
     match event:
         case events.LineSpoken():
             return {"event": "say", "text": "…" if event.by_a_child else event.text}
