@@ -12,7 +12,7 @@ _MOST_SWELL_DB = 12.0
 _FULL_SWELL_SECONDS = 2.5  # A shorter one does not rise as far.
 _FADE_IN_SECONDS = 0.4
 _BARS = 32  # Four verses, which outlast most stories.
-_AMBIENCE_DB = -2.0  # Beside the music.
+_AMBIENCE_DB = -2.0  # This is the ambience's level relative to the music.
 
 
 class Bed:
@@ -29,7 +29,7 @@ class Bed:
             self._loops.append(_at_level(ambience.at(rate), 1 - share, gain))
         self._rate = rate
         self._position = round(start * rate)
-        # Sample positions and the gain at each. Replaced whole, so that it needs no lock.
+        # These are sample positions and the gain at each. They are replaced whole, so need no lock.
         self._shape: tuple[list[float], list[float]] = [0.0], [float(start > 0)]
         self._head_for((_FADE_IN_SECONDS, 1))
 

@@ -7,11 +7,12 @@ import numpy as np
 
 from voice_game.audio.samples import Samples
 
-SILENT_DB = -100.0  # Under any live microphone's hiss. A muted one need not give exact zeros.
+# This is below any live microphone's hiss. A muted one need not give exact zeros.
+SILENT_DB = -100.0
 
 _LEAST_OFFSET = 0.002  # Less than this is lost in any room's noise.
-_OFFSET_BLOCKS = 51  # About a second.
-_CLEARLY = 4.0  # Times the power.
+_OFFSET_BLOCKS = 51  # These last about a second.
+_CLEARLY = 4.0  # One power is clearly the greater when it is this many times the other.
 
 
 def without_offset(recording: Samples) -> Samples:

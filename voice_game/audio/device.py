@@ -27,7 +27,7 @@ class Playback:
 
     def __init__(self) -> None:
         self.bed: Bed | None = None  # Plays under the rest, and goes when it is over.
-        self.level = 1.0  # Of everything. It glides to a new value within a block.
+        self.level = 1.0  # This scales all that is played. It glides to a new value within a block.
         self._last_level = 1.0
         self._queue: deque[Samples] = deque()
         self._hushing = False
@@ -76,7 +76,8 @@ class Device(Protocol):
     speaker_rate: int
     microphone_rate: int
     has_speaker: bool
-    has_microphone: bool  # At the start, until it is closed.
+    # This says whether there was one at the start, and it has not been closed.
+    has_microphone: bool
     microphone_lost: bool
     speaker_lost: bool
 
@@ -92,6 +93,6 @@ class Device(Protocol):
         """Look for a lost microphone or speaker again. It interrupts the other one."""
 
     def close_microphone(self) -> None:
-        """For good. From then on this is a device that has none."""
+        """Closes the microphone for good. From then on this is a device that has none."""
 
     def close(self) -> None: ...

@@ -11,7 +11,7 @@ WEBRTC_BLOCK = HEARING_RATE // 100
 # How fast the room is expected to change. Two devices' clocks drift apart, which turns the
 # phase of high frequencies fastest.
 _CHANGE = 2e-4 + 0.02 * np.linspace(0, 1, FRAME + 1) ** 2
-_SPILL = 0.01  # Of the loud frequencies' error, into the quiet ones.
+_SPILL = 0.01  # This share of the loud frequencies' error is taken to spill into the quiet ones.
 _RADIANS = np.linspace(0, np.pi, FRAME + 1)
 _FADING = 0.5 ** np.arange(PARTS)[:, None]
 

@@ -24,12 +24,12 @@ class EchoPath:
         self.gain = gain
         self.leak = Leak()
         self.sounding = False
-        self.level = 0.0  # Of the predicted echo, dying away no faster than a room does.
+        self.level = 0.0  # The predicted echo's level dies away no faster than a room does.
         self._predictor = EchoPredictor(gain)
         self._suppressor: EchoSuppressor | None = None
         with logged("WebRTC's canceller is missing", ImportError):
             self._suppressor = EchoSuppressor()
-        self._recent = np.zeros(3)  # Levels played, predicted and left.
+        self._recent = np.zeros(3)  # These are the levels of what was played, predicted and left.
 
     @property
     def delay(self) -> int:

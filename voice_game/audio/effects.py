@@ -15,7 +15,7 @@ from voice_game.audio.samples import Clip, faded
 from voice_game.errors import GameError
 from voice_game.messages import Message
 
-_STAND_IN = "story-tile"  # For a picture that has no sound of its own.
+_STAND_IN = "story-tile"  # This is played for a picture that has no sound of its own.
 _SONG_OPENING_SECONDS, _SONG_FADE_SECONDS = 8.0, 2.0
 _KEPT_IN_MEMORY = 16
 _QUIET_GAIN = 0.4

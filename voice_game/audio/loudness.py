@@ -12,8 +12,8 @@ _DIGITAL_SILENCE_DB = -100.0
 _SYLLABLE_FRAMES = 6  # Anything shorter is a click or a bump, and does not set the level.
 _STEADY_DB = 7.0  # Sound that never rises this far above its own floor is noise.
 _ABOVE_FLOOR_DB = 4.0
-_SOFTEST_WORD_DB = 50.0  # Below the loudest syllable.
-_AUDIBLE_DB = 25.0  # Likewise.
+_SOFTEST_WORD_DB = 50.0  # A word can be this far below the loudest syllable.
+_AUDIBLE_DB = 25.0  # What is further than this below the loudest syllable is not counted.
 _MOST_GAIN_DB = 40.0
 _SECONDS_BEFORE, _SECONDS_AFTER = 0.25, 0.3
 
@@ -55,7 +55,8 @@ def _voice_levels(frames: Samples, rate: int) -> _Levels:
     spectrum = np.abs(np.fft.rfft(centred * np.hanning(size).astype(np.float32))) / size
     hertz = np.fft.rfftfreq(size, 1 / rate)
     band = (hertz >= _VOICE_HERTZ[0]) & (hertz <= _VOICE_HERTZ[1])
-    power = 16 / 3 * (spectrum[:, band] ** 2).sum(axis=1)  # Undoes the window and the half band.
+    # The factor makes up for the window, and for taking half of the spectrum.
+    power = 16 / 3 * (spectrum[:, band] ** 2).sum(axis=1)
     return _decibels(sliding_window_view(np.pad(power, 1, "edge"), 3).mean(axis=1))
 
 

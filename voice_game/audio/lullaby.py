@@ -10,7 +10,7 @@ from voice_game.audio.samples import Samples
 
 _BEAT_SECONDS = 0.85
 _RING_SECONDS = 4.0
-_LEVEL = 0.176  # Brings it to about BEDTIME_DB.
+_LEVEL = 0.176  # This brings the lullaby to about BEDTIME_DB.
 # Pitches are MIDI numbers. The scale is pentatonic, so notes that ring on never clash.
 _SCALE = (62, 65, 67, 69, 72, 74, 77, 79, 81)
 _CHORDS = {
@@ -23,13 +23,14 @@ _CHORDS = {
 _LINES = ("I vi IV V", "I IV I V", "vi IV I V", "I V vi IV", "IV I ii V", "vi ii IV V")
 _CLOSES = ("I IV V I", "vi IV V I", "IV ii V I", "I vi V I")
 _RHYTHMS = ((2, 1), (2, 1), (1, 1, 1), (1.5, 0.5, 1), (1, 2))  # Beats in a bar of three.
-_OVERTONES = ((1, 1.0, 0.9), (2, 0.25, 0.5), (4, 0.05, 0.2))  # Multiple, level, seconds to decay.
+# Each is a multiple of the pitch, its level, and its seconds to decay.
+_OVERTONES = ((1, 1.0, 0.9), (2, 0.25, 0.5), (4, 0.05, 0.2))
 
 _Note = tuple[float, int, float]  # Its beat in the bar, pitch and strength.
 
 
 def lullaby(seed: int, rate: int) -> Iterator[Samples]:
-    """A bar at a time, without end."""
+    """Yields the lullaby a bar at a time, without end."""
     chance, beat = random.Random(seed), round(_BEAT_SECONDS * rate)
     ringing = np.zeros(3 * beat + round(_RING_SECONDS * rate), np.float32)
     for bar in _bars(chance):

@@ -15,7 +15,7 @@ _MOST_GAIN_DB = 20.0
 
 
 def song(path: Path, rate: int) -> Iterator[Samples]:
-    """Once through. The gain only ever falls, so a quiet passage stays quiet."""
+    """Yields the song once through. The gain only ever falls, so a quiet passage stays quiet."""
     gain = 10 ** (_MOST_GAIN_DB / 20)
     for second, coming in pairwise(chain(_seconds(path, rate), [silence(0, rate)])):
         before = min(gain, _most_gain(second))

@@ -19,7 +19,8 @@ from voice_game.errors import GameError
 from voice_game.log import logged
 from voice_game.messages import Message, sentences
 
-# With 20 ms blocks 0.04 is the least. The speaker has a block more, for a late callback.
+# With 20 ms blocks, 0.04 s is the least that works. The speaker has one block more, in case a
+# callback is late.
 _LATENCIES = {"input": 0.04, "output": 0.06}
 _CROWDED_LATENCY = 0.18  # Short of cores, the whole program stood still for up to 0.16 s.
 _MOST_LATENCY = 0.24  # The speaker's is doubled whenever a busy computer lets it run dry.
@@ -55,7 +56,7 @@ class SoundCard:
         self._latencies = dict(_LATENCIES)
         if short_of_cores:
             self._latencies["output"] = _CROWDED_LATENCY
-        self._ran_dry = False  # Since the speaker was opened.
+        self._ran_dry = False  # This says whether the speaker has run dry since it was opened.
         self._started = self._last_heard = self._last_played = self._last_sound = time.monotonic()
         # The callbacks must get Python's lock well within one block, or the sound clicks.
         sys.setswitchinterval(0.001)
@@ -108,7 +109,7 @@ class SoundCard:
         self.speaker_lost = self.has_speaker and "output" not in self._streams
 
     def choose(self, microphone: str, speaker: str) -> None:
-        """Other devices, from the next `reconnect`."""
+        """Chooses other devices, which are used from the next `reconnect`."""
         self._names = {"input": microphone, "output": speaker}
 
     def close_microphone(self) -> None:

@@ -42,7 +42,7 @@ class Tape:
         """Nothing is ever lost."""
 
     def close_microphone(self) -> None:
-        """It has none."""
+        """A tape has no microphone to close."""
 
     def close(self) -> None:
         """There is nothing to release."""
