@@ -39,7 +39,7 @@ from voice_game.stories.shelf import Shelf
 
 _WORD = "elephant"
 _NOISY_DB = -38.0
-_FAINT = 0.3  # On the level meter.
+_FAINT = 0.3  # A voice that stays below this on the level meter is too faint.
 _PERMISSION = {
     "darwin": Message("doctor.allow_on_macos"),
     "win32": Message("doctor.allow_on_windows"),

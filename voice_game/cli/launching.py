@@ -25,7 +25,7 @@ def launcher(arguments: Namespace) -> None:
 
 
 def offer_launcher(language: Language) -> None:
-    """At the end of a set-up. It asks only if someone is at a terminal to answer."""
+    """Offers the icon at the end of a set-up, if someone is at a terminal to answer."""
     if not has_desktop() or LAUNCHER_VARIABLE in os.environ:
         return
     from voice_game.launcher.installing import installed_at
@@ -36,7 +36,7 @@ def offer_launcher(language: Language) -> None:
     if at_terminal and confirmed(Message("launcher.offer")):
         try:
             _install(language)
-        except GameError as error:  # No reason not to play.
+        except GameError as error:  # The game can be played without its icon.
             tell_adult(error.message)
     else:
         tell_adult(Message("launcher.how_to_add"))

@@ -29,7 +29,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="replace")
     follow_language(partial(family_language, language_flag(argv)))
     try:
-        for sentence in gather_earlier_homes():  # Before the log, which lies in the home.
+        # This comes before the log is opened, since the log lies in the home.
+        for sentence in gather_earlier_homes():
             tell_adult(sentence)
         start_log()
         erase_abandoned_scratch(folders.home())

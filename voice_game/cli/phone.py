@@ -46,7 +46,7 @@ def shelf_on_phone(household: Household, arguments: Namespace) -> None:
 def awaited_phone(
     household: Household, arguments: Namespace, inputs: Inputs
 ) -> Iterator[PhoneService | None]:
-    """Once its button has been pressed. None if the wait was stopped."""
+    """Gives the phone once its button has been pressed, or None if the wait was stopped."""
     with _announced(household, arguments, inputs) as phone:
         began = False
         with suppress(KeyboardInterrupt):

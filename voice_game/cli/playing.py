@@ -46,7 +46,7 @@ def play(arguments: Namespace) -> None:
     household = household_for(arguments)
     plan = Plan(game, players, arguments.seed, arguments.trace)
     with only_game_in(household.home), _with_restored_progress(household.home):
-        # Before the streams open: a microphone is not left running through a long download.
+        # This comes before the streams open, so that no microphone runs through a long download.
         _set_up(household, Engines.fetch_first_models)
         with rest_of_set_up(household) as wait_for_the_rest:
             reason = _play_if_possible(household, plan, arguments)

@@ -19,7 +19,7 @@ def say(arguments: Namespace) -> None:
     out, text = arguments.out, " ".join(arguments.text)
     if out and (out.suffix.lower().lstrip(".") not in FORMATS or not out.parent.is_dir()):
         raise GameError(Message("cli.say_out", out=out))
-    sayable(text)  # Refused before any download.
+    sayable(text)  # Text that cannot be said is refused before any download.
     household = household_for(arguments, plays_voices=False)
     household.tell_notices()
     household.engines.fetch_missing_models()

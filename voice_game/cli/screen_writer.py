@@ -8,7 +8,7 @@ from typing import TextIO
 
 from voice_game.log import logged
 
-_MOST_WAITING = 10_000  # Lines. Hours of play; what comes after is not shown.
+_MOST_WAITING = 10_000  # This many lines are hours of play. Any more are not shown.
 _STUCK_SECONDS = 5.0
 
 

@@ -61,7 +61,7 @@ def _marked(words: str, is_guess: bool) -> str:
 
 
 def _print_story(shelf: Shelf, story: Story) -> None:
-    """All that its read-back says."""
+    """Prints all that the story's read-back says."""
     from voice_game.family.own_language import language_of_story
     from voice_game.languages.wording import Wording
     from voice_game.stories.writing import closing_lines, written_parts
