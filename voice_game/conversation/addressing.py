@@ -22,7 +22,7 @@ from voice_game.conversation.steps import (
     Step,
 )
 
-FAMILYS = ""  # In place of a language's code.
+FAMILYS = ""  # This stands for the family's language, in place of a code.
 
 
 def language_of(player: Player | None) -> str:

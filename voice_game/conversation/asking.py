@@ -18,14 +18,15 @@ from voice_game.conversation.steps import ANY_SOUND, Answer, Flow, Learn, Say, S
 
 _MISSES_BEFORE_SCAN = 2
 _MOST_NAMED_OPTIONS = 5
-_SAME_COMMANDS = 3  # At one question. More, and "wood" is probably being heard as "wait".
+# If one question gets the same command more often, "wood" is probably being heard as "wait".
+_SAME_COMMANDS = 3
 
 
 def hear_any(context: TurnContext, question: Question) -> Flow[str | None]:
     """Any voice or key answers, and a known word is returned. None means silence."""
     yield from check_attention(context, question.player)
     prompt, nudged = question.prompt, _needs_no_nudge(context, question)
-    # Never for a cry, which may be long, nor for a child who needs time.
+    # Long talk is never ignored for an animal's cry, which may be long, or a child who needs time.
     in_company = len(context.children) > 1 and context.profile(question.player).patience == "normal"
     obeyed = Counter[str]()
     while True:

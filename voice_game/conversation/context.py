@@ -23,7 +23,7 @@ class EveningSetup:
     children: tuple[Profile, ...] = ()
     game: str = ""  # Named on the command line: played once, with no menu.
     players: int | None = None
-    replay: str = ""  # A story to read, and nothing else.
+    replay: str = ""  # If this names a story, the evening only reads it.
     narrated: bool = False
     teacher: Profile | None = None  # A child whose own words are to be learnt, and nothing else.
     saved: tuple[Evening[Any], ...] = ()  # At most one for each game, the latest first.
@@ -31,16 +31,18 @@ class EveningSetup:
     has_microphone: bool = True
     by_touch: bool = False  # The page is the only way to answer, so nothing can be typed.
     daytime: bool = False
-    time_limit: float | None = None  # Seconds.
-    options: Mapping[str, str] = field(default_factory=dict)  # The games' own, where set.
+    time_limit: float | None = None  # This is in seconds.
+    # These are the games' own settings, where a parent has set them.
+    options: Mapping[str, str] = field(default_factory=dict)
     own_pictures: tuple[str, ...] = ()
     messages: Mapping[str, str] = field(default_factory=dict)  # Each effect, and who it is from.
-    worlds: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # Each one's pictures.
+    # Each world has its pictures here.
+    worlds: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # For each tile, the pictures that answer its first question.
     picture_answers: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     repertoire: Repertoire = field(default_factory=Repertoire)
-    friends: tuple[Friend, ...] = ()  # Newest first.
-    most_games: int = 0  # In one evening; 0 is no limit.
+    friends: tuple[Friend, ...] = ()  # The newest comes first.
+    most_games: int = 0  # This limits the games in one evening, unless it is 0.
     other_languages: tuple[str, ...] = ()
 
 

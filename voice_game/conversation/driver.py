@@ -24,7 +24,8 @@ class Conversation:
         self._setup = setup
         self._flow: Flow[None] | None = None  # Started by the first `advance`.
         self._checkpoint = Checkpoint(evening, None)
-        self._replies: tuple[Reply | None, ...] = ()  # Since the checkpoint.
+        # These are the replies since the last checkpoint.
+        self._replies: tuple[Reply | None, ...] = ()
 
     def advance(self, reply: Reply | None = None) -> Passage:
         """Answer the last request (with None at the start) and return what follows."""

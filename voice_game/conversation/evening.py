@@ -38,14 +38,18 @@ class Memory:
 
     players: tuple[Player, ...] = ()
     taught: dict[str, int] = field(default_factory=dict)  # How often each thing was brought up.
-    levels: dict[str, str] = field(default_factory=dict)  # By game and child.
-    recent_pictures: tuple[str, ...] = ()  # Oldest first.
-    recent_plots: tuple[str, ...] = ()  # Likewise.
+    # There is a level for each game and child.
+    levels: dict[str, str] = field(default_factory=dict)
+    recent_pictures: tuple[str, ...] = ()  # The oldest comes first.
+    recent_plots: tuple[str, ...] = ()  # The oldest comes first.
     bags_filled: int = 0  # Evenings with the bedtime bag, whose treats take turns.
-    first_seed: int | None = None  # If the first of those evenings was given one.
-    talkativeness: dict[str, int] = field(default_factory=dict)  # By child: see storytelling.
+    # This is the seed of the first of those evenings, if it was given one.
+    first_seed: int | None = None
+    # This scores how much each child says. See storytelling/levels.py.
+    talkativeness: dict[str, int] = field(default_factory=dict)
     replays: dict[str, int] = field(default_factory=dict)  # How often each story was asked for.
-    mastery: dict[str, int] = field(default_factory=dict)  # Of their level, by game and child.
+    # This scores how well each child plays each game at their level.
+    mastery: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -71,13 +75,14 @@ class Evening(Generic[GameState]):
     table: GameState | None = None  # The game's own state.
     not_playing: tuple[str, ...] = ()  # Children who were asked for while the players gather.
     story: str = ""  # The id of the story being told.
-    world: str = ""  # Where it happens.
+    world: str = ""  # This is where tonight's story happens.
     follows: str = ""  # The story that it is the next chapter of.
-    tale: Tale | None = None  # How it goes, from its first line on.
+    tale: Tale | None = None  # This is the story's plan, which is made before its first line.
     invited: Quote | None = None  # A friend who has been asked for.
     told: int = 0  # How many of its tiles have their sentence.
     shelved: bool = False  # A story went on the shelf tonight.
-    last_tiles: tuple[str, ...] = ()  # Of the story last heard, to say good night to.
+    # The good night is said to these tiles of the story last heard.
+    last_tiles: tuple[str, ...] = ()
     picked_up: tuple[tuple[str, str], ...] = ()  # Each language and thing that was said back.
     games_played: int = 0
     treats: tuple[str, ...] = ()  # The tiles with an action that are in the bag tonight.

@@ -91,7 +91,8 @@ def _find(context: TurnContext, covers: Sequence[Cover]) -> Flow[tuple[Sequence[
 def _wished_for(context: TurnContext, covers: Sequence[Cover], wish: str) -> Flow[Sequence[Cover]]:
     if wish == "all-stories":
         yield say("shelf_all")
-        return covers[:_MOST_IN_A_ROW][::-1]  # In the order told, as chapters need.
+        # They are read in the order told, so that chapters follow one another.
+        return covers[:_MOST_IN_A_ROW][::-1]
     if wish == "surprise-me":
         cover, chance = context.evening.chance.pick(covers[1:] or covers)
         context.update(chance=chance)

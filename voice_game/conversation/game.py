@@ -13,10 +13,13 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class GameOption:
-    """A game's own setting. The family's is a flag of `play` too; a child's is in their profile."""
+    """A game's own setting.
+
+    One for the family is also a flag of `play`, and one for a child is in their profile.
+    """
 
     key: str
-    values: tuple[str, ...]  # The default first.
+    values: tuple[str, ...]  # The default comes first.
     help: Message
     per_child: bool = False
 
@@ -26,9 +29,10 @@ class Game:
     name: str
     most_players: int
     table_type: type
-    set_up: Callable[["TurnContext"], Flow[None]]  # Puts a table in the evening.
-    turn: Callable[["TurnContext"], Flow[None]]  # The last one moves the evening to "after".
+    # This puts the game's first state in the evening's `table`.
+    set_up: Callable[["TurnContext"], Flow[None]]
+    turn: Callable[["TurnContext"], Flow[None]]  # The last turn moves the evening to "after".
     options: tuple[GameOption, ...] = ()
-    # Once nobody wants more, before the good night.
+    # This runs once nobody wants another game, before the good night.
     tuck_in: Callable[["TurnContext"], Flow[None]] | None = None
     ends_with_a_story: bool = False

@@ -11,7 +11,7 @@ _MOST_SILENCES = 3
 
 
 def learn_from(context: TurnContext, child: Profile) -> Flow[None]:
-    """Each word twice. A child who has lost interest ends it."""
+    """Asks the child for each word twice, and stops if they lose interest."""
     yield say("lesson_hello", name=Text(child.name))
     silences = 0
     for word in _WORDS:

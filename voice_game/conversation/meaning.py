@@ -11,8 +11,8 @@ Concern = Literal["", "fear", "grown-up", "bedtime", "word"]
 
 @dataclass(frozen=True)
 class Thing:
-    phrase: str  # As the narrator says it back: "a cake".
-    word: str  # The same with no article.
+    phrase: str  # This is how the narrator says it back: "a cake".
+    word: str  # This is the phrase without its article.
     family: str
 
     @property

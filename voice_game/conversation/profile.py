@@ -19,8 +19,8 @@ class Profile:
     patience: Patience = "normal"
     press_to_finish: bool = False
     play_voice_back: bool = True
-    telling: Telling | None = None  # None: it follows how much the child says.
-    # The games' own, where set.
+    telling: Telling | None = None  # With None, it follows how much the child says.
+    # These are the games' own settings, where a parent has set them.
     options: dict[str, str] = field(default_factory=dict, hash=False)
     said_as: str = ""  # The name, respelt for the voice.
-    language: str | None = None  # None: the family's.
+    language: str | None = None  # None stands for the family's language.

@@ -27,7 +27,8 @@ class Question:
     describe: Mapping[str, tuple[Sound, ...]] = field(default_factory=dict)
     also: tuple[str, ...] = ()  # Answers that are understood without being offered.
     touch: tuple[str, ...] = ()  # Answers that have no word, such as a place on the page.
-    titles: Mapping[str, str] = field(default_factory=dict)  # The words for some of `also`.
+    # These story titles are the words for some answers in `also`.
+    titles: Mapping[str, str] = field(default_factory=dict)
     reminder: tuple[Sound, ...] = ()  # For a silent child, where the options' names would not do.
     silence_answers: bool = False  # Saying nothing is a fair way to give the default.
     deaf_to: tuple[str, ...] = ()  # Commands that one of the options seems to be mistaken for.

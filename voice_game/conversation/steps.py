@@ -40,7 +40,7 @@ Value = str | int | Text | tuple[str | Text, ...]
 class Say:
     key: str
     values: Mapping[str, Value] = field(default_factory=dict)
-    language: str | None = field(default=None, compare=False)  # See addressing.py.
+    language: str | None = field(default=None, compare=False)  # addressing.py fills this in.
 
 
 def say(key: str, **values: Value) -> Say:
@@ -129,11 +129,14 @@ class Ask:
     options: tuple[str, ...]
     default: str
     commands: tuple[str, ...]
-    seconds: float | None  # Of silence before giving up; None waits as long as it takes.
+    # The question gives up after this much silence. None waits as long as it takes.
+    seconds: float | None
     focus: str = ""  # The option that a scan is resting on.
-    also: tuple[str, ...] = ()  # Understood, but not offered.
-    touch: tuple[str, ...] = ()  # Never said or listened for: only a touch gives these.
-    titles: Mapping[str, str] = field(default_factory=dict)  # The words for some of `also`.
+    also: tuple[str, ...] = ()  # These answers are understood, but not offered.
+    # These answers are never said or listened for. Only a touch gives them.
+    touch: tuple[str, ...] = ()
+    # These story titles are the words for some answers in `also`.
+    titles: Mapping[str, str] = field(default_factory=dict)
     persistent: bool = False  # Sounds that are no answer are ignored until the time is up.
     brief: bool = False  # Long talk with none of the words in it is taken for someone else's.
 
@@ -145,11 +148,12 @@ class Answer:
     value: str | None = None
     by: Literal["voice", "key", "next-key"] = "voice"
     likely: str | None = None
-    overlapped: bool = False  # Said over the narrator, so perhaps damaged.
-    unbroken: bool = False  # Part of a long, unbroken sound.
-    crying: bool = False  # Then there is no answer, and the question waits.
+    overlapped: bool = False  # It was said over the narrator, so its sound may be damaged.
+    unbroken: bool = False  # It was part of a long, unbroken sound.
+    crying: bool = False  # When a child is crying there is no answer, and the question waits.
     buried: bool = False  # Picked out of much other talk, so no sign that a child is there.
-    far: bool = False  # Missed for being said from too far away. Only once in an evening.
+    # It was missed for being said from too far away. This is reported once an evening.
+    far: bool = False
     at: float = 0.0  # Seconds into the evening.
 
 
@@ -182,7 +186,7 @@ class Record:
     commands: tuple[str, ...]
     seconds: float | None
     lead: tuple[Say, ...] = ()  # Spoken last, and kept as the start of the sentence.
-    scene: tuple[Say, ...] = ()  # Already spoken, and kept before the lead.
+    scene: tuple[Say, ...] = ()  # These lines were already spoken, and are kept before the lead.
     keep_name: bool = False  # A parent has agreed that a cue's words may name an own tile.
 
 
@@ -212,7 +216,7 @@ class Narrate:
 
     slot: Slot
     lines: tuple[Say, ...]
-    scene: tuple[Say, ...] = ()  # Already spoken, and kept before the lines.
+    scene: tuple[Say, ...] = ()  # These were already spoken, and are kept before `lines`.
     answer: Say | None = None  # Spoken last: the picture that the child picked.
 
 
@@ -280,7 +284,8 @@ class Cover:
     # These three are only given for the story that may be carried on.
     book_title: str = ""  # The title of its first chapter.
     cast: tuple[str, ...] = ()  # The pictures of its last chapters.
-    quotable: tuple[tuple[int, str], ...] = ()  # The index and tile of each, best first.
+    # Each answer that can be quoted has its index and tile here, best first.
+    quotable: tuple[tuple[int, str], ...] = ()
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,13 @@ Pair = tuple[str, str]
 
 @dataclass(frozen=True)
 class Plot:
-    """A plot.toml. See docs/contributors/plots.md."""
+    """The contents of a plot.toml, which docs/contributors/plots.md describes."""
 
     middle: tuple[MiddlePart, ...]
     early: tuple[Pair, ...]
     late: tuple[Pair, ...]
-    answers: dict[str, str] = field(default_factory=dict)  # The kind that completes each part.
+    # Each part is completed by this kind of picture.
+    answers: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -63,13 +64,14 @@ class Tale:
     """Everything that the narrator's lines depend on, so that a part can be told again alike."""
 
     plot: str
-    times_told: int  # Of this plot, on earlier nights.
+    times_told: int  # This counts how often the plot was told on earlier nights.
     heroes: tuple[str, ...]
-    times_met: tuple[int, ...]  # Of each tile of the path, in earlier stories.
+    # This counts how often each tile of the path came in earlier stories.
+    times_met: tuple[int, ...]
     first: int = 0  # The tile at which the plot begins.
     forks: tuple[Fork, ...] = ()
     old_cast: tuple[str, ...] = ()  # The pictures of earlier chapters.
-    friend: Quote | None = None  # Who visits tonight.
+    friend: Quote | None = None  # This made-up friend visits tonight.
     new_friend_at: int | None = None
     quotable: tuple[Quotable, ...] = ()
     ended: bool = False

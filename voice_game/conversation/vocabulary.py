@@ -9,7 +9,7 @@ Phrases = Mapping[str, tuple[str, ...]]  # An answer's id, and the ways of sayin
 
 @dataclass(frozen=True)
 class Vocabulary:
-    language: str  # Whisper's code for it.
+    language: str  # This is Whisper's code for the language.
     options: Phrases
     commands: Phrases = field(default_factory=dict)
     # The [hearing] section of the language's hearing.toml: carrier phrases, decoys and the like.
@@ -22,4 +22,5 @@ class Verdict:
 
     answer: str | None = None
     certainty: Literal["sure", "likely", "none"] = "none"
-    far: bool = field(default=False, compare=False)  # Too far from the microphone to hear well.
+    # The child was too far from the microphone to be heard well.
+    far: bool = field(default=False, compare=False)
