@@ -38,7 +38,10 @@ BLANK_TILES = Message("family.tiles_heading")
 def add_tile(
     home: Path, names: Mapping[str, str], picture: bytes | None, sound: bytes | None
 ) -> str:
-    """Returns its id. `names` are by language, and the first stands in for any that has none."""
+    """Returns the tile's id.
+
+    `names` has a name for each language, and the first serves any language that has none.
+    """
     names = {code: _checked(name) for code, name in names.items() if name.strip()}
     name = next(iter(names.values()), None) or _checked("")
     heading = _as_heading(name)
@@ -124,7 +127,10 @@ def _check_room(tiles: Mapping[str, OwnTile], new: OwnTile) -> None:
 
 @contextmanager
 def _editing(home: Path) -> Iterator[tuple[IniFile, Callable[[str, KeptFile], str]]]:
-    """With a function that saves a file for a heading. Ours are erased once no line names them."""
+    """Gives tiles.ini, and a function that saves a file for a heading.
+
+    Files that we saved are erased once no line names them.
+    """
     with explaining_disk_faults():
         own_tiles.refuse_if_misplaced(home)  # A new tiles.ini would hide it.
         folder = own_tiles.folder_in(home)

@@ -24,7 +24,7 @@ from voice_game.family.settings import NoSuchChildError, changing_name, removing
 from voice_game.games.catalogue import GAMES
 
 T = TypeVar("T")
-REMOVED = ""  # Stands for a new name.
+REMOVED = ""  # A removed child has this in place of a new name.
 
 
 def rename_child(home: Path, name: str, new_name: str) -> str:
@@ -43,7 +43,7 @@ def rename_child(home: Path, name: str, new_name: str) -> str:
 
 
 def remove_child(home: Path, name: str) -> None:
-    """Also one whose section was deleted by hand."""
+    """This also works for a child whose section was deleted by hand."""
     try:
         with removing_child(home, name) as name:
             child, former = known_child(home, name), load_former_names(home)
@@ -70,7 +70,10 @@ def rename_in_progress(home: Path, names: Mapping[str, str]) -> None:
 
 
 def new_names(before: Sequence[Profile], after: Sequence[Profile]) -> dict[str, str]:
-    """For a game that was running meanwhile: a new name in the place of one that has gone."""
+    """Finds who was renamed or removed while a game ran.
+
+    A new name in the place of one that has gone is a rename.
+    """
     kept = {child.name for child in before} & {child.name for child in after}
     pairs = ((old.name, new.name) for old, new in zip(before, after, strict=False))
     gone = {child.name: REMOVED for child in before if child.name not in kept}
@@ -124,7 +127,8 @@ def _move(home: Path, name: str, new_name: str) -> None:
     former.save(home)
     rename_in_progress(home, {name: new_name})
     OwnWords(home).rename(name, new_name)
-    shutil.rmtree(folders.family_speech(home), ignore_errors=True)  # It says the old name.
+    # The cached speech says the old name.
+    shutil.rmtree(folders.family_speech(home), ignore_errors=True)
 
 
 def _erase(home: Path, name: str) -> None:

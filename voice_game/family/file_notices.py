@@ -11,7 +11,7 @@ from voice_game.family.own_tiles import read_own_things
 from voice_game.family.safe_settings import keep_as_read, usable_settings
 from voice_game.messages import Message
 
-# To keep the settings as they are read, to leave lines out, or to choose a tile's file again.
+# A remedy keeps the settings as they are read, leaves lines out, or chooses a tile's file again.
 Remedy = Literal["settings", "lines", "file"]
 
 

@@ -23,11 +23,12 @@ def name_digest(name: str) -> str:
 
 class FormerNames(msgspec.Struct):
     version: int = 1
-    earlier: dict[str, set[str]] = {}  # By the present name.
-    unplayed: set[str] = set()  # Of children who were removed while they were not played back.
+    earlier: dict[str, set[str]] = {}  # Each present name leads to that child's earlier ones.
+    # These are the names of children who were removed while they were not played back.
+    unplayed: set[str] = set()
 
     def of(self, name: str) -> set[str]:
-        """With the present one."""
+        """Returns the digests of a child's earlier names, and of the present one."""
         return {name_digest(name), *self.earlier.get(name_digest(name), ())}
 
     def note_rename(self, name: str, new_name: str) -> None:

@@ -58,7 +58,7 @@ class Section:
 
 @dataclass(frozen=True)
 class Mistake:
-    sentence: Message  # For the adult.
+    sentence: Message  # This explains the mistake to the adult.
     lines: tuple[int, ...] = ()  # Those that are left out because of it.
 
 

@@ -16,7 +16,7 @@ _LIKENESS = 0.8
 
 
 def near_misses(home: Path) -> list[Message]:
-    """A sentence for the adult about each."""
+    """Returns a sentence for the adult about each file whose name is nearly right."""
     sentences: list[Message] = []
     with logged("The home was not searched for misnamed files", OSError):
         tiles = own_tiles.folder_in(home)

@@ -13,7 +13,7 @@ from voice_game.text import text_from
 
 
 def usable_language(code: str) -> tuple[Language, list[Message]]:
-    """With sentences for the adult about what was left out."""
+    """Returns the language, with sentences for the adult about what was left out of it."""
     added = folders.own_languages()
     try:
         return load_language(code, added), []
@@ -30,7 +30,7 @@ def language_of_story(code: str) -> Language:
 
 
 def language_mistakes() -> list[Message]:
-    """In any of the languages that a family has added to."""
+    """Returns the mistakes in every language that a family has added to."""
     own = folders.own_languages()
     codes = sorted(code for code, folder in available(own).items() if folder.parent == own)
     return [sentence for code in codes for sentence in usable_language(code)[1]]

@@ -39,11 +39,11 @@ _MESSAGE_HEADING = re.compile(r"(?:good[ -]?night from |bonne nuit (?:de |d['’
 @dataclass(frozen=True)
 class OwnTile:
     id: str
-    name: str = ""  # Empty keeps the built-in one.
+    name: str = ""  # An empty name keeps the built-in one.
     opening: str = ""
     sound: Path | None = None
     picture: Path | None = None
-    translations: Mapping[str, str] = field(default_factory=dict)  # By keys such as name_fr.
+    translations: Mapping[str, str] = field(default_factory=dict)  # The keys are such as name_fr.
     # For a "picture" or a "sound" that is left out, the sentence that tells the adult why.
     unusable: Mapping[str, Message] = field(default_factory=dict)
 
@@ -66,7 +66,8 @@ class OwnTile:
 @dataclass(frozen=True)
 class OwnThings:
     tiles: dict[str, OwnTile]
-    mistakes: list[Mistake]  # In tiles.ini itself. A file that cannot be used is its tile's.
+    # These are in tiles.ini itself. A file that cannot be used is noted on its tile.
+    mistakes: list[Mistake]
 
     @property
     def playable(self) -> dict[str, OwnTile]:
@@ -109,7 +110,7 @@ def refuse_if_misplaced(home: Path) -> None:
 
 
 def tiles_of(ini: IniFile) -> dict[str, OwnTile]:
-    """With the messages that lack their sound."""
+    """The result includes messages that lack their sound."""
     return things_of(ini).tiles
 
 

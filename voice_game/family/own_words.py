@@ -81,7 +81,10 @@ class OwnWords:
                 raise GameError(self._unwritable(error)) from error
 
     def erase(self, child: str | None) -> None:
-        """Everyone's, with no child named. The parent's agreement goes too."""
+        """Erases a child's words, or everyone's if no child is named.
+
+        The parent's agreement goes too.
+        """
         with suppress(FileNotFoundError):
             if child is None:
                 shutil.rmtree(self._folder)

@@ -45,7 +45,8 @@ _decoding = threading.Lock()  # A browser asks for six at once, and one can take
 
 pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = MOST_MEGAPIXELS * 10**6 // 2  # Pillow refuses what has over twice this.
-warnings.filterwarnings("ignore", module=r"PIL\.")  # About size or metadata, both handled here.
+# Pillow warns about size and metadata, which are both handled here.
+warnings.filterwarnings("ignore", module=r"PIL\.")
 
 
 class EncodedPicture(NamedTuple):
@@ -139,7 +140,10 @@ def _with_end_marker(jpeg: bytes) -> bytes:
 
 
 def _scaled_down(image: Image.Image) -> Image.Image:
-    """Before anything copies it. A JPEG is decoded at as little as an eighth of its size."""
+    """Shrinks an image before anything copies it.
+
+    A JPEG is decoded at as little as an eighth of its size.
+    """
     image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
     if image.mode.startswith("I;16"):  # Converting would clip it to white.
         image = image.convert("I").point(lambda level: level / 256).convert("L")

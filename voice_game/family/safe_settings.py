@@ -34,7 +34,7 @@ _CAUTIOUS = {
 _SOUNDS = ["music", "sleep_sounds"]
 # Two lines have run together, and the second would be lost.
 _RUN_ON = re.compile(rf"[]=:[].*(\[|({'|'.join(_CAUTIOUS)})\s*[=:])", re.IGNORECASE)
-_MOST_MISTAKES = 20  # With more, it is some other file.
+_MOST_MISTAKES = 20  # A file with more mistakes than this is not a settings file at all.
 _LIKENESS = 0.7
 _LONGEST_HEADING_WORDS = 3
 
@@ -63,7 +63,8 @@ class _Mender:
         if rivals := [mistake for mistake in ini.mistakes if not mistake.lines]:
             raise GameError(rivals[0].sentence)  # The other file may turn something off.
         self._path, self._lines = ini.path, list(ini.lines)
-        self._stand_ins: dict[tuple[str | None, str], str] = {}  # By child and key.
+        # Each is found by its child and its key.
+        self._stand_ins: dict[tuple[str | None, str], str] = {}
 
     def mended(self) -> MendedSettings:
         notices: list[Message] = []
@@ -91,7 +92,8 @@ class _Mender:
         if _RUN_ON.search(line):
             return None
         if not key and place and self._lines[place - 1].rstrip().endswith(("=", ":")):
-            key, value = _setting_in(f"{self._lines[place - 1]} {line}")  # Its value slipped down.
+            # The value may have slipped down to the next line.
+            key, value = _setting_in(f"{self._lines[place - 1]} {line}")
         is_bracketed = line.startswith("[") or line.endswith("]")
         if (is_bracketed and not (key and "=" in line)) or (not key and _child_in(line)):
             return self._mend_heading(place)

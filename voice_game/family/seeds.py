@@ -25,4 +25,4 @@ def _keep(home: Path, seed: int) -> int:
     with logged("The next seed cannot be kept", OSError):
         write_durably(home / _FILE, b"%d" % seed)
         return seed
-    return secrets.randbits(32)  # Or every evening would be the same.
+    return secrets.randbits(32)  # Without a random seed, every evening would be the same.

@@ -53,18 +53,20 @@ class Settings:
     speaker: str = ""
     quiet: bool = False
     music: bool = True
-    sleep_sounds: str | None = None  # None: the world's, from the spoken menu only.
-    sleep_time: float = 10  # Minutes.
+    # None plays the world's sounds, but only after the spoken menu.
+    sleep_sounds: str | None = None
+    sleep_time: float = 10  # This is in minutes.
     time_limit: float = 0  # Minutes; 0 is none.
-    games: float = 0  # In one evening; 0 is no limit.
+    games: float = 0  # This limits the games in one evening, unless it is 0.
     daytime: bool = False
     plain: bool = False
     ears: str = ALL_RECOGNISERS
     talk_over: bool = True
     answering: Answering = "voice"
     pace: float = 2.5
-    children: tuple[Profile, ...] = ()  # Youngest first.
-    options: dict[str, str] = field(default_factory=dict)  # The games' own, where set.
+    children: tuple[Profile, ...] = ()  # The youngest comes first.
+    # These are the games' own settings, where a parent has set them.
+    options: dict[str, str] = field(default_factory=dict)
     # Each child and key whose value is the family's.
     inherited: frozenset[tuple[str, str]] = field(default=frozenset(), compare=False)
 
@@ -159,7 +161,7 @@ def change_setting(home: Path, key: str, value: str, child: str | None = None) -
 
 @contextmanager
 def removing_child(home: Path, name: str) -> Iterator[str]:
-    """From this file alone, once the block has ended: see `children`."""
+    """Removes the child from this file alone, once the block has ended. See `children`."""
     with _editing(home) as ini:
         name, sections = _child(ini, name)
         yield name
@@ -172,7 +174,7 @@ def removing_child(home: Path, name: str) -> Iterator[str]:
 
 @contextmanager
 def changing_name(home: Path, name: str, new_name: str) -> Iterator[tuple[str, str]]:
-    """Likewise. Gives both names as the file spells them."""
+    """Renames in this file alone, once the block has ended. Gives both names as it spells them."""
     new_name = _checked_name(new_name)
     with _editing(home) as ini:
         name, sections = _child(ini, name)
@@ -283,7 +285,7 @@ def _template(code: str) -> list[str]:
 
 
 def _reword_comments(ini: IniFile, code: str) -> None:
-    """Only those that we wrote."""
+    """Only the comments that we wrote are reworded."""
     wanted = _template(code)
     ours = {
         old: new for each in available() for old, new in zip(_template(each), wanted, strict=True)

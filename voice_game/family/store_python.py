@@ -16,7 +16,10 @@ _CACHE = "Cache"  # The models, which stay where they are looked for.
 
 
 def gather_earlier_homes() -> Iterator[Message]:
-    """Sentences for the adult. Nothing is overwritten, and a move that is cut short carries on."""
+    """Returns sentences for the adult.
+
+    Nothing is overwritten, and a move that is cut short carries on.
+    """
     for earlier in folders.earlier_homes():
         home = folders.lasting_home()
         try:

@@ -19,7 +19,7 @@ FileKind = Literal["picture", "sound"]
 LARGEST_MEGABYTES = {"sound": 20, "picture": 100}
 LARGEST_SONG_MEGABYTES = 500  # It is read a little at a time.
 LONGEST_SOUND_SECONDS = 30
-PART_NAMES = {  # Of a tile, by their keys in tiles.ini.
+PART_NAMES = {  # These name the parts of a tile, by their keys in tiles.ini.
     "picture": Message("general.picture"),
     "sound": Message("general.sound"),
     "name": Message("general.name"),

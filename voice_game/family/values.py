@@ -34,7 +34,7 @@ class Choice:
 class Number:
     least: float
     most: float
-    unit: Message  # Follows the range in its description.
+    unit: Message  # This follows the range when the setting is described.
     scales: Mapping[str, float]  # What may follow the number, and what that multiplies it by.
     zero: tuple[str, ...] = ()
 

@@ -42,7 +42,7 @@ def _add_files(home: Path, source: Path, folder: str, report: ImportReport) -> N
 
 
 def _adopt_settings(home: Path, theirs: Path, report: ImportReport) -> None:
-    """Whole, with its comments and any mistakes."""
+    """Takes the backup's settings file whole, with its comments and any mistakes."""
     try:
         _leave_out_devices(theirs.parent, report)
         report.children += [each.name for each in usable_settings(theirs.parent).settings.children]

@@ -36,7 +36,7 @@ def restore_progress(home: Path, source: Path, report: ImportReport) -> None:
 
 
 def take_in_waiting_progress(home: Path) -> None:
-    """For whoever holds the game's lock."""
+    """The caller must hold the game's lock."""
     for folder in waiting_progress(home):
         with closing(ProgressStore(home)) as ours, closing(ProgressStore(folder)) as theirs:
             ours.take_in(theirs, GAMES)

@@ -10,12 +10,14 @@ from voice_game.messages import Message, reason_of
 
 @dataclass
 class ImportReport:
-    added: list[str] = field(default_factory=list)  # Ids on the shelf.
+    added: list[str] = field(default_factory=list)  # These are the added stories' ids on the shelf.
     already_there: list[str] = field(default_factory=list)
     children: list[str] = field(default_factory=list)  # The names of those who were added.
-    tiles: list[str] = field(default_factory=list)  # Likewise, with the messages.
+    # These are the tiles and messages that were added.
+    tiles: list[str] = field(default_factory=list)
     notices: list[Message] = field(default_factory=list)  # Sentences for the adult.
-    losses: list[Message] = field(default_factory=list)  # Likewise, about what did not come back.
+    # These tell the adult what did not come back.
+    losses: list[Message] = field(default_factory=list)
 
     @contextmanager
     def restoring(self, what: str) -> Iterator[None]:

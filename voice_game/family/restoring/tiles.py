@@ -93,7 +93,7 @@ def _place(path: Path, name: Path, folder: Path) -> str:
 def _values(
     section: Section, packed: Path, places: dict[Path, str], spare: set[Path], report: ImportReport
 ) -> dict[str, str]:
-    """With each file under the name that it now has."""
+    """Returns a section's values, with each file under the name that it now has."""
     values = {}
     for entry in (each for each in section.entries if each.value):
         if entry.key not in LARGEST_MEGABYTES:
