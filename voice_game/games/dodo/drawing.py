@@ -15,7 +15,8 @@ from voice_game.games.dodo.tiles import SHAPE_OF, Tile
 
 # The word that a child says for each level.
 LEVEL_WORDS = {"any": "easy", "name": "shapes", "ear": "music"}
-_LACKING_WHEN_INVITED = (4, 2)  # Things. So each child is asked about twice in a game.
+# A child is invited to name a thing when they lack this many, so about twice in a game.
+_LACKING_WHEN_INVITED = (4, 2)
 
 
 def level_of(context: TurnContext, player: Player) -> str | None:

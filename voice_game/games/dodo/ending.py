@@ -11,7 +11,7 @@ from voice_game.games.dodo.view import show
 from voice_game.games.real_box import uses_real_box
 from voice_game.storytelling import story
 
-_REMEMBERED_PICTURES = 45  # Most of every world.
+_REMEMBERED_PICTURES = 45  # This is enough for most of the pictures of all the worlds.
 
 
 def begin(context: TurnContext, table: Table, first_teller: int, length: int = 0) -> Flow[None]:
@@ -44,7 +44,7 @@ def go_on(context: TurnContext, table: Table) -> Flow[None]:
         if (yield from story.finish(context, slots)):
             context.update(stage="after")
     elif (yield from story.tell_next(context, slots)):
-        # Out of time, the untold tiles go back in the bag.
+        # If time ran out, the untold tiles go back in the bag.
         kept, untold = table.path[: index + 1], table.path[index + 1 :]
         context.update(table=replace(table, path=kept, bag=table.bag + untold))
 

@@ -29,7 +29,7 @@ class Table:
     chance: Chance
     bag: tuple[Tile, ...]
     boards: tuple[tuple[Tile, ...], ...]
-    dry: tuple[int, ...]  # Each player's draws since their last thing.
+    dry: tuple[int, ...]  # This counts each player's draws since they last got a thing.
     path: tuple[Tile, ...] = ()
     turn: int = 0
     spare: Tile | None = None  # A duplicate, waiting to be swapped or put back.

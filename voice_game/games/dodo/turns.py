@@ -18,7 +18,7 @@ from voice_game.games.real_box import uses_real_box
 from voice_game.storytelling.tiles import CLOWN, KISS, UNKNOWN
 
 _WORTH_COUNTING = 2
-_JOINING_IN_SECONDS = 0.6  # After the thing's own sound.
+_JOINING_IN_SECONDS = 0.6  # Children get this long to join in after the thing's own sound.
 _SILENT_ACT_SECONDS = 2.5  # Time for a kiss or a funny face, which the microphone cannot see.
 
 

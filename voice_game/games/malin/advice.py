@@ -15,7 +15,7 @@ from voice_game.games.malin.turn import REMEMBERED, Place, Steal, places, steals
 # What it costs, in points, to have more to say and to remember.
 TILE_COST = 0.6
 STEAL_COST = 2.5
-NEAR = 6  # Cells. Two moves this close fit in one small picture.
+NEAR = 6  # Two moves within this many cells fit in one small picture.
 
 
 def _tiles(move: Move) -> set[TileName]:

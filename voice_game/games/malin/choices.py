@@ -22,7 +22,8 @@ KEEP = "keep"
 _NEARLY_FULL = FULL_LINE - 1
 
 Aim = Literal["block", "fill", "save", "prepare", "cross", "grow", "long", "short", "keep", "risk"]
-# Roughly in points. Only what the child is told counts, so the hint knows no more than they do.
+# These are roughly points. Only what the child is told counts, so the hint knows no more than they
+# do.
 _WORTH: dict[Aim, int] = {
     "block": 9, "fill": 8, "save": 8, "prepare": 7, "cross": 4, "grow": 3, "long": 3, "short": 2,
     "keep": 1, "risk": 0,

@@ -10,7 +10,7 @@ from voice_game.games.malin.turn import REMEMBERED
 
 KINDS = ("colour", "symbol", "different")
 IDEAS = (*KINDS, "line-of-four", "whole-hand", "crossing", JOKER)
-BASICS = IDEAS.index("line-of-four") + 1  # Enough ideas for a game with tactics.
+BASICS = IDEAS.index("line-of-four") + 1  # This many ideas are enough for a game with tactics.
 
 
 def depth(move: Move, score: Score) -> int:

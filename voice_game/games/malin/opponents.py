@@ -9,7 +9,7 @@ from voice_game.games.malin.slots import fillings
 from voice_game.games.malin.state import Move, View
 from voice_game.games.malin.tiles import JOKER, longest_lines
 
-GENTLE_LEAD = 1.06  # In turns of the leading rival.
+GENTLE_LEAD = 1.06  # The gentle narrator aims to lead by this many of its best rival's usual turns.
 CANDIDATES = 16
 # In points: a joker saved for a better turn, and each further tile of a line kept in hand.
 JOKER_WORTH = 6.0
@@ -19,7 +19,8 @@ KEPT_TILE_WORTH = 0.7
 def gentle(view: View) -> Move:
     """Go just far enough ahead that the best of the others can catch up on their turn."""
     rival = max(score for who, score in enumerate(view.scores) if who != view.player)
-    usual_turn = rival * len(view.hands) / max(1, len(view.board))  # At one tile a turn.
+    # This supposes that one tile is laid in each turn.
+    usual_turn = rival * len(view.hands) / max(1, len(view.board))
     wanted = rival + GENTLE_LEAD * usual_turn - view.scores[view.player]
     nearest = sorted(open_slots(view), key=lambda s: (abs(s.points - wanted), -len(s.cells)))
     # It steals only when stuck, and then as mildly as it lays.

@@ -27,7 +27,7 @@ class Bonus:
 
 @dataclass(frozen=True)
 class Score:
-    lines: tuple[Line, ...] = ()  # Longest first.
+    lines: tuple[Line, ...] = ()  # The longest comes first.
     bonuses: tuple[Bonus, ...] = ()
 
     @property

@@ -48,10 +48,10 @@ class View:
 
 @dataclass(frozen=True)
 class Position:
-    hands: tuple[tuple[TileName, ...], ...]  # From the youngest player to the oldest.
+    hands: tuple[tuple[TileName, ...], ...]  # The hands run from the youngest player to the oldest.
     scores: tuple[int, ...]
     pile: tuple[TileName, ...]
-    boxed: tuple[TileName, ...]  # Left out of a short game.
+    boxed: tuple[TileName, ...]  # These tiles are left out of a short game.
     player: int
     chance: Chance
     board: tuple[Placed, ...] = ()

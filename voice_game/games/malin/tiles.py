@@ -27,7 +27,7 @@ def symbol(tile: TileName) -> str:
 
 
 def sound_unlike(one: TileName, other: TileName) -> bool:
-    """Then either word of a name, such as "blue" or "flower", tells the two apart."""
+    """Says whether either word of a name, such as "blue" or "flower", tells the two apart."""
     return colour(one) != colour(other) and symbol(one) != symbol(other)
 
 

@@ -23,7 +23,7 @@ REMEMBERED = 64
 class Steal:
     cell: Cell
     tile: TileName
-    lines: tuple[Line, ...]  # Those that the tile lies in now.
+    lines: tuple[Line, ...]  # These are the lines that the tile now lies in.
     landmark: Landmark | None  # Tells it from the tile's other copies; None for a lone tile.
     turn: Move
 
@@ -32,7 +32,7 @@ class Steal:
 class Place:
     cell: Cell
     lines: tuple[Line, ...]  # Those that this tile would be in.
-    score: Score  # For the whole turn, if it ended here.
+    score: Score  # This is what the whole turn would score if it ended here.
     landmark: Landmark | None  # Tells it from the tile's other places; None on an empty table.
     turn: Move
 

@@ -64,7 +64,8 @@ def _set_up(context: TurnContext) -> Flow[None]:
     seed, chance = context.evening.chance.below(2**32)
     if any(beginners):
         jokers = length == "long" or not all(beginners)
-        # Else a new child would hear two ideas before doing anything.
+        # The narrator does not open against a new child, who would hear two ideas before doing
+        # anything.
         anyone = all(ideas_known(context, child) for child in context.children)
         openers = [seat for seat, each in enumerate(players) if anyone or not each.is_narrator]
         game = rules.beginners_game(

@@ -16,13 +16,14 @@ class Match:
     game: Position
     opener: int
     opponent: str = "gentle"  # How the narrator plays its own tiles.
-    turn: Move = field(default_factory=Move)  # So far.
+    turn: Move = field(default_factory=Move)  # This is what has been laid so far in this turn.
     chosen: str = ""  # A tile in hand that waits for its place, or "swap".
-    fresh: tuple[Cell, ...] = ()  # Where the last move was laid.
+    fresh: tuple[Cell, ...] = ()  # The last move was laid on these cells.
     best: dict[int, int] = field(default_factory=dict)  # Each seat's most points in one move.
     late: bool = False  # The time limit has made this the last round.
     by_side: bool = False  # An expert has asked to hear every place, for this turn.
-    # So many tiles had been laid as each idea was taught to a beginner. Saved games fix the name.
+    # Each number is how many tiles had been laid when an idea was taught to a beginner. Saved games
+    # use this field's name.
     lessons: tuple[int, ...] = ()
     last_round: tuple[int, ...] = ()  # The scores at the end of the last round.
     last_news: str = ""  # What was then said of the race.

@@ -30,7 +30,10 @@ class Offer:
 
 
 def shuffled(context: TurnContext, options: Sequence[T]) -> tuple[T, ...]:
-    """Afresh for each question. The pile's chance is not used up, so the tiles stay the same."""
+    """Shuffles afresh for each question.
+
+    The pile's chance is not used up, so the tiles stay the same.
+    """
     table = match_of(context)
     moment = sum(table.game.scores) * _MOST_STEPS + len(table.turn.laid) + len(table.turn.steals)
     return Chance(table.game.chance.seed + 1 + moment).shuffle(options)[0]

@@ -6,8 +6,8 @@ from voice_game.games.malin.spoken.levels import BEGINNER, level_of
 from voice_game.games.malin.spoken.match import match_of
 from voice_game.games.malin.state import leaders_of
 
-_POINTS_A_TILE = 4  # A little more than a beginner makes.
-_CLOSE = 3  # Points, which one ordinary turn makes up.
+_POINTS_A_TILE = 4  # This is a little more than a beginner scores.
+_CLOSE = 3  # One ordinary turn makes up this many points.
 
 
 def finish_line(context: TurnContext) -> int | None:

@@ -23,7 +23,7 @@ _ONE_LINE = {f"line-{size}": (size,) for size in reversed(_SIZES)}
 _TWO_LINES = {f"line-{a}-{b}": (a, b) for a, b in combinations_with_replacement(_SIZES, 2)}
 _LONE_TILE, _NOTHING, _OVER = "line-1", "nothing", "game-over"
 _LINES = {_LONE_TILE: (1,), **_ONE_LINE, **_TWO_LINES}
-_MOST_LINES = 1 + FULL_HAND  # The move's own, and one across each tile.
+_MOST_LINES = 1 + FULL_HAND  # A move makes its own line, and at most one across each tile.
 _UNKNOWN_BEFORE_HELP = 2
 _MOST_MOVES = len(ALL_TILES) - ALL_TILES.count(JOKER)
 

@@ -21,7 +21,7 @@ class Mark:
     answer: str
     tile: TileName  # What would lie there.
     points: int | None = None
-    number: int | None = None  # By which the narrator is offering it.
+    number: int | None = None  # The narrator is offering the cell by this number.
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Card:
     sort: str
     tiles: tuple[TileName, ...]
     laid: TileName | None  # The one of them that is new.
-    kept: TileName | None  # Stays in hand, and could go next.
+    kept: TileName | None  # This tile stays in hand, and could be laid next.
     rival: str | None  # Who could fill the line, or is `blocked`.
     blocked: bool
 
