@@ -44,12 +44,12 @@ class AudioPlay:
 
     @property
     def gain(self) -> float:
-        """For whatever plays beside the narrator."""
+        """Whatever plays beside the narrator is scaled by this."""
         return self._volume * (_SLEEPY_GAIN if self._sleepy else 1)
 
     @property
     def seconds_of_music_alone(self) -> float:
-        """For how long nothing but the bed has been playing."""
+        """Says how long nothing but the music has been playing."""
         began = self._interlude_began
         return 0.0 if began is None or not self._device.playback.bed else self._clock.now() - began
 
@@ -57,7 +57,7 @@ class AudioPlay:
         self._sleepy = sleepy
 
     def begin_music(self, story: Story, start: float = 0.0) -> None:
-        """In place of any other. Each story has a tune of its own."""
+        """Starts the story's music in place of any other. Each story has a tune of its own."""
         if self._music:
             seed = zlib.crc32(story.id.encode(errors="replace"))
             ambience, rate = self._effects.ambience(world_of(story)), self._device.speaker_rate

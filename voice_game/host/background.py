@@ -13,7 +13,7 @@ _SECOND = frames_in(1)
 _ANSWER_SECONDS = 6  # No child takes this long over one word.
 _TRAILING_SECONDS = 10  # Nor goes on this long far below their own voice.
 _GAP_FRAMES = frames_in(3)  # Talk with a gap this long is not a television.
-_LOUDEST_DB = -26.0  # Over this, a child could not be told from it by level.
+_LOUDEST_DB = -26.0  # Talk that is louder than this could not be told from a child by its level.
 _MARGIN_DB = 6.0
 _NEAR_DB = 10.0
 _NO_VOICE = 0.25
@@ -21,14 +21,14 @@ _NO_VOICE = 0.25
 
 class BackgroundTalk:
     def __init__(self) -> None:
-        self._level: float | None = None  # Of its usual peaks.
+        self._level: float | None = None  # This is the level of the background talk's usual peaks.
         self._envelope: deque[float] = deque(maxlen=frames_in(0.25))
         self._voiceless = 0
         self.begin_turn()
 
     def begin_turn(self, *, someone_near: bool = False) -> None:
         self._someone_near = someone_near
-        self._peaks: list[float] = []  # Of each second of this turn.
+        self._peaks: list[float] = []  # Each second of this turn has its peak here.
         self._second: list[float] = []
 
     def during_answer(self, frame: Frame) -> Frame:
@@ -52,7 +52,7 @@ class BackgroundTalk:
         return frame.interrupted and loud
 
     def _follow(self, frame: Frame) -> bool:
-        """True at the end of each second."""
+        """Returns True at the end of each second."""
         self._envelope.append(decibels(frame.samples))
         self._voiceless = self._voiceless + 1 if frame.voice < _NO_VOICE else 0
         if self._voiceless >= _GAP_FRAMES:

@@ -9,8 +9,8 @@ from voice_game.hearing.endpointing.frames import frames_in
 from voice_game.hearing.features.pitch import CRY_HERTZ, pitch_of
 
 _LOOK_EVERY = frames_in(0.25)
-_LOOKS, _LATELY = 60, 12  # Fifteen seconds, and three.
-_LEAST_CRYING = 22  # Longer than a squeal or a giggle.
+_LOOKS, _LATELY = 60, 12  # These numbers of looks span fifteen seconds and three seconds.
+_LEAST_CRYING = 22  # This many looks last longer than a squeal or a giggle.
 _OVERLOOKED_FRAMES = frames_in(90)
 _LOUD_DB = -45.0
 
@@ -19,7 +19,8 @@ class CryingDetector:
     def __init__(self) -> None:
         self._heard: list[Samples] = []
         self._played: list[Samples] = []
-        self._played_high: deque[bool] = deque(maxlen=5)  # For as long as an echo can take.
+        # This reaches back for as long as an echo can take.
+        self._played_high: deque[bool] = deque(maxlen=5)
         self._looks: deque[bool] = deque(maxlen=_LOOKS)
         self._overlooked = 0
 

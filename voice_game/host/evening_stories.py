@@ -29,7 +29,7 @@ from voice_game.stories.story import FriendName, Narration, Sentence, Story
 from voice_game.storytelling.tiles import UNKNOWN
 
 LONGEST_CAPTION_WAIT = 30.0
-_BROWSED = 400  # Over a year of evenings: more than a child will ask through.
+_BROWSED = 400  # This is over a year of evenings, and more than a child will ask through.
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class EveningStories:
         self._cues: dict[int, Clip] = {}
         self._retake: Contribution | None = None
         self._set_aside_for: list[str] = []  # The children, until the adult has been told.
-        self._told: set[str] = set()  # Tonight's stories.
+        self._told: set[str] = set()  # These are the stories that were told tonight.
         self._unsafe: set[tuple[str, int]] = set()
 
     def begin(self, title: str, world: str, follows: str) -> str:

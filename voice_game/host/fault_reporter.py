@@ -55,7 +55,8 @@ class FaultReporter:
 
     def await_microphone(self) -> None:
         _log.warning("The microphone was lost")
-        if not self._device.speaker_lost:  # Or it might be heard only once all is well again.
+        # With no speaker, the line might be heard only once all is well again.
+        if not self._device.speaker_lost:
             self._prompts.play(say("microphone_lost"))
         if not self._reconnected(lambda: not self._device.microphone_lost):
             self._prompts.play(say("microphone_gone"))

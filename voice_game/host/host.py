@@ -41,7 +41,7 @@ class SettingsChanged:
     evening: Evening[Any]
 
 
-# Only a reason ends the evening. After the others it is built again.
+# Only an EndReason ends the evening. After the other outcomes it is built again.
 HostOutcome = steps.EndReason | steps.SwitchLanguage | SettingsChanged
 
 

@@ -36,11 +36,11 @@ class Inputs:
         self.muted = muted
 
     def interrupt(self) -> None:
-        """Ctrl-C, or a request to terminate."""
+        """This is called for Ctrl-C, or for a request to terminate."""
         self.interrupted = True
 
     def put(self, press: Press) -> None:
-        """Safe from any thread."""
+        """Any thread may call this."""
         (self._keys if press.question is None else self._touches).put(press)
 
     def await_room(self) -> None:

@@ -51,7 +51,7 @@ class EveningLanguages:
         return self._narrators[language.code]
 
     def ears(self, code: str) -> Ears | None:
-        """None with no microphone."""
+        """Returns None when there is no microphone."""
         language = self.language(code)
         if self._loader and language.code not in self._ears:
             own = self._own_ears

@@ -27,7 +27,7 @@ class Frame:
     voice: float  # The probability of a voice.
     echoing: bool
     interrupted: bool
-    background: bool = False  # Nothing but faint talk that never stops.
+    background: bool = False  # The frame holds nothing but faint talk that never stops.
 
 
 class Microphone:

@@ -30,12 +30,12 @@ class HostParts:
 
     @property
     def language(self) -> Language:
-        """The family's."""
+        """This is the family's language."""
         return self.languages.language("")
 
     @property
     def ears(self) -> Ears | None:
-        """For the family's language. None with no microphone."""
+        """These listen in the family's language, and are None when there is no microphone."""
         return self.languages.ears("")
 
     def prompting(self, prompt: Sequence[Part]) -> Iterator[Frame]:

@@ -38,7 +38,8 @@ class PromptPlayer:
         volume: float = 1.0,
         watched: bool = False,
     ) -> None:
-        self._sleepy_lines: int | None = None  # Said since winding down.
+        # This counts the lines said since the evening began to wind down.
+        self._sleepy_lines: int | None = None
         # With no speaker and nobody watching, lines are shown all at once.
         self._takes_time = device.has_speaker or watched
         self._clock = clock

@@ -38,7 +38,7 @@ class StoryReader:
         self._play.wind_down(sleepy)
 
     def hush(self) -> None:
-        """For a story that was left before its ending."""
+        """Silences a story that was left before its ending."""
         self._play.hush()
 
     def play(self, step: Play) -> Answer:
@@ -57,7 +57,8 @@ class StoryReader:
     def _captioned(self, step: Play, story: Story) -> Sentence | None:
         sentence = story.sentences[step.position] if step.position in _told(story) else None
         writing = sentence and self._stories.caption(story, sentence)
-        if step.position + 1 in _told(story):  # So that it is ready to be shown with its voice.
+        # The next caption is begun now, so that it is ready to be shown with its voice.
+        if step.position + 1 in _told(story):
             self._stories.caption(story, story.sentences[step.position + 1])
         if not sentence:
             return None

@@ -26,7 +26,7 @@ from voice_game.stories.readback import Part
 _LONGEST_SECONDS = {"sound": 5.0, "cue": 10.0, "title": 12.0, "friend": 8.0}
 _NAMINGS = ("title", "friend")
 _UNDERSTOOD = ("sentence", "more", *_NAMINGS)
-_LONGEST_COMMAND_SECONDS = 2.5  # Of voice.
+_LONGEST_COMMAND_SECONDS = 2.5  # Only the time in which there is a voice counts.
 _INVITE_ENDING_SECONDS = 60.0
 _LEAST_ENDING_SECONDS = 5.0
 _LEAST_BY_KEY_SECONDS = 1.0
@@ -61,7 +61,8 @@ class SentenceRecorder:
         self._prompting, self._prompts, self._clock = parts.prompting, parts.prompts, parts.clock
         self._microphone, self._background = parts.microphone, parts.background
         self._question, self._languages = parts.question, parts.languages
-        self._language, self._ears = parts.language, parts.ears  # Of the child who is telling.
+        # These follow the child who is telling.
+        self._language, self._ears = parts.language, parts.ears
         self._stories = stories
         self._understanding = Understanding(parts)
 

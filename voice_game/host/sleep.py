@@ -23,7 +23,7 @@ from voice_game.stories.readback import positions
 from voice_game.stories.retrying_shelf import RetryingShelf
 from voice_game.stories.story import Story
 
-_LEVEL = 0.6  # Of the evening's last lines.
+_LEVEL = 0.6  # This is relative to the level of the evening's last lines.
 _FADE_IN_SECONDS = 3.0
 _FADING_SHARE = 1 / 3
 _AHEAD_SECONDS = 6.0  # A device may need its sound early.
@@ -109,7 +109,7 @@ class SleepSounds:
         return itertools.repeat(loop * np.float32(10 ** ((BEDTIME_DB - decibels(loop)) / 20)))
 
     def _song(self) -> Iterator[Samples]:
-        """Again and again. It ends only if it cannot be played."""
+        """Repeats the song, and ends only if it cannot be played."""
         rate, trouble = self._device.speaker_rate, Message("host.no_song")
         try:
             while path := self._effects.song:

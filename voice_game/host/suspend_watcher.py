@@ -57,7 +57,8 @@ class SuspendWatcher:
     def _hold_awake(self) -> None:
         if self._closing.wait(2):  # The greeting comes first.
             return
-        with logged("The computer was not kept awake", Exception):  # No reason not to play.
+        # The game can be played without this.
+        with logged("The computer was not kept awake", Exception):
             from wakepy import keep
 
             with keep.running(on_fail="pass"):

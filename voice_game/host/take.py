@@ -7,7 +7,7 @@ from voice_game.hearing.endpointing.frames import FRAME_SECONDS
 from voice_game.hearing.endpointing.sentence import SentenceListener
 from voice_game.host.microphone import Frame
 
-_ONE_WORD_SECONDS = 0.8  # Of voice.
+_ONE_WORD_SECONDS = 0.8  # Only the time in which there is a voice counts.
 _NO_VOICE = 0.3
 
 
@@ -50,7 +50,8 @@ class Take:
         # While the chime rings, only the cleaned sound is free of it.
         self._frames.append(Clip(frame.samples, HEARING_RATE) if frame.echoing else frame.raw)
         self.quiet_frames = self.quiet_frames + 1 if frame.voice < _NO_VOICE else 0
-        # Or the television would pass for a missed word, and trail each sentence in the story.
+        # Background talk is silenced. A television would otherwise pass for a missed word, and
+        # trail each sentence in the story.
         return self._listener.feed(frame.samples * (not frame.background), frame.voice)
 
     def clip(self) -> Clip | None:

@@ -16,14 +16,14 @@ from voice_game.languages.language import Language
 from voice_game.worker.chain import Steps, chain
 
 _PAUSE_FRAMES = frames_in(0.9)  # Any shorter pause is a breath.
-_HEARD_SECONDS = 14  # Of a longer take only the end is made out, or the reply would be late.
+_HEARD_SECONDS = 14  # Only this much of a take's end is made out, or the reply would be late.
 
 
 class Understanding:
     def __init__(self, parts: HostParts) -> None:
         self._clock, self._ears, self._language = parts.clock, parts.ears, parts.language
         self._interpreters: dict[str, Future[Interpreter | None]] = {}
-        self._caption: Future[Caption] | None = None  # Of the take so far.
+        self._caption: Future[Caption] | None = None  # This is the caption of the take so far.
 
     @property
     def _interpreter(self) -> Future[Interpreter | None]:
@@ -52,7 +52,10 @@ class Understanding:
 
     @property
     def early_caption(self) -> Caption | None:
-        """If it can be interpreted at once. A wait would lose frames of the take."""
+        """Returns the caption only if it can be interpreted at once.
+
+        A wait would lose frames of the take.
+        """
         if self._caption and self._caption.done() and self._interpreter.done():
             return self._caption.result()
         return None

@@ -9,7 +9,7 @@ from voice_game.host.chatter import Chatter
 from voice_game.host.early_response import EarlyResponse
 from voice_game.host.microphone import Frame
 
-_LONGEST_ANSWER_SECONDS = 3.0  # Of voice.
+_LONGEST_ANSWER_SECONDS = 3.0  # Only the time in which there is a voice counts.
 _MOST_IGNORED = 3
 
 
@@ -24,7 +24,7 @@ class VoiceTurn:
 
     @property
     def is_buried(self) -> bool:
-        """In so much other talk that it may be a television's."""
+        """Says whether the answer came in so much other talk that it may be a television's."""
         return self._is_wordy or self._ignored > _MOST_IGNORED
 
     @property

@@ -21,7 +21,8 @@ _OTHER_ANSWER_DOUBT, _MISHAP_DOUBT = 3.0, 6.0
 _LEAST_SECONDS = 4.0
 _PASSAGES_AFTER_OTHER_ANSWER, _PASSAGES_AFTER_MISHAP = 2, 1
 _MOST_OPTIONS = 6
-_MOST_PASSAGES = 400  # Of one evening, in case the usual answers go round in a circle.
+# This limits one imagined evening, in case the usual answers go round in a circle.
+_MOST_PASSAGES = 400
 _NO_STORY = (
     Meaning("upset"), Meaning("upset", concern="fear"), Meaning("upset", concern="grown-up"),
     Meaning("need"), Meaning("need", concern="bedtime"), Meaning("question"),
@@ -35,10 +36,10 @@ class ImaginedPoint:
     conversation: Conversation
     passage: Passage
     wording: Wording
-    seconds: float = 0.0  # Into this evening, or from now.
-    evening: Evening[Any] | None = None  # At the last checkpoint.
+    seconds: float = 0.0  # This counts from the start of this evening, or from now if it has begun.
+    evening: Evening[Any] | None = None  # This is the evening as it was at the last checkpoint.
     evenings_on: int = 0
-    begins: float = 0.0  # This evening, in seconds of play from now.
+    begins: float = 0.0  # This evening begins so many seconds of play from now.
     doubt: float = 1.0
     passages_left: int = _MOST_PASSAGES
 
@@ -150,7 +151,9 @@ def read_back_lines(step: steps.Step, wording: Wording) -> list[Words]:
 
 
 def _usual_reply(request: steps.Request) -> Reply | None:
-    """That of a child who moves the game on. None where the evening cannot be imagined further."""
+    """Replies as a child who moves the game on, or with None where the evening cannot be imagined
+    further.
+    """
     match request:
         case Record():
             return Told("kept", voiced_seconds=2)

@@ -22,7 +22,7 @@ from voice_game.speaking.director import Director
 from voice_game.speaking.narrator import Need
 
 _BRANCHING_SECONDS = 60.0
-_REPLY_SECONDS = 0.1  # Left to the host, to start its reply.
+_REPLY_SECONDS = 0.1  # The host is left this long to start its reply.
 _REST = 3  # Times as long as each step of imagining, which holds Python's lock.
 
 
