@@ -9,7 +9,8 @@ from babel.lists import format_list
 
 from voice_game.languages.language import Language
 
-PLURAL_ENDINGS = ("_zero", "_one", "_two", "_few", "_many")  # Of a line's key.
+# A line's key may end with one of these.
+PLURAL_ENDINGS = ("_zero", "_one", "_two", "_few", "_many")
 
 
 def plural_category(language: Language, count: int) -> str:

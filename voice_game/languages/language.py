@@ -112,7 +112,9 @@ class Language:
         return replace(self, sections=sections, private_words=(*self.private_words, sender))
 
     def by_touch(self) -> "Language":
-        """With the lines that ask for a touch in place of those that ask for a word."""
+        """Returns this language with lines that ask for a touch in place of those that ask for a
+        word.
+        """
         lines = self.section("lines")
         instead = {key: lines.get(key + BY_TOUCH, line) for key, line in lines.items()}
         return replace(self, sections={**self.sections, "lines": instead})

@@ -105,7 +105,8 @@ def _completed(own: Sections, base: Language) -> Sections:
 
 def _check(language: Language, own: Sections, base: Language, folder: Path) -> None:
     """Whatever would otherwise fail in the middle of a game."""
-    from babel import UnknownLocaleError  # Late, since most commands only list the languages.
+    # Babel is imported late, since most commands only list the languages.
+    from babel import UnknownLocaleError
 
     from voice_game.languages.grammar import PLURAL_ENDINGS, locale_named
 

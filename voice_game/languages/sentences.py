@@ -21,12 +21,12 @@ _GAP = r"""
 
 
 def sentences_of(text: str) -> list[str]:
-    """Those with a word in them."""
+    """Returns only the sentences that have a word in them."""
     return [part for part in _gap().split(text) if any(map(str.isalnum, part))]
 
 
 def with_capitals(text: str) -> str:
-    """At the start of each sentence."""
+    """Puts a capital at the start of each sentence."""
     starts = {0, *(gap.end() for gap in _gap().finditer(text))}
     return "".join(each.upper() if at in starts else each for at, each in enumerate(text))
 

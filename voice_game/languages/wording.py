@@ -21,9 +21,9 @@ class Words:
     text: str
     private: bool = False  # It holds what a family wrote, so stays out of the speech cache.
     key: str = ""
-    own: tuple[str, ...] = ()  # Those words.
+    own: tuple[str, ...] = ()  # These are the family's own words within the line.
     option_breaks: tuple[int, ...] = ()  # Places in the text of the spaces between options.
-    language: str = ""  # Its code, or nothing for the family's.
+    language: str = ""  # This is the language's code, or empty for the family's.
 
     @property
     def sentences(self) -> list[str]:
