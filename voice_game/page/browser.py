@@ -21,7 +21,7 @@ _OPEN = "import webbrowser; webbrowser.open(input())"
 def opening_browser(url: str, serving: threading.Event) -> Iterator[None]:
     """Anyone can read a command line, so the browser gets a door that leads to `url`."""
     with ExitStack() as stack:
-        if LAUNCHER_VARIABLE in os.environ:  # It shows our page in its own.
+        if LAUNCHER_VARIABLE in os.environ:  # The icon's page shows ours inside its own.
             print(f"{PAGE_MARK}{url}", file=sys.stderr, flush=True)
         elif (environment := _environment()) is not None:
             with logged("The page was not opened", OSError):  # Its address is printed too.
@@ -39,7 +39,7 @@ def has_desktop() -> bool:
 def _environment() -> dict[str, str] | None:
     """None if there is no graphical browser to open."""
     environment = dict(os.environ)
-    environment.pop("TERM", None)  # With it, `webbrowser` falls back on text-mode browsers.
+    environment.pop("TERM", None)  # With TERM set, `webbrowser` falls back on text-mode browsers.
     chosen = [
         command
         for command in environment.pop("BROWSER", "").split(os.pathsep)

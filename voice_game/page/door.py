@@ -52,7 +52,7 @@ class _Knock(BaseHTTPRequestHandler):
         self.end_headers()
 
     def log_message(self, *_: object) -> None:
-        """A request holds the door's code."""
+        """Nothing is logged, since a request holds the door's code."""
 
 
 def _is_ours(from_port: int, to_port: int) -> bool:

@@ -88,7 +88,8 @@ class _ExportJob:
 class ExportRoutes:
     def __init__(self, services: PageServices) -> None:
         self._services = services
-        self._jobs: dict[int, _ExportJob] = {}  # By the number that the page gave each.
+        # Each job is found by the number that the page gave it.
+        self._jobs: dict[int, _ExportJob] = {}
 
     def routes(self) -> list[Route]:
         return [

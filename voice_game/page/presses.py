@@ -46,7 +46,8 @@ class PagePresses:
     def _pass_on(self) -> None:
         if not (question := self._question) or not (command := self.waiting):
             return
-        if command == question.topic:  # Done already. A second "stop" must not confirm the first.
+        # The command is already being obeyed. A second "stop" must not confirm the first.
+        if command == question.topic:
             self.waiting = None
         elif _offers(question, command):
             self._inputs.put(Press("option", command, question.id))
