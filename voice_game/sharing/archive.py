@@ -190,7 +190,7 @@ def import_archive(shelf: Shelf, path: Path) -> ImportReport:
 
 
 def _name_missing_tiles(home: Path, stories: list[Story], report: ImportReport) -> None:
-    """The zips of earlier releases hold none."""
+    """Names the tiles that are lacking, since the zips of earlier releases hold none."""
     known, told = load_own_tiles(home), (each for story in stories for each in story.sentences)
     own = (each for each in told if each.tile.startswith(OWN_PICTURE))
     if missing := sorted({f"“{each.tile_name}”" for each in own if each.tile not in known}):

@@ -28,7 +28,7 @@ from voice_game.stories.story import Story
 FOLDER = "family"
 CONTENTS = "contents.json"
 
-Belongings = dict[str, Path | bytes]  # By their names in the home.
+Belongings = dict[str, Path | bytes]  # Each file is found by its name in the home folder.
 
 _PATTERNS = (
     own_tiles.FOLDER, "own-words", "languages", "settings.*", former_names.FILE, ledger.FILE,
@@ -40,7 +40,9 @@ _LARGEST_RECORD_BYTES = 20_000_000
 
 
 class _Contents(msgspec.Struct):
-    """By this, a backup that has lost files since is told from one that never had them."""
+    """Lists what a backup held, so that one that has lost files is told from one that never had
+    them.
+    """
 
     version: int
     stories: list[str]

@@ -61,7 +61,8 @@ def new_file(out: Path, overwrite: bool) -> Iterator[BinaryIO]:
         if not overwrite:
             out.touch(exist_ok=False)  # Claims the name, which may have been taken meanwhile.
         os.replace(partial, out)
-        with logged("An export's folder could not be flushed", OSError):  # As on some sticks.
+        # Some USB sticks cannot flush a folder.
+        with logged("An export's folder could not be flushed", OSError):
             sync_folder(out.parent)
     except FileExistsError:
         raise GameError(Message("sharing.exists", out=out)) from None

@@ -28,7 +28,7 @@ _X264 = {"preset": "veryfast", "profile": "main", "crf": "23", "maxrate": "450k"
 _AAC = {"b": "128k", "aac_coder": "fast", "aac_pns": "0", "aac_tns": "0"}
 _BT709 = 1  # Stated in the file, since players guess differently when it is not.
 _DISSOLVE_FRAMES = 10
-_LONGEST_SUBTITLE = 110  # Letters.
+_LONGEST_SUBTITLE = 110  # This is in letters.
 _GAP_SECONDS, _CLOSING_SECONDS = 1.0, 6.0  # The music after a part, and the credits.
 _TELLER_SIDE, _HOP_PIXELS, _HOP_EASING = 140, 12, 0.4
 _STILL_DB, _HIGHEST_HOP_DB = -28.0, -12.0
@@ -41,7 +41,7 @@ class _Shot:
     scene: Image.Image
     sound: Samples
     subtitle: str
-    share: float  # Of one position in the story.
+    share: float  # The shot takes this share of one position in the story.
     teller: Image.Image | None = None
 
 

@@ -33,7 +33,7 @@ class Keepsake:
 
     @property
     def tellers(self) -> dict[str, str]:
-        """Each one's animal, by name."""
+        """Returns each teller's animal, by the teller's name."""
         return {each.teller_name: each.teller for each in self.story.sentences if each.teller_name}
 
     def sounds(self) -> list[Clip]:
@@ -42,7 +42,7 @@ class Keepsake:
 
     @cached_property
     def written(self) -> list[WrittenPart]:
-        """Each sentence, and then the ending."""
+        """Returns the writing for each sentence, and then for the ending."""
         return written_parts(self.shelf, self.story, self.language)
 
     def marked(self, words: str, sentence: Sentence) -> str:

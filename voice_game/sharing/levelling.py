@@ -22,7 +22,8 @@ def levelled(pieces: Sequence[Clip]) -> list[Clip]:
     """Together they are at LUFS. They share one rate, and each keeps its length."""
     rate, samples = pieces[0].rate, np.concatenate([piece.samples for piece in pieces])
     limiter = (
-        # At four times the rate it sees the peaks between samples. Encoders drop what is cut off.
+        # At four times the rate, the limiter sees the peaks between samples. Encoders drop the high
+        # frequencies that are cut off.
         f"aresample={4 * rate}:cutoff=0.8",
         f"alimiter=limit={10 ** (_CEILING_DB / 20)}:level=0:latency=1",
         f"aresample={rate}",

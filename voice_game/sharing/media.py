@@ -16,7 +16,7 @@ from voice_game.sharing.keepsake import Keepsake
 def new_media_file(
     out: Path, overwrite: bool, format: str, options: dict[str, str]
 ) -> Iterator[OutputContainer]:
-    # By name, since FFmpeg opens an MP4 a second time to move its index to the front.
+    # The file is opened by name, since FFmpeg opens an MP4 again to move its index to the front.
     with (
         new_file(out, overwrite) as file,
         av.open(f"file:{file.name}", "w", format=format, container_options=options) as container,
@@ -30,7 +30,8 @@ def tags_of(keepsakes: Sequence[Keepsake]) -> dict[str, str]:
         "title": last.title if len(keepsakes) == 1 else last.words["collection"],
         "artist": ", ".join(dict.fromkeys(name for each in keepsakes for name in each.tellers)),
         "album": last.words["collection"],
-        "album_artist": "voice-game",  # Or a player would split the album by its tellers.
+        # Without this, a player would split the album by its tellers.
+        "album_artist": "voice-game",
         "genre": "Audiobook",
         "date": last.story.created[:10],
     }

@@ -22,7 +22,7 @@ from voice_game.messages import Message, reason_of
 MOST_FILES = 500_000
 LARGEST_GIGABYTES = 250
 _LARGEST_INDEX_BYTES = 64_000_000
-_INDEX_ENTRY_BYTES = 74  # At most, besides the file's name.
+_INDEX_ENTRY_BYTES = 74  # An entry takes at most this, besides the file's name.
 # Recordings hardly compress, so only a zip made to fill the disk grows this much.
 _MOST_GROWTH, _HARMLESS_BYTES = 20, 50_000_000
 _UTF8_FLAG = 0x800
@@ -104,7 +104,7 @@ def _member(path: Path, archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Pack
     if not info.flag_bits & _UTF8_FLAG:
         with suppress(UnicodeError):  # The Finder writes UTF-8 without saying so.
             written = written.encode("cp437").decode()
-    name = PurePosixPath(written.replace("\\", "/"))  # Some Windows tools write these.
+    name = PurePosixPath(written.replace("\\", "/"))  # Some Windows tools write backslashes.
     return PackedFile(name, info.file_size, partial(archive.open, info))
 
 

@@ -17,10 +17,11 @@ from voice_game.sharing.media import plain_line
 from voice_game.sharing.typesetting import FONTS, directed, drawable, font_notices, runs
 
 SIDE = 720
-ICON_SIDE = 16  # What a Yoto player shows.
+ICON_SIDE = 16  # A Yoto player shows icons of this size.
 _FRENCH_GAP = re.compile(r" (?=[?!;:»])|(?<=«) ")  # No line breaks there.
 _NIGHT, _DUSK, _PAPER, _GOLD, _MIST = "#171a3c", "#3a3772", "#fbf3e2", "#f3c86b", "#d5d1ec"
-_EMOJI = re.compile(r"[\U0001f000-\U0001faff\ufe0f]")  # With no font for them, they are boxes.
+# With no font for them, emoji are drawn as boxes.
+_EMOJI = re.compile(r"[\U0001f000-\U0001faff\ufe0f]")
 _SMOOTHING = 3  # Pillow draws shapes with jagged edges, so they are drawn larger and reduced.
 _MOST_ON_PATH, _MOST_TELLERS = 9, 5
 _MIDDLE = SIDE // 2
@@ -92,7 +93,7 @@ def drawn(picture: EncodedPicture | None, side: int) -> Image.Image:
 
 
 def place(scene: Image.Image, image: Image.Image, x: float, y: float) -> None:
-    """By its middle."""
+    """Pastes the image with its middle at (x, y)."""
     scene.paste(image, (round(x - image.width / 2), round(y - image.height / 2)), image)
 
 

@@ -15,7 +15,7 @@ _TIME_ZONES = timedelta(days=2)  # An id holds a local time, and the family may 
 
 
 def selected(shelf: Shelf, which: str, now: datetime) -> list[Story]:
-    """Oldest first, and at least one. `which` is an id, "last", "week" or "all"."""
+    """Returns at least one story, oldest first. `which` is an id, "last", "week" or "all"."""
     nothing = GameError(Message("sharing.no_story"))
     if which == "week":
         since = now - _WEEK
@@ -39,7 +39,7 @@ def selected(shelf: Shelf, which: str, now: datetime) -> list[Story]:
 
 
 def _told_at(story: Story) -> datetime:
-    """In this computer's local time."""
+    """Returns when the story was told, in this computer's local time."""
     with suppress(ValueError, OverflowError, OSError):  # A rebuilt or imported one may have none.
         return datetime.fromisoformat(story.created).astimezone().replace(tzinfo=None)
     return names.time_of(story.id) or datetime.min

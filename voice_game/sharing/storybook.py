@@ -17,8 +17,10 @@ from voice_game.sharing.export import new_file
 from voice_game.sharing.keepsake import Keepsake
 from voice_game.stories.readback import positions
 
-MOST_STORIES_WITH_SOUND = 100  # About 130 MB. A phone's browser cannot open much more.
-_BIT_RATE = 96_000  # Less would raise the peaks, and a week still fits in an e-mail.
+# These take about 130 MB, and a phone's browser cannot open much more.
+MOST_STORIES_WITH_SOUND = 100
+# A lower rate would raise the peaks, and at this one a week still fits in an e-mail.
+_BIT_RATE = 96_000
 
 
 def export_storybook(

@@ -52,7 +52,9 @@ def font_notices(text: str) -> list[Message]:
 
 
 def _is_right_to_left(sentence: str) -> bool:
-    """By its first letter, or by most of them where it opens with a name in another script."""
+    """Goes by the first letter, or by most letters if the sentence opens with a name in another
+    script.
+    """
     kinds = (unicodedata.bidirectional(letter) for letter in sentence)
     leftwards = [kind != "L" for kind in kinds if kind in ("L", "R", "AL")]
     return bool(leftwards) and (leftwards[0] or 2 * sum(leftwards) > len(leftwards))
