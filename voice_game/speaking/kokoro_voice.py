@@ -20,9 +20,9 @@ from voice_game.worker.memory import return_free_memory
 
 _RATE = 24_000
 _STORYTELLING = 0.92  # Small children follow a little better below an adult's pace.
-_STYLES = (510, 1, 256)  # One for each number of phonemes.
+_STYLES = (510, 1, 256)  # A voice has one style for each number of phonemes.
 _MOST_PHONEMES = 110  # In one run of the model, whose memory grows with the sound's length.
-_LONE_WORD, _SHORT_TO_LONG = 11, (20, 44)  # Phonemes.
+_LONE_WORD, _SHORT_TO_LONG = 11, (20, 44)  # These are numbers of phonemes.
 _AUDIBLE = 0.003
 _SECONDS_BEFORE, _SECONDS_AFTER = 0.03, 0.1
 
@@ -53,7 +53,7 @@ _FRENCH = {**_SHARED, "əʊ": "Q", "ʲ": ""}
 class _Speaker:
     file: str
     espeak_voice: str
-    letters: dict[str, str]  # Applied in order.
+    letters: dict[str, str]  # These replacements are applied in order.
     # Some voices add a sound to a short phrase said slowly, so that "rond" becomes "ronde", and
     # "cat" "catta". Such a phrase is rendered this much faster, and then slowed.
     haste: float = 1.0
@@ -81,7 +81,7 @@ class KokoroVoice(Voice):
         options.intra_op_num_threads = rendering_threads(alone)
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.enable_mem_pattern = False
-        # Or the longest sentence's memory would be held all evening.
+        # Without this, the longest sentence's memory would be held all evening.
         self._running = onnxruntime.RunOptions()
         self._running.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
         self._speaker = speaker

@@ -35,13 +35,14 @@ class Need(IntEnum):
 class Utterance:
     text: str
     speed: float = 1.0
-    private: bool = False  # Never written to the cache.
+    private: bool = False  # A private utterance is never written to the cache.
 
 
 @dataclass(eq=False)
 class NarratorVoice:
     engine: RunningEngine[Voice]
-    identity: str | None = None  # Of its model's content. None: the voice has yet to be asked.
+    # This identifies the model's content. It is None until the voice has been asked.
+    identity: str | None = None
     failures: int = 0
 
 
@@ -72,7 +73,8 @@ class Narrator:
         self._jobs: OrderedDict[Utterance, _Job] = OrderedDict()
         self._family = family
         self._normalise = normalise
-        self._refusals: Counter[Utterance] = Counter()  # How many voices had no sound for it.
+        # This counts the voices that had no sound for each utterance.
+        self._refusals: Counter[Utterance] = Counter()
         self._lock = threading.RLock()
 
     @property

@@ -24,7 +24,8 @@ _LONGEST_WAIT = 20.0
 _ESPEAK = "pyttsx3.drivers._espeak"
 # Each system's voice takes some of these as the start of markup.
 _MARKUP = re.compile(r"[<>\[\]\x00-\x1f]")
-# By their ids: macOS's joke and robot voices, which it lists first, and Windows's oldest.
+# These match the ids of macOS's joke and robot voices, which it lists first, and of Windows's
+# oldest.
 _POOR = re.compile(
     r"eloquence|\\ms(sam|mary|mike)$|\.(agnes|albert|badnews|bahh|bells|boing|bruce|bubbles|cellos"
     r"|deranged|fred|goodnews|hysterical|junior|kathy|organ|princess|ralph|trinoids|whisper"
@@ -40,7 +41,7 @@ _HOW_TO_ADD = {
 @dataclass(frozen=True)
 class InstalledVoice:
     id: str
-    languages: tuple[str, ...]  # Such as en-gb.
+    languages: tuple[str, ...]  # These are codes such as en-gb.
 
 
 class SystemVoice(Voice):
@@ -150,7 +151,8 @@ class _Sapi:
     def save(self, text: str, rate: int, path: Path) -> None:
         self._driver.setProperty("rate", rate)
         self._driver.save_to_file(text, str(path))
-        next(self._driver.iterate())  # Or the system's events for each word would pile up.
+        # Without this, the system's events for each word would pile up.
+        next(self._driver.iterate())
 
 
 def _tag(language: object) -> str:

@@ -11,11 +11,12 @@ from voice_game.audio.samples import Clip
 from voice_game.messages import Message
 from voice_game.worker.engine import Engine, EngineSetup
 
-_LEVELS = 2**15  # Of the cache's files, on each side of zero.
+_LEVELS = 2**15  # The cache's files have this many levels on each side of zero.
 
 
 class Voice(Engine, Protocol):
-    cure: ClassVar[Message] = Message("speaking.setup_repairs")  # When it does not work.
+    # The adult is told this when the voice does not work.
+    cure: ClassVar[Message] = Message("speaking.setup_repairs")
     renders_once: ClassVar[bool] = False  # Whether each line needs a fresh process.
     is_slow: ClassVar[bool] = False  # Whether whole turns must be rendered ahead.
     says_lone_words: ClassVar[bool] = False  # Clearly enough for each option to be said apart.
@@ -29,7 +30,7 @@ class Voice(Engine, Protocol):
         return ""
 
     def identity(self) -> str:
-        """For a voice with no model: what must not have changed for cached speech to hold."""
+        """A voice with no model returns what must not change for its cached speech to be used."""
         return ""
 
     def cost(self, text: str) -> float:
