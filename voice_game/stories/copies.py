@@ -27,8 +27,8 @@ class Erasure:
 
     story_id: str
     indexes: Collection[int]  # `names.TITLE` among them is the title's recording.
-    retake: Sentence | None = None  # Stays, with its recordings.
-    title_file: str = ""  # Stays.
+    retake: Sentence | None = None  # This sentence and its recordings are not erased.
+    title_file: str = ""  # This recording of the title is not erased.
 
     def takes_file(self, name: str) -> bool:
         original = names.sound_copied_as(name)

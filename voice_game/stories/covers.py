@@ -10,8 +10,8 @@ from voice_game.stories.quotes import is_quotable
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Story
 
-_CHAPTER = re.compile(r", \w+ (\d{1,4})$")  # As `title_chapter` ends in every language.
-_CHAPTERS_IN_THE_CAST = 2  # Or a long book's cast would take a minute to name.
+_CHAPTER = re.compile(r", \w+ (\d{1,4})$")  # `title_chapter` ends like this in every language.
+_CHAPTERS_IN_THE_CAST = 2  # With no limit, a long book's cast would take a minute to name.
 
 
 def cover_of(story: Story, language: Language) -> Cover:

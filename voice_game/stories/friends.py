@@ -10,7 +10,7 @@ from voice_game.stories.story import Sentence, Story
 
 
 def friends_on(shelf: Shelf) -> Iterator[tuple[Story, Sentence]]:
-    """Newest first, and as they are played today."""
+    """Yields the made-up friends, newest first, as they are played today."""
     for story in shelf.newest_first():
         if not story.demo and story.with_a_friend:
             played = shelf.as_played(story)

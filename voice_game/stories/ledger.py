@@ -21,7 +21,10 @@ class BoxLedger(msgspec.Struct):
     deleted: set[str] = set()
 
     def numbered(self, oldest_first: Iterable[str]) -> dict[str, int]:
-        """By id. Those that have no number yet get the next ones."""
+        """Returns each story's number by its id.
+
+        Those that have no number yet get the next ones.
+        """
         last, found = max(self.numbers.values(), default=0), {}
         for story_id in oldest_first:
             found[story_id] = self.numbers.setdefault(_digest(story_id), last + 1)

@@ -58,7 +58,7 @@ def _written(part: Story | Sentence | Narration) -> dict[str, object]:
 
 def decode(data: bytes, story_id: str) -> Story | None:
     """None if `data` is damaged."""
-    data = data.removeprefix(b"\xef\xbb\xbf")  # Left by Notepad.
+    data = data.removeprefix(b"\xef\xbb\xbf")  # Notepad leaves this byte-order mark.
     try:
         if msgspec.json.decode(data, type=_Versioned).version > VERSION:
             raise NewerStoryError(story_id)

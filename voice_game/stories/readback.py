@@ -33,7 +33,7 @@ _OPENING, _BETWEEN_TILES, _CLOSING = Interlude(2.5), Interlude(1.0), Interlude(4
 
 
 def positions(story: Story) -> range:
-    """The title's, each sentence's, and the ending's."""
+    """Returns the positions of the title, each sentence and the ending."""
     return range(TITLE, len(story.sentences) + 1)
 
 

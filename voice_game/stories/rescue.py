@@ -20,7 +20,10 @@ _PREFIX = "voice-game-rescued-"
 
 
 def rescue_places(home: Path) -> Iterator[Path]:
-    """Best first. The shelf often fails because the whole home does."""
+    """Yields the best place first.
+
+    There are others because the whole home often fails with the shelf.
+    """
     yield from (home, folders.cache())
     with logged("There is no temporary folder", OSError):
         yield Path(tempfile.gettempdir())

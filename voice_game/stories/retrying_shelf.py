@@ -96,7 +96,7 @@ class RetryingShelf:
             self._shelf.retitle(story_id, title, guessed=guessed)
 
     def withdraw(self, story_id: str, index: int) -> None:
-        """For a first take that proved to be no part of the story."""
+        """Removes a first take that proved to be no part of the story."""
         with self._lock, logged("A take was not withdrawn", GameError):
             if not self._waiting.pop((story_id, index), None):
                 self._shelf.delete_sentence(story_id, index)

@@ -21,13 +21,16 @@ class SetAside:
         self.shelf = Shelf(home / FOLDER)
 
     def keep(self, story: Story, sentence: Sentence, voice: Clip | None, words: str) -> None:
-        """Durable on return. `words` are the recogniser's guess at `voice`."""
+        """The entry is safely on disk when this returns.
+
+        `words` are the recogniser's guess at `voice`.
+        """
         entry = self.shelf.begin(story.title, story.language, world=story.world, follows=story.id)
         guessed = replace(sentence, caption=words, caption_state="doubtful") if voice else sentence
         self.shelf.keep(entry, guessed, voice)
 
     def entries(self, story_id: str = "") -> list[Story]:
-        """Newest first: all of them, or those of one story."""
+        """Returns all the entries, or those of one story, newest first."""
         return [each for each in self.shelf.stories() if story_id in ("", each.follows)]
 
     def get(self, entry_id: str) -> Story:

@@ -41,7 +41,7 @@ class Shelf:
 
     def __init__(self, folder: Path, now: Callable[[], datetime] = datetime.now) -> None:
         self.folder = folder
-        self.notices: list[Message] = []  # For the adult, each once.
+        self.notices: list[Message] = []  # These are for the adult, and none is repeated.
         self.losses: list[Message] = []  # Those of the notices that name something unreadable.
         self._noticed: set[str] = set()
         self._now = now
@@ -73,7 +73,10 @@ class Shelf:
         return story_id
 
     def narrate(self, story_id: str, before: int | None, lines: tuple[Narration, ...]) -> None:
-        """In place of any earlier lines there. An opening is written with the first sentence."""
+        """Keeps these lines in place of any earlier ones there.
+
+        An opening is written with the first sentence.
+        """
         if begun := self._begun.get(story_id):
             self._begun[story_id] = begun.narrated(before, lines)
         with suppress(NoSuchStoryError):
@@ -89,7 +92,7 @@ class Shelf:
     def keep(
         self, story_id: str, sentence: Sentence, voice: Clip | None = None, cue: Clip | None = None
     ) -> Sentence:
-        """Durable on return. With no new clip, a take that `sentence` already names stays.
+        """The sentence is on disk on return. With no new clip, a take that it already names stays.
 
         If the story was deleted meanwhile, it starts again with this sentence alone.
         """
@@ -170,7 +173,10 @@ class Shelf:
         raise _no_such_story(story_id)
 
     def as_played(self, story: Story) -> Story:
-        """With `play_voice` and `title_plays` as they hold today. Ask before playing any voice."""
+        """Gives `play_voice` and `title_plays` today's values.
+
+        Call this before playing any voice.
+        """
         return self._voices.applied_to(story)
 
     @cached_property
@@ -230,7 +236,7 @@ class Shelf:
         self._change(story_id, corrected)
 
     def retitle(self, story_id: str, title: str, *, guessed: bool = False) -> None:
-        """The writing alone. Whether its recording plays is `set_title_plays`."""
+        """Changes only the written title. `set_title_plays` decides whether its recording plays."""
         if not (title := _one_line(title, Message("stories.title"), LONGEST_TITLE)):
             raise GameError(Message("stories.empty_title"))
         before = self.get(story_id)
@@ -238,7 +244,7 @@ class Shelf:
         self._retitle_chapters(before, before.titled(title, guessed=guessed))
 
     def name_friend(self, story_id: str, name: str) -> None:
-        """The writing alone. A recorded name is still what plays."""
+        """Changes only the written name. A recorded name is still what plays."""
         if not (name := _one_line(name, Message("stories.name"), LONGEST_TITLE)):
             raise GameError(Message("stories.empty_friend"))
 
@@ -339,7 +345,8 @@ class Shelf:
             return None
         spare = manifest.read(str(folder), story_id, manifest.SPARE)
         recovered = manifest.rebuilt(story_id, spare, files)
-        if story := manifest.read(str(folder), story_id):  # Not damaged, only just arriving.
+        # The story was not damaged, but still being written.
+        if story := manifest.read(str(folder), story_id):
             return story
         if not spare and any(map(names.evicted, files)):
             self.note_loss(_only_in_icloud(Message("stories.story_in", folder=folder)))
@@ -426,7 +433,8 @@ def _no_such_story(story_id: str) -> NoSuchStoryError:
 def _sentence_of(story: Story, index: int) -> Sentence:
     if sentence := story.sentence(index):
         return sentence
-    known = ", ".join(str(each.index + 1) for each in story.sentences)  # As an adult sees them.
+    # An adult counts the sentences from 1.
+    known = ", ".join(str(each.index + 1) for each in story.sentences)
     raise GameError(
         Message("stories.no_such_sentence", story=story.id, number=index + 1, known=known)
     )

@@ -45,10 +45,10 @@ class Sentence:
     seconds: float = 0
     caption: str = ""  # The words of the recording.
     caption_state: CaptionState = "none"
-    play_voice: bool = True  # As it was when told. `Shelf.as_played` has today's choice.
+    play_voice: bool = True  # This was the choice when it was told. `Shelf.as_played` has today's.
     short: bool = False  # The recording is a single word.
     emptied_text: str = ""  # What `text` was until an adult emptied it.
-    answer_at: int | None = None  # Where in `text` the child's typed or picked answer begins.
+    answer_at: int | None = None  # The child's typed or picked answer begins here in `text`.
     friend: FriendName | None = None  # Someone whom the child invented in this sentence.
     language: str = ""  # Its teller's, where that is not the story's.
 
@@ -82,7 +82,10 @@ class Sentence:
 
     @property
     def trusted_caption(self) -> str:
-        """Good enough to read aloud. In writing, it is still marked if it `is_guess`."""
+        """Returns the caption if it is good enough to read aloud.
+
+        In writing, a guess is still marked.
+        """
         return self.caption if self.caption_state in ("sure", "corrected") else ""
 
     def guessed(self, take: "Sentence", text: str, sure: bool) -> "Sentence":
@@ -104,7 +107,7 @@ class Story:
     world: str = ""
     follows: str = ""  # The id of the chapter before.
     title_file: str = ""  # The children's recording of the title.
-    title_plays: bool = True  # An adult's choice.
+    title_plays: bool = True  # An adult chooses whether the recorded title plays.
     title_teller: str = ""  # The `teller_name` of the child who recorded it.
     title_state: TitleState = "unstated"
     title_before_guess: str = ""
@@ -154,7 +157,10 @@ class Story:
         return marking.format(words=self.title) if self.title_is_guess else self.title
 
     def with_title_stated(self) -> "Story":
-        """To be called before changing what an unstated title is judged by."""
+        """Records whether the title is a guess.
+
+        Call it before changing anything that this is worked out from.
+        """
         return replace(self, title_state="guessed" if self.title_is_guess else "written")
 
     def titled(self, title: str, *, guessed: bool) -> "Story":

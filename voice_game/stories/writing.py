@@ -16,7 +16,7 @@ class WrittenPart(NamedTuple):
 
 
 def written_parts(shelf: Stories, story: Story, language: Language) -> list[WrittenPart]:
-    """Each sentence, and then the ending."""
+    """Returns the writing for each sentence, and then for the ending."""
     marks, parts = language.section("storybook"), []
     for position, sentence in enumerate(story.sentences):
         # A recogniser's doubtful guess is not for keeping, so the tile is named instead.
