@@ -20,7 +20,7 @@ def choose_the_way(context: TurnContext, fork: Fork) -> Flow[None]:
         child,
         (plot_line(tale, f"{fork.name}_ask", teller=called(child)),),
         fork.options,
-        # So that a silent child's stories do not all go the same way.
+        # The default varies, so that a silent child's stories do not all go the same way.
         fork.options[context.evening.chance.below(2)[0] ^ turn % 2],
         help=(say("fork_help"),),
         describe=by_their_names(fork.options),

@@ -15,7 +15,7 @@ from voice_game.storytelling.sentence import by_their_names
 
 # What each story in turn brings. The youngest like references to other nights to be rare.
 _ROTA = ("", "new", "visit", "", "visit", "")
-_MOST_EACH = 2  # Then a child's turn to invent someone is a visit instead.
+_MOST_EACH = 2  # Once a child has this many friends, their turn to invent one is a visit instead.
 
 
 def due_tonight(context: TurnContext, free: Sequence[Slot]) -> tuple[Quote | None, int | None]:
@@ -72,7 +72,7 @@ def ask_the_name(context: TurnContext, slot: Slot) -> Flow[None]:
 
 
 def _of_those_here(context: TurnContext) -> list[Friend]:
-    """Or anyone's, if they have none."""
+    """Returns the friends of tonight's children, or anyone's if they have none."""
     theirs = [friend for child in context.children for friend in _friends_of(context, child)]
     return theirs or list(context.setup.friends)
 

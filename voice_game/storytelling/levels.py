@@ -10,7 +10,7 @@ from voice_game.conversation.steps import Told
 _LEVELS: tuple[Telling, ...] = get_args(Telling)
 _STEPS = 3  # In each level, so that one sentence does not change it.
 _FIRST = _STEPS + 1
-_TALKATIVE_SECONDS = 2.5  # Of voice: about six of a small child's words.
+_TALKATIVE_SECONDS = 2.5  # This much voice is about six of a small child's words.
 
 
 def level_of(context: TurnContext, child: Player) -> Telling:

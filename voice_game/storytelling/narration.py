@@ -11,7 +11,7 @@ from voice_game.storytelling.tiles import UNKNOWN
 NarrationLine = Say | Quoting
 
 _ONWARD_LINES, _FRIEND_LINES = 3, 4  # How many of each the language files have.
-_MET_BEFORE_COMPANY = 3  # Tiles.
+_MET_BEFORE_COMPANY = 3  # This many tiles are met before the company is named.
 _MOST_RECALLED = 2
 _MOST_IN_COMPANY = 3  # A longer list is dull, and only the ending names everyone.
 

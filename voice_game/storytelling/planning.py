@@ -12,7 +12,7 @@ _TILES_FOR_TWO_FORKS = 5
 
 
 def plan_tale(context: TurnContext, slots: Sequence[Slot]) -> Tale:
-    """For the tiles that are still to be told."""
+    """Plans the story for the tiles that are still to be told."""
     evening, last = context.evening, context.setup.last_story
     name = _least_lately(context)
     times_told = context.times_before(f"plot:{name}")

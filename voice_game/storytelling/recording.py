@@ -10,7 +10,8 @@ from voice_game.storytelling.responding import answer_question, comfort, meet_ne
 COMMANDS = ("help", "again", "need", "wait", "oops", "stop")
 NOTHING_TOLD = ("silence", "skipped", "command", "other")
 _MORE_SECONDS = 4.0
-_MOST_QUESTIONS = 2  # At one tile. A child who asks a third is given something easier.
+# A child who asks more questions than this at one tile is given something easier.
+_MOST_QUESTIONS = 2
 
 
 def record(context: TurnContext, step: Record, gentler: Record | None = None) -> Flow[Told]:

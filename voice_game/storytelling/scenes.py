@@ -20,13 +20,13 @@ class Scene:
     """All that the narrator may say for one tile."""
 
     slot: Slot
-    meeting: Say  # Brings the picture in.
-    setting: tuple[Say, ...]  # Leads from there to the question.
+    meeting: Say  # This brings the picture in.
+    setting: tuple[Say, ...]  # These lead from the meeting to the question.
     question: Say
-    opening: Say  # What the answer to `question` completes.
+    opening: Say  # The answer to `question` completes this.
     why: Say
     pick_question: Say
-    pick_opening: Say  # What any of `picks` completes.
+    pick_opening: Say  # Any of `picks` completes this.
     picks: tuple[str, ...]
     narrators_own: tuple[Say, ...]
 
@@ -75,7 +75,8 @@ def parts(context: TurnContext, slots: Sequence[Slot]) -> list[str]:
         elif (
             slot.tile in context.setup.own_pictures and not tale.times_met[slot.index] % _QUESTIONS
         ):
-            name = "own"  # So that the opening which a family gave it is heard.
+            # The tile keeps its own part, so that the opening which a family gave it is heard.
+            name = "own"
         elif (name := next(middle)) == "stage":
             name = next(stages)
         names.append(name)

@@ -65,7 +65,8 @@ def tell(context: TurnContext, scene: Scene) -> Flow[float | None]:
 
 
 def offer_retake(context: TurnContext, scene: Scene) -> Flow[None]:
-    asides, context.asides = context.asides, {}  # So that another "oops" cannot nest.
+    # These are put away, so that one "oops" cannot start inside another.
+    asides, context.asides = context.asides, {}
     teller = scene.slot.teller
     line = say("retell_offer", teller=called(teller), tile=scene.slot.tile)
     if (yield from agrees(context, "retell", teller, line, "no")):

@@ -62,7 +62,10 @@ def slots_of(context: TurnContext, tiles: Sequence[str], tellers: Sequence[Playe
 
 
 def tell_next(context: TurnContext, slots: Sequence[Slot]) -> Flow[bool]:
-    """One fork or one tile. True after the last tile, which comes early when time runs out."""
+    """Tells one fork or one tile.
+
+    Returns True after the last tile, which comes early if time runs out.
+    """
     index = context.evening.told
     if _needs_a_plot(context):
         context.update(tale=plan_tale(context, slots), invited=None)
@@ -74,7 +77,8 @@ def tell_next(context: TurnContext, slots: Sequence[Slot]) -> Flow[bool]:
     lines, fork = list(narration.before(context, slots, index)), tale.fork_before(index)
     if fork:
         lines.append(plot_line(tale, f"{fork.name}_line"))
-    if not (fork and fork.chosen and context.undo):  # Or else "oops" takes back the choice.
+    # After a choice at a fork, "oops" takes back that choice instead.
+    if not (fork and fork.chosen and context.undo):
         _let_oops_retell(context, slots, slots[:index])
     if fork and fork.chosen:
         lines.append(chosen := plot_line(tale, f"{fork.chosen}_chosen"))

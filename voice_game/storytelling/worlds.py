@@ -41,7 +41,7 @@ def choose_world(context: TurnContext) -> Flow[None]:
 
 
 def surprise(context: TurnContext) -> Flow[None]:
-    """Once a night, however often it is called."""
+    """The world's surprise comes once a night, however often this is called."""
     world = context.evening.world
     if world in context.setup.worlds and not context.evening.surprised:
         context.update(surprised=True)
