@@ -19,7 +19,7 @@ def chain(steps: Steps[T]) -> Future[T]:
     def advance(finished: Future[Any] | None) -> None:
         if outcome.cancelled():
             return
-        with suppress(InvalidStateError):  # Cancelled meanwhile, from another thread.
+        with suppress(InvalidStateError):  # Another thread may have cancelled it meanwhile.
             try:
                 step = _resume(steps, finished)
             except StopIteration as stop:

@@ -25,9 +25,9 @@ _log = logging.getLogger("voice_game")
 
 
 class CallOutcome(Enum):
-    DONE = auto()  # With the result.
-    REFUSED = auto()  # With a GameError's sentence.
-    FAILED = auto()  # With the name of an exception's type.
+    DONE = auto()  # This comes with the result.
+    REFUSED = auto()  # This comes with a GameError's message.
+    FAILED = auto()  # This comes with the name of an exception's type.
 
 
 def send(pipe: IO[bytes], message: object) -> None:

@@ -213,7 +213,8 @@ class ProcessWorker(Worker[T]):
             send(child.stdin, message)
             outcome, value = pickle.load(child.stdout)
         except (OSError, EOFError, pickle.UnpicklingError) as error:
-            with suppress(subprocess.TimeoutExpired):  # Its own status, before we kill it.
+            # It is given time to exit with its own status before we kill it.
+            with suppress(subprocess.TimeoutExpired):
                 child.wait(1)
             self._discard_child()
             if not self._closed:
