@@ -6,7 +6,7 @@ from voice_game import assets
 
 
 def worlds() -> dict[str, tuple[str, ...]]:
-    """Each one's pictures."""
+    """Returns each world's pictures."""
     return {
         path.parent.name: tuple(tomllib.loads(path.read_text("utf-8"))["pictures"])
         for path in assets.files("world.toml")
