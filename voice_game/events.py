@@ -11,7 +11,8 @@ from voice_game.messages import Message
 @dataclass(frozen=True)
 class LineSpoken:
     text: str
-    by_a_child: bool = False  # A sentence or a caption, read aloud. Only screens may show it.
+    # It is a child's sentence or caption, read aloud. Only screens may show it.
+    by_a_child: bool = False
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class SentencePlayed:
 
 @dataclass(frozen=True)
 class ViewShown:
-    view: Mapping[str, Any]  # The game's own, for its view.js.
+    view: Mapping[str, Any]  # Each game decides what this holds, and its view.js draws it.
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ class ListeningBegan:
 
 @dataclass(frozen=True)
 class LevelMeasured:
-    level: float  # From 0 to 1.
+    level: float  # This runs from 0 to 1.
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,7 @@ class SentenceKept:
 
 @dataclass(frozen=True)
 class Notice:
-    """For the adult, in writing only."""
+    """Something that the adult is told in writing, and that is never spoken."""
 
     text: Message
 
@@ -114,7 +115,7 @@ class PageServed:
 
 @dataclass(frozen=True)
 class PairingOffered:
-    url: str  # With its one-use code.
+    url: str  # The address holds a code that works once.
 
 
 @dataclass(frozen=True)

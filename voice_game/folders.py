@@ -32,7 +32,7 @@ def own_homes() -> tuple[Path, Path]:
 
 
 def earlier_homes() -> list[Path]:
-    """Those whose files belong in the lasting home."""
+    """Returns the earlier home folders, whose files belong in the lasting one."""
     if _chosen("VOICE_GAME_HOME") or not _has_met_store_python():
         return []
     return [folder for folder in (*_diverted_homes(), _usual_home()) if folder.is_dir()]

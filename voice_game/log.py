@@ -11,7 +11,7 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
-_LARGEST_BYTES = 250_000  # Of the log, and of the one older log that is kept.
+_LARGEST_BYTES = 250_000  # This limits the log, and the one older log that is kept.
 _log = logging.getLogger("voice_game")
 _log.addHandler(logging.NullHandler())
 

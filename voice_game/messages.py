@@ -54,7 +54,10 @@ def adults_language() -> str:
 
 
 def worded(text: str, code: str = "") -> str:
-    """In the adults' language unless another is given. What is no message stays as it is."""
+    """Words a message in the adults' language, unless another is given.
+
+    Plain text stays as it is.
+    """
     if not isinstance(text, Message):
         return text
     return _filled(text.key, text.values, code or adults_language())

@@ -17,7 +17,7 @@ def printable(text: str) -> str:
 
 
 def printable_line(text: str) -> str:
-    """Nor to pass for a second row."""
+    """Makes text printable, and keeps it from passing for a second row."""
     return _LAYOUT.sub(" ", printable(text))
 
 
