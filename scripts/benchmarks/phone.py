@@ -1,9 +1,9 @@
 """How much later the game replies on a phone than on the computer, in the virtual room.
 
-python -m scripts.benchmarks.phone [--answers N] [--rounds N] [--browser chromium|firefox]
+python -m scripts.benchmarks.phone [--answers N] [--rounds N]
 
 Each way plays the same game with the same voice, and they take turns, so that they share whatever
-else the computer is doing. The phone is a real browser behind a simulated good Wi-Fi link.
+else the computer is doing. The phone is Chromium behind a simulated good Wi-Fi link.
 """
 
 import argparse
@@ -42,14 +42,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--answers", type=int, default=8, help="in each game")
     parser.add_argument("--rounds", type=int, default=2)
-    parser.add_argument("--browser", choices=("chromium", "firefox"), default="chromium")
     arguments = parser.parse_args()
     models.fetch()
-    on_phone = partial(game_on_phone, browser=arguments.browser)
     ways = {
         COMPUTER: game_in,
-        "phone, by WebSocket": on_phone,
-        "phone, by requests": partial(on_phone, script=REFUSING_SOCKETS),
+        "phone, by WebSocket": game_on_phone,
+        "phone, by requests": partial(game_on_phone, script=REFUSING_SOCKETS),
     }
     times: dict[str, list[float]] = defaultdict(list)
     for name, way in [*ways.items()] * arguments.rounds:

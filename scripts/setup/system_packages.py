@@ -32,6 +32,12 @@ TO_CHECK: Needs = {
 }
 TO_CHECK_IN_FULL: Needs = {
     "firefox-esr": lambda: shutil.which("firefox-esr") or shutil.which("firefox"),
+    # WebKitGTK stands in for an iPhone, and needs a screen and GStreamer's PulseAudio plugin.
+    "gir1.2-webkit2-4.1": lambda: any(Path("/usr/lib").glob("*/gi*/WebKit2-4.1.typelib")),
+    "python3-gi": lambda: Path("/usr/lib/python3/dist-packages/gi").is_dir(),
+    "gstreamer1.0-plugins-good": lambda: any(Path("/usr/lib").glob("*/gst*/libgstpulseaudio.so")),
+    "xvfb": lambda: shutil.which("xvfb-run"),
+    "xauth": lambda: shutil.which("xauth"),
     "libglib2.0-bin": lambda: shutil.which("gio"),
     "desktop-file-utils": lambda: shutil.which("desktop-file-validate"),
 }

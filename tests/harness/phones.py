@@ -11,6 +11,7 @@ from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 from tests.harness.running import NO_DEVICE, game_in
+from tests.harness.webkit import webkit_tab
 from tests.harness.wifi import WiFi
 
 SIZE = {"width": 390, "height": 760}
@@ -60,6 +61,10 @@ def phone_tab(name, room, wifi, script=""):
     from playwright.sync_api import sync_playwright
 
     room.make_microphone_the_default()
+    if name == "webkit":
+        with webkit_tab(room, wifi) as tab:
+            yield tab
+        return
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         if name == "chromium":
             proxy = [f"--proxy-server=127.0.0.1:{wifi.port}", "--proxy-bypass-list=<-loopback>"]
