@@ -3,6 +3,7 @@
 import threading
 import time
 
+import numpy as np
 import pytest
 
 from tests.harness import voices
@@ -80,6 +81,7 @@ def test_a_whole_evening(home, browser, wifi, script):
 
 @pytest.mark.parametrize("script", ["", CANCELLING_ECHO], ids=["raw", "cancelling"])
 def test_its_own_voice_answers_nothing_and_a_child_can_talk_over_it(script):
+    answer = voices.spoken("I want to be the fox")
     with (
         Room(echo=0.5, noise_db=-60) as room,
         game_on_phone(room, "play", "dodo", "--players", "2", "--seed", "1", script=script) as game,
@@ -89,7 +91,7 @@ def test_its_own_voice_answers_nothing_and_a_child_can_talk_over_it(script):
         while "Fox" not in (asked := game.play_until({"event": "say"}, lambda _: None))["text"]:
             pass
         time.sleep(0.4)
-        game.say(voices.spoken("I want to be the fox"))
+        game.say(answer)
         # Naming the four animals takes three seconds.
         assert game.play_until({"event": "listen"})["t"] - asked["t"] < 2.2
         assert game.play_until({"event": "heard"})["answer"] == "fox"
@@ -115,8 +117,11 @@ def test_no_stall_breaks_up_a_sound(script, monkeypatch):
             began = time.monotonic()
             threading.Timer(stall_after, wifi.stall, [2]).start()
             device.playback.add(line.at(device.speaker_rate))
+            played = []
             while device.playback.busy:
-                device.read()
+                played.append(device.read().played)
+            by_the_page = Clip(np.concatenate(played), device.speaker_rate)
+            assert voices.find(line, by_the_page)[1] > 0.99, stall_after
             room.wait_for_quiet(0.3, 10)
             assert voices.find(line, Clip(room.heard(began), RATE))[1] > 0.95, stall_after
 
