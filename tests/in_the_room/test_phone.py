@@ -34,6 +34,10 @@ pytestmark = [
 TELL = ("play", "tell", "--players", "1", "--seed", "1")
 
 
+def from_first_sound(samples):
+    return samples[np.argmax(np.abs(samples) > 0.05) :]
+
+
 def assert_recorded_whole(told, home):
     """A gap would shift the rest of a sentence, which would then no longer match."""
     takes = sorted(home.glob("stories/*/[0-9][0-9]-*.flac"))
@@ -120,8 +124,9 @@ def test_no_stall_breaks_up_a_sound(script, monkeypatch):
             played = []
             while device.playback.busy:
                 played.append(device.read().played)
-            by_the_page = Clip(np.concatenate(played), device.speaker_rate)
-            assert voices.find(line, by_the_page)[1] > 0.99, stall_after
+            by_the_page = from_first_sound(np.concatenate(played))
+            whole = from_first_sound(line.at(device.speaker_rate)).clip(-1, 1)
+            np.testing.assert_allclose(by_the_page[: len(whole)], whole, atol=1e-4)
             room.wait_for_quiet(0.3, 10)
             assert voices.find(line, Clip(room.heard(began), RATE))[1] > 0.95, stall_after
 

@@ -154,3 +154,20 @@ def test_the_launcher_ends_once_the_game_has_and_nobody_is_looking(tmp_path, mon
     game = f"import time; time.sleep(1); open({str(tmp_path / 'played')!r}, 'w')"
     supervisor.supervise(tmp_path, [sys.executable, "-c", game], {})
     assert sorted(path.name for path in tmp_path.iterdir()) == ["lock", "played"]
+
+
+def test_play_on_a_phone_shows_a_code_until_stop(desktop, browser):
+    record = next(Path.home().rglob("launcher.json"))
+    # A test serves on loopback alone, and not on the address that the button would find.
+    on_loopback = (
+        "import sys; from voice_game.cli.main import main; "
+        "sys.exit(main(sys.argv[1:] + ['127.0.0.1:0'] * ('--phone' in sys.argv)))"
+    )
+    command = {"command": [sys.executable, "-c", on_loopback]}
+    record.write_text(json.dumps(json.loads(record.read_text()) | command))
+    tab = browser.new_page()
+    tab.goto(desktop.open_icon())
+    tab.get_by_role("button", name="Play on a phone").click()
+    expect(tab.frame_locator("iframe").locator("#code")).to_contain_text("https://127.0.0.1:")
+    tab.locator("#stop").click()
+    expect(tab.locator("#status")).to_have_text(WORDS["after_phone"])

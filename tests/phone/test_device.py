@@ -6,6 +6,7 @@ import pytest
 from tests.phone.calling import BLOCK, RATE, orders_in, packet
 from voice_game.audio.bed import Bed
 from voice_game.events import Notice
+from voice_game.messages import Message
 from voice_game.phone import device as phone_device
 from voice_game.phone.link import PhoneOrder, pcm
 
@@ -121,8 +122,7 @@ def test_the_game_rests_while_the_phone_is_away_and_says_its_line_again(caller, 
         device.read()
     assert (device.microphone_lost, device.speaker_rate) == (False, 2 * RATE)
     assert [len(piece) / 2 for piece in only(PhoneOrder.VOICE, back.take())] == [2 * RATE]
-    words = caller.service.words
-    assert caller.events[-2:] == [Notice(words["away"]), Notice(words["playing"])]
+    assert caller.events[-2:] == [Notice(Message("phone.away")), Notice(Message("phone.playing"))]
 
 
 def test_a_silent_phone_is_given_up_and_so_in_the_end_is_its_line(caller, line, monkeypatch):

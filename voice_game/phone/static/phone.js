@@ -137,6 +137,8 @@ async function followLanguage() {
 
 // A browser gives the lock up whenever the page is hidden.
 document.addEventListener("visibilitychange", () => wakeLock && !document.hidden && stayAwake());
+// The table dims for the read-back, and so does the bar above it.
+addEventListener("message", ({ origin, data }) => origin === location.origin && flags.toggle("dim", data.light !== "bright"));
 addEventListener("pagehide", () => sound?.close());
 setInterval(followLanguage, LANGUAGE_MS);
 showButton();
