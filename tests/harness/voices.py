@@ -90,9 +90,8 @@ def obliging_answer(question, told, language):
     return None
 
 
-def find(needle, haystack):
+def find(needle, haystack, rate=8_000):
     """At what second of one clip another is most like it, and how alike (0 to 1)."""
-    rate = 8_000
     small, large = needle.at(rate).astype(float), haystack.at(rate).astype(float)
     large = np.pad(large, len(small))
     energy = fftconvolve(large**2, np.ones(len(small)), "valid").clip(1e-4)

@@ -128,7 +128,8 @@ def test_no_stall_breaks_up_a_sound(script, monkeypatch):
             whole = from_first_sound(line.at(device.speaker_rate)).clip(-1, 1)
             np.testing.assert_allclose(by_the_page[: len(whole)], whole, atol=1e-4)
             room.wait_for_quiet(0.3, 10)
-            assert voices.find(line, Clip(room.heard(began), RATE))[1] > 0.95, stall_after
+            # At a lower rate, half a sample's offset alone would cost a twentieth.
+            assert voices.find(line, Clip(room.heard(began), RATE), RATE)[1] > 0.95, stall_after
 
 
 def test_a_stall_loses_no_word_and_a_dropped_link_keeps_what_was_told(home):

@@ -25,6 +25,7 @@ def served(address="127.0.0.1:0", language="en", game=True):
     household, events = household_for(Namespace(language=language)), []
     inputs = Inputs() if game else None
     with serving_phone(household, address, inputs, events.append) as service:
+        service.pairing.offer()
         yield Caller(service, household.home, events, inputs)
 
 

@@ -167,7 +167,10 @@ def test_the_table_the_shelf_a_black_screen_and_stop(caller, open_tab, home):
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_the_computers_page_shows_the_code_and_forgets_a_phone(open_tab, language):
     with served(language=language) as caller:
-        words, page = load_language(language).section("phone"), open_tab(caller.service.pairing_page)
+        words, page = (
+            load_language(language).section("phone"),
+            open_tab(caller.service.pairing_page),
+        )
         expect(page.locator("#code p")).to_have_text(caller.service.pairing.url)
         expect(page.locator("#steps")).to_contain_text(words["iphone"] + words["android"])
         eventually(page, lambda: page.evaluate("document.images[0].naturalWidth"))

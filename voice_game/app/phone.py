@@ -54,6 +54,7 @@ class PhoneService:
 
         Returns False if a phone pressed Stop.
         """
+        self.pairing.offer()
         with closing(SuspendWatcher()):
             while not is_over():
                 if self.stopped.wait(_LOOK_EVERY_SECONDS):
@@ -104,7 +105,6 @@ def serving_phone(
         page = stack.enter_context(server.serving(for_phones, for_computer, closing_down))
         if pairing.has_moved:
             emit(Notice(Message("phone.moved")))
-        pairing.offer()
         (ready := threading.Event()).set()
         stack.enter_context(opening_browser(page, ready))
         yield PhoneService(device, pairing, page, live.read, emit, follow, stopped)
