@@ -8,19 +8,18 @@ from tests.harness.speech import (
     needs_recordings,
     say,
     scene,
-    still_wrong,
     vacuum_cleaner,
     wording,
 )
 from voice_game.audio.samples import HEARING_RATE
 from voice_game.errors import GameError
 from voice_game.hearing.recogniser import Caption
+from voice_game.hearing.scorers.whisper.recogniser import WhisperRecogniser
 from voice_game.hearing.sentences.captions import join_captions
 from voice_game.hearing.wording import words_of
 
 HINTS = wording("en")["hearing"]
 SENTENCE = "The little dog went to the park"
-MISHEARS_ESPEAK = still_wrong("With our LoRA, Whisper mishears a word of espeak-ng's.")
 
 
 def piper(text):
@@ -34,8 +33,8 @@ def caption(ears, samples, hints=HINTS):
 @pytest.mark.parametrize(
     ("voice", "text"),
     [
-        pytest.param(piper, SENTENCE, marks=still_wrong('It writes "a" for "the".')),
-        pytest.param(say, SENTENCE, marks=MISHEARS_ESPEAK),
+        (piper, SENTENCE),
+        (say, SENTENCE),
         (piper, "My little dog went to the park"),
         (say, "My little dog went to the park"),
     ],
@@ -45,15 +44,28 @@ def test_a_sentence_is_written_down(ears, voice, text):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("voice", [piper, pytest.param(say, marks=MISHEARS_ESPEAK)])
+@pytest.mark.parametrize("voice", [piper, say])
 def test_both_ends_of_two_minutes_are_written_down(ears, voice):
     said = scene(voice(SENTENCE), 114, voice("and then it was morning"))
     assert {"dog", "morning"} <= set(words_of(caption(ears, said).text))
 
 
-@pytest.mark.parametrize("voice", [piper, pytest.param(say, marks=MISHEARS_ESPEAK)])
+@pytest.mark.parametrize("voice", [piper, say])
 def test_a_word_that_is_plainly_said_is_clear(ears, voice):
     assert "cake" in caption(ears, scene(0.3, voice("we had a big birthday cake"), 0.3)).clear_words
+
+
+def test_a_sentence_in_two_languages_is_not_sure(ears):
+    english = piper("My little dog went to the park")
+    assert caption(ears, scene(0.3, english, 0.3)).sure
+    assert not caption(ears, scene(0.3, english, say("pour jouer avec son ami", "fr"), 0.3)).sure
+
+
+def test_a_damaged_model_for_captions_gives_way_to_the_next(whisper_models, tmp_path):
+    (damaged := tmp_path / "whisper-base.en").mkdir()
+    recogniser = WhisperRecogniser([whisper_models[0], damaged])
+    assert "dog" in recogniser.caption(scene(0.3, piper(SENTENCE), 0.3), "en").text
+    assert any(str(damaged) in notice for notice in recogniser.degraded())
 
 
 def test_nothing_is_invented(ears):
@@ -69,7 +81,7 @@ def test_nothing_is_invented_from_household_and_animal_noises(ears):
     assert {f.name: text for f in files if (text := caption(ears, load(f)).text)} == {}
 
 
-@pytest.mark.parametrize("voice", [piper, pytest.param(say, marks=MISHEARS_ESPEAK)])
+@pytest.mark.parametrize("voice", [piper, say])
 def test_a_listed_word_empties_the_caption(ears, voice):
     said = scene(0.5, voice(SENTENCE), 0.5)
     assert caption(ears, said).text

@@ -26,7 +26,7 @@ from voice_game.worker.engine import in_this_process
 
 @pytest.fixture(scope="module")
 def adapted(whisper_models):
-    return Whisper(whisper_models[-1])
+    return Whisper(whisper_models[1])
 
 
 def rows(whisper, speech):
@@ -34,20 +34,20 @@ def rows(whisper, speech):
 
 
 def test_a_far_word_is_encoded_more_like_the_near_one(adapted, whisper_models):
-    published, word = Whisper(whisper_models[-1], as_published=True), scene(0.3, say("rabbit"), 0.2)
+    published, word = Whisper(whisper_models[1], as_published=True), scene(0.3, say("rabbit"), 0.2)
     chance = np.random.default_rng(1000)  # Not the rooms that it was trained on.
     far = bedrooms.across(word, bedrooms.echoes(chance), bedrooms.noise(chance), 15)
     near, heard = rows(published, word), dereverberate(far).blended
     ours, theirs = (np.abs(rows(each, heard) - near).mean() for each in (adapted, published))
     assert ours < 0.95 * theirs
-    assert not is_damaged(whisper_models[-1])
+    assert not is_damaged(whisper_models[1])
 
 
 @pytest.fixture
 def released(whisper_models, tmp_path, monkeypatch):
     """Whisper base as an earlier release installed it, with an empty temporary folder."""
     model, ignore = tmp_path / "models" / "whisper-base", shutil.ignore_patterns("lora-*", ".*")
-    record_checksums(shutil.copytree(whisper_models[-1], model, ignore=ignore))
+    record_checksums(shutil.copytree(whisper_models[1], model, ignore=ignore))
     (tmp_path / "temporary").mkdir()
     monkeypatch.setenv("VOICE_GAME_MODELS", str(model.parent))
     monkeypatch.setenv("TMPDIR", str(tmp_path / "temporary"))
@@ -65,7 +65,7 @@ def test_it_is_merged_once_and_the_temporary_folder_is_never_touched(released, w
         ears.warm_up().result(120)
     assert not [notice for notice in ears.notices if "not fully set up" in notice]
     (merged,) = released.glob("lora-*/model.bin")
-    assert filecmp.cmp(merged, merged_folder(whisper_models[-1]) / "model.bin", shallow=False)
+    assert filecmp.cmp(merged, merged_folder(whisper_models[1]) / "model.bin", shallow=False)
     built = merged.stat().st_mtime_ns
     engines.ears().close()
     assert (merged.stat().st_mtime_ns, temporary.stat().st_mtime_ns) == (built, touched)

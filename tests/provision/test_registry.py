@@ -119,12 +119,38 @@ def test_scripted_engines_stand_in_with_no_model_and_no_download(folder, fetched
 
 def test_only_the_first_game_in_a_language_downloads(folder, fetched):
     engines(ears="whisper", voice="system").fetch_missing_models()
-    assert fetched == ["whisper-tiny", "whisper-base"]
+    assert fetched == ["whisper-tiny", "whisper-base", "whisper-base.en"]
     fetched.clear()
     engines().fetch_missing_models()
     assert not fetched
     engines("fr").fetch_missing_models()
     assert "vosk-fr" in fetched
+
+
+def test_a_home_from_an_earlier_release_fetches_the_model_for_captions(
+    folder, fetched, monkeypatch
+):
+    for name in ("whisper-tiny", "whisper-base"):
+        (folder / name).mkdir()
+    for language in ("en", "fr"):
+        mark_set_up(language, folder)
+    english, french = (engines(code, ears="whisper", voice="system") for code in ("en", "fr"))
+    monkeypatch.setattr(engines_module, "hub_answers", lambda _: False)
+    english.fetch_missing_models()
+    assert english.can_hear
+    monkeypatch.setattr(engines_module, "hub_answers", lambda _: True)
+    french.fetch_missing_models()
+    english.fetch_first_models()
+    assert not fetched
+    assert [model.name for model in english.postponed_models()] == ["whisper-base.en"]
+    english.fetch_missing_models()
+    assert "whisper-base.en" in fetched
+
+
+def test_the_english_model_for_captions_needs_no_second_pair_of_ears(folder):
+    for name in ("whisper-tiny", "whisper-base", "whisper-base.en"):
+        (folder / name).mkdir()
+    assert engines("fr").hears_as(engines("en"))
 
 
 def test_another_language_is_heard_and_spoken_with_what_is_installed(

@@ -104,7 +104,10 @@ class Engines:
         return [model for model in self.wanted_models() if (folders.models() / model.name).is_dir()]
 
     def postponed_models(self) -> list[Model]:
-        return [model for model in self.wanted_models() if is_postponed(model, folders.models())]
+        """A model that a new release adds to an installed engine counts as one too."""
+        models, installed = folders.models(), {model.engine for model in self.present_models()}
+        missing = (model for model in self.wanted_models() if not is_settled(model, models))
+        return [each for each in missing if is_postponed(each, models) or each.engine in installed]
 
     def install(self, wanted: Sequence[Model], source: Path | None = None) -> None:
         """Install or repair these, and find out whether this computer keeps up with the voice."""

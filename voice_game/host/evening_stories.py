@@ -255,6 +255,11 @@ class EveningStories:
             self._captioning[story.id, sentence] = ears.caption(samples, code, hints)
         return self._captioning[story.id, sentence]
 
+    def keep_caption(self, slot: Slot, caption: Caption) -> None:
+        """For a sentence that is one take, whose words were made out for the reply."""
+        if caption.text and (sentence := self.sentence(slot)):
+            self._shelf.set_guess(slot.story, sentence, caption.text, caption.sure)
+
     def caption_the_rest(self) -> list[Future[Caption]]:
         """Tonight's sentences that no read-back has captioned."""
         for story in filter(None, map(self.story, self._told)):

@@ -20,7 +20,7 @@ from voice_game.host.inputs import Press
 from voice_game.host.parts import HostParts
 from voice_game.host.take import Take
 from voice_game.host.typed import whole_phrase
-from voice_game.host.understanding import Understanding
+from voice_game.host.understanding import Understanding, is_heard_whole
 from voice_game.stories.readback import Part
 
 _LONGEST_SECONDS = {"sound": 5.0, "cue": 10.0, "title": 12.0, "friend": 8.0}
@@ -188,6 +188,8 @@ class SentenceRecorder:
         """It is saved before it is judged, so that a stuck recogniser can lose nothing."""
         step, caption, meaning = attempt.step, Caption(), Meaning()
         deadline = self._clock.now() + _LONGEST_JUDGING_SECONDS
+        earlier = self._stories.sentence(step.slot)
+        is_only_take = not (step.slot.retake or (earlier and earlier.file))
         with self._on_trial(attempt) as take_back:
             if command := self._command_in(attempt):
                 take_back()
@@ -201,6 +203,8 @@ class SentenceRecorder:
             if not meaning.is_told:
                 take_back()
                 return attempt.outcome(meaning)
+        if step.topic == "sentence" and is_only_take and is_heard_whole(attempt.take.clip()):
+            self._stories.keep_caption(step.slot, caption)
         if step.topic in _NAMINGS and caption.sure and step.slot.teller.profile.play_voice_back:
             self._name(step, caption.text, guessed=True)
         is_named = step.keep_name and caption.sure and self._stories.remember_picture(caption.text)

@@ -84,11 +84,15 @@ class Understanding:
             self._caption = caption_for_meaning(self._ears, self._language, clip)
 
 
+def is_heard_whole(clip: Clip | None) -> bool:
+    return clip is not None and clip.seconds <= _HEARD_SECONDS
+
+
 def caption_for_meaning(ears: Ears, language: Language, clip: Clip) -> Future[Caption]:
     def captioning() -> Steps[Caption]:
         end = clip.at(HEARING_RATE)[-_HEARD_SECONDS * HEARING_RATE :]
         caption: Caption = yield ears.caption(end, language.setting("whisper"), language.hints)
         # A take whose start went unheard is never sure, and so is never thrown away.
-        return replace(caption, sure=caption.sure and clip.seconds <= _HEARD_SECONDS)
+        return replace(caption, sure=caption.sure and is_heard_whole(clip))
 
     return chain(captioning())

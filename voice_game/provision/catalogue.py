@@ -31,6 +31,7 @@ class Model:
     files: tuple[ModelFile, ...]
     languages: tuple[str, ...] = ()  # None for a model that serves them all.
     on_request: bool = False
+    fetched_for: tuple[str, ...] = ()  # If any are given, only these languages download it.
 
     @property
     def size(self) -> int:
@@ -38,6 +39,9 @@ class Model:
 
     def serves(self, language: str) -> bool:
         return not self.languages or language in self.languages
+
+    def is_fetched_for(self, language: str) -> bool:
+        return not self.on_request and (not self.fetched_for or language in self.fetched_for)
 
 
 def read_catalogue() -> dict[str, Any]:
@@ -54,6 +58,8 @@ def catalogue() -> dict[str, Model]:
     return {name: _model(name, **entry) for name, entry in entries.items()}
 
 
-def _model(name: str, files: list[Any], languages: Sequence[str] = (), **rest: Any) -> Model:
+def _model(
+    name: str, files: list[Any], languages: Sequence[str] = (), fetched_for: Sequence[str] = (), **rest: Any
+) -> Model:
     described = tuple(ModelFile(**file) for file in files)
-    return Model(name, files=described, languages=tuple(languages), **rest)
+    return Model(name, files=described, languages=tuple(languages), fetched_for=tuple(fetched_for), **rest)

@@ -23,7 +23,7 @@ def wanted_models(language: str, ears: str, voice: str) -> list[Model]:
         for name, engine in registry.engines(ears, voice).items()
         if can_run(engine)
         for model in models_of(name, language)
-        if not model.on_request
+        if model.is_fetched_for(language)
     ]
 
 

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 
 from voice_game.audio.samples import HEARING_RATE, Samples
 from voice_game.conversation.vocabulary import Phrases
-from voice_game.hearing.enhancement.dereverberation import dereverberate
 from voice_game.hearing.recogniser import Caption
 from voice_game.hearing.scorers.whisper.model import Tokens, Transcript, Whisper
 from voice_game.hearing.wording import WordList, hinted, made_of, places, words_of
 
-_WINDOW_SECONDS = 15  # Without our LoRA, a shorter window makes free transcription loop.
+_WINDOW_SECONDS = 15  # A shorter window makes free transcription loop.
 # These two are for the mean log probability of a caption's tokens.
 _SURE_LOG_PROBABILITY, _GUESSWORK_LOG_PROBABILITY = -0.45, -1.1
 _CLEAR_WORD_PROBABILITY = 0.9
@@ -20,7 +19,7 @@ _NO_SPEECH_PROBABILITY = 0.35  # When Whisper so doubts that anyone spoke, a cap
 
 def whisper_caption(whisper: Whisper, speech: Samples, language: str) -> Caption:
     seconds = len(speech) / HEARING_RATE
-    encoded = whisper.encode_speech(dereverberate(speech).blended, _WINDOW_SECONDS)
+    encoded = whisper.encode_speech(speech, _WINDOW_SECONDS)
     transcript = whisper.transcribe(encoded, language, 8 + math.ceil(7 * seconds))
     text = whisper.text(transcript.tokens)
     # Whisper describes other sounds in brackets, as in "[Music]".

@@ -40,24 +40,38 @@ class Whisper:
 
         self._storage = ctranslate2.StorageView.from_array
         self.has_lora = folder.name == ADAPTED_MODEL and not as_published
-        window = _LORA_BABBLE_SECONDS if self.has_lora else SHORT_WINDOW_SECONDS
         try:
             source = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
             self._tokenizer = source.compile()
             weights = str(merged_folder(folder) if self.has_lora else folder)
-            self._model = ctranslate2.models.Whisper(weights, compute_type="int8", intra_threads=1)
-            self._babble = [self.encode(at_usual_level(each), window) for each in babble(_BABBLES)]
+            self._weights = ctranslate2.models.Whisper(weights, compute_type="int8", intra_threads=1)
         except MemoryError as error:
             raise GameError(Message("hearing.short_of_memory")) from error
         except Exception as error:  # The native loaders raise all sorts.
             raise damaged(folder) from error
-        self._murmur = np.mean([np.asarray(encoded) for encoded in self._babble], axis=0)
         names = map(self._tokenizer.id_to_token, range(self._tokenizer.get_vocab_size()))
         # This marks the tokens that go on with a word. "Ġ" stands for a space.
         self.joins_on = np.array([bool(n and n[0].isalnum() and n[0] != "Ġ") for n in names])
         self.tokens = lru_cache(4096)(self._tokens)
         self.first_biases = cache(self._first_biases)
         self.later_bias = lru_cache(4096)(self._later_bias)
+
+    @property
+    def _model(self) -> Any:
+        self.wake()
+        return self._weights
+
+    def warm_up(self) -> None:
+        """Scoring answers needs this work done, and captions do not."""
+        _ = self._murmur
+
+    def rest(self) -> None:
+        """Frees about 110 MB until the model is next used. Waking takes a sixth of a second."""
+        self._weights.unload_model()
+
+    def wake(self) -> None:
+        if not self._weights.model_is_loaded:
+            self._weights.load_model()
 
     def text(self, tokens: Sequence[int]) -> str:
         return str(self._tokenizer.decode(list(tokens)))
@@ -79,6 +93,15 @@ class Whisper:
         """The encoder's rows, less what it gives at each place for any speech."""
         rows: Samples = np.asarray(self.encode(samples, SHORT_WINDOW_SECONDS))[0]
         return rows - self._any_speech
+
+    @cached_property
+    def _babble(self) -> list[Any]:
+        window = _LORA_BABBLE_SECONDS if self.has_lora else SHORT_WINDOW_SECONDS
+        return [self.encode(at_usual_level(each), window) for each in babble(_BABBLES)]
+
+    @cached_property
+    def _murmur(self) -> Samples:
+        return np.asarray(np.mean([np.asarray(encoded) for encoded in self._babble], axis=0))
 
     @cached_property
     def _any_speech(self) -> Samples:
@@ -113,7 +136,8 @@ class Whisper:
         return list(result.text_token_probs)
 
     def prompt(self, language: str) -> list[int]:
-        names = ("startoftranscript", language, "transcribe", "notimestamps")
+        task = (language, "transcribe") if self._model.is_multilingual else ()
+        names = ("startoftranscript", *task, "notimestamps")
         tokens = [self._tokenizer.token_to_id(f"<|{name}|>") for name in names]
         if None in tokens:
             raise GameError(Message("hearing.unknown_language", language=language))

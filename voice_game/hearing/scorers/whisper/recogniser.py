@@ -19,6 +19,7 @@ from voice_game.hearing.scorers.whisper.convert import convert
 from voice_game.hearing.scorers.whisper.lora import merge, needs_merging
 from voice_game.hearing.scorers.whisper.model import SHORT_WINDOW_SECONDS, Whisper
 from voice_game.hearing.scorers.whisper.spotting import QUICK_PASS, THOROUGH_PASS, Spotter
+from voice_game.hearing.sentences.caption_models import CaptionModels, is_for_english
 from voice_game.hearing.sentences.captions import whisper_caption
 from voice_game.messages import Message
 from voice_game.worker.engine import EngineSetup
@@ -42,8 +43,12 @@ class WhisperRecogniser(Recogniser):
 
     def __init__(self, folders: Sequence[Path]) -> None:
         """`folders` holds models, smallest first. If there is only one, it makes both passes."""
+        self._caption_models = CaptionModels(folders)
+        folders = ([each for each in folders if not is_for_english(each)] or folders)[:2]
         self._unmerged = list(filter(needs_merging, folders))
         self._models = [Whisper(each, as_published=each in self._unmerged) for each in folders]
+        for model in self._models:
+            model.warm_up()
         self._phones = PhoneScorer()
         self._latest: _QuickPass | None = None
 
@@ -65,11 +70,13 @@ class WhisperRecogniser(Recogniser):
 
     def degraded(self) -> list[Message]:
         notices = [Message("hearing.not_merged", folder=folder) for folder in self._unmerged]
-        return [*notices, *self._phones.degraded()]
+        return [*notices, *self._caption_models.notices, *self._phones.degraded()]
 
     def prepare(self, vocabulary: Vocabulary) -> None:
         self._latest = None
+        self._caption_models.rest()
         for model in self._models:
+            model.wake()
             model.first_biases(vocabulary.language)
         self._phones.prepare(vocabulary)
 
@@ -88,7 +95,10 @@ class WhisperRecogniser(Recogniser):
         return [quick.scores, self._pass(utterance, quick.sound, thorough=True)]
 
     def caption(self, speech: Samples, language: str) -> Caption:
-        caption = whisper_caption(self._models[-1], speech, language)
+        # The models for answers and for captions take turns in memory.
+        for model in self._models[1:]:
+            model.rest()
+        caption = whisper_caption(self._caption_models.best_for(language), speech, language)
         return_free_memory()
         return caption
 
@@ -100,8 +110,8 @@ class WhisperRecogniser(Recogniser):
     def _pass(
         self, utterance: ChildUtterance, sound: Dereverberated, *, thorough: bool
     ) -> PassScores:
-        # Any model after the first two is only for captions.
-        model = self._models[:2][-1] if thorough else self._models[0]
+        self._caption_models.rest()
+        model = self._models[-1] if thorough else self._models[0]
         plan, vocabulary = THOROUGH_PASS if thorough else QUICK_PASS, utterance.vocabulary
         spotter = Spotter(model, plan, sound, vocabulary.language, vocabulary.hints)
         spotted = spotter.spot(vocabulary, utterance.whole)
