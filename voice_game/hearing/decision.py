@@ -20,6 +20,8 @@ The question is how probable each offered answer is, and whether "none of these"
 5. The circumstances can then only weaken the verdict. A very short sound is a knock or a breath
    unless it was clear. Talk that had to be cut off is never sure, since it is often a television.
    Where any voice moves the game on, nothing is worth a "Did you say…?".
+6. A sound that may be a whisper is as often a breath or a footstep. It counts only if it is surely
+   an answer, by a higher probability, and is otherwise as if it had not been.
 
 Evidence arrives piece by piece, so `decide` is also asked about what there is so far. `ears.py`
 skips the thorough pass once an answer is clear, and endpointing waits less for a stronger one.
@@ -63,6 +65,8 @@ class Thresholds:
     # Step 5.
     shortest_word_seconds: float = 0.09
     far_distance: float = 0.6  # A child who is not understood from here is called closer.
+    # Step 6.
+    whispered_probability: float = 0.6
 
 
 THRESHOLDS = Thresholds()
@@ -80,6 +84,7 @@ class Evidence:
     voiced_seconds: float = math.inf
     was_cut_off: bool = False
     any_voice: bool = False
+    may_be_noise: bool = False  # The sound may be a whisper, and was not taken for a voice.
 
 
 class Strength(IntEnum):
@@ -110,7 +115,8 @@ class _Best:
 
 def decide(evidence: Evidence, thresholds: Thresholds = THRESHOLDS) -> Decision:
     vocabulary = evidence.vocabulary
-    best = _best_in(evidence.scores, vocabulary, thresholds)
+    least_sure = thresholds.whispered_probability if evidence.may_be_noise else 0.0
+    best = _best_in(evidence.scores, vocabulary, thresholds, least_sure)
     best = _with_own_words(best, evidence, thresholds)
     if best.strength is Strength.WEAK:
         others = (_best_in(scores, vocabulary, thresholds) for scores in evidence.seconding)
@@ -209,6 +215,8 @@ def _may_have_lost_its_ends(best: _Best, evidence: Evidence, thresholds: Thresho
 def _in_the_circumstances(best: _Best, evidence: Evidence, thresholds: Thresholds) -> Verdict:
     is_a_knock = evidence.voiced_seconds < thresholds.shortest_word_seconds
     if is_a_knock and best.strength < Strength.CLEAR:
+        return Verdict()
+    if evidence.may_be_noise and best.strength < Strength.SURE:
         return Verdict()
     if best.strength >= Strength.SURE and not evidence.was_cut_off:
         return Verdict(best.answer, "sure")

@@ -83,6 +83,10 @@ class Ears:
         """
         return chain(self._gather(utterance, examples, hasty=hasty))
 
+    def judge_whisper(self, sound: Samples, vocabulary: Vocabulary) -> Future[Verdict]:
+        """The answer in a sound that may be only a noise. It is sure, or there is none."""
+        return chain(self._judge_whisper(sound, vocabulary))
+
     def hear_again(self, utterance: ChildUtterance) -> Future[Scores | None]:
         """The first recogniser's scores for a second hearing, or None if it failed."""
         return chain(self._score(utterance, hasty=False))
@@ -158,6 +162,11 @@ class Ears:
             utterance = ChildUtterance(turn, segments[0], vocabulary, whole=True)
             evidence = yield from self._gather(utterance, {}, hasty=False)
         return decide(evidence).verdict
+
+    def _judge_whisper(self, sound: Samples, vocabulary: Vocabulary) -> Steps[Verdict]:
+        utterance = ChildUtterance(next(self._turns), sound, vocabulary)
+        scores = yield from self._score(utterance, hasty=True)
+        return decide(Evidence(vocabulary, scores, may_be_noise=True)).verdict
 
     def _caption(self, samples: Samples, language: str, hints: Phrases) -> Steps[Caption]:
         longest = ENDPOINTING.longest_sentence_seconds

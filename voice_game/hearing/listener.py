@@ -2,7 +2,8 @@
 
 The endpointer follows the voice. At each pause the speech so far is scored in the background, and
 that work is dropped if the child goes on. `decide` turns the scores into a decision, whose verdict
-is given once the pause has lasted as long as the endpointer asks.
+is given once the pause has lasted as long as the endpointer asks. A sound that may be a whisper is
+scored beside all this, and ends the turn only if it is surely an answer.
 """
 
 from collections.abc import Callable
@@ -19,12 +20,14 @@ from voice_game.hearing.ears import Ears
 from voice_game.hearing.endpointing.answer import AnswerEndpointer, TurnState
 from voice_game.hearing.endpointing.frames import FRAME, frames_in
 from voice_game.hearing.endpointing.parameters import ENDPOINTING, PATIENT_ENDPOINTING
+from voice_game.hearing.endpointing.whispers import WhisperFinder
 from voice_game.hearing.recogniser import ChildUtterance
 from voice_game.hearing.scorers.own_words import Examples
 from voice_game.hearing.scorers.scores import Scores
 
 _SCORING_TIMEOUT_FRAMES = frames_in(20)
 _FRAMES_STREAMED_AT_ONCE = 3
+_TAIL_FRAMES = frames_in(ENDPOINTING.whisper_pause_seconds)
 
 
 class AnswerListener:
@@ -57,6 +60,9 @@ class AnswerListener:
         self._scoring: Future[Evidence] | None = None
         self._second_hearing: Future[Scores | None] | None = None
         self._frames_waited = 0
+        self._whispers = WhisperFinder()
+        self._whisper: Samples | None = None
+        self._judging_whisper: Future[Verdict] | None = None
 
     @property
     def began(self) -> bool:
@@ -72,11 +78,35 @@ class AnswerListener:
         return self._endpointer.voice.silence if self._endpointer.voice.began else 0
 
     def speech(self) -> Samples:
+        if self._whisper is not None and not self._endpointer.voice.began:
+            return self._whisper
         return self._endpointer.speech()
 
     def feed(self, frame: Samples, probability: float) -> Verdict | None:
         """`probability` is that of a voice in the frame. None means keep listening."""
-        match self._endpointer.add(frame, probability):
+        state = self._endpointer.add(frame, probability)
+        if (whisper := self._whispers.add(frame, probability)) is not None:
+            self._judge_whisper(whisper)
+        return self._voiced_verdict(state) or self._whispered_verdict()
+
+    def _judge_whisper(self, whisper: Samples) -> None:
+        """After other speech it could be the end of "not the bear", so it is left alone."""
+        voice = self._endpointer.voice
+        if voice.began and (voice.frames - voice.runs[0][0] - _TAIL_FRAMES) * FRAME > len(whisper):
+            return
+        if self._judging_whisper:
+            self._judging_whisper.cancel()
+        self._whisper = whisper
+        self._judging_whisper = self._ears.judge_whisper(whisper, self._vocabulary)
+
+    def _whispered_verdict(self) -> Verdict | None:
+        if not (self._judging_whisper and self._is_done(self._judging_whisper)):
+            return None
+        verdict, self._judging_whisper = self._judging_whisper.result(), None
+        return verdict if verdict.answer else None
+
+    def _voiced_verdict(self, state: TurnState) -> Verdict | None:
+        match state:
             case TurnState.WAITING:
                 return None
             case TurnState.NOISE_ENDED:
@@ -95,6 +125,9 @@ class AnswerListener:
             self._scoring.cancel()
         if self._second_hearing:
             self._second_hearing.cancel()
+        if self._judging_whisper:
+            self._judging_whisper.cancel()
+        self._judging_whisper = None
         self._scoring, self._second_hearing, self._frames_waited = None, None, 0
 
     def _stream(self, least_frames: int) -> None:

@@ -23,6 +23,15 @@ class EndpointingParameters:
     sound_least_over_floor_db: float = 10.0
     sound_least_level_db: float = -58.0
 
+    # A whisper (whispers.py) is a quiet sound with little pitch, of which Silero gave some hint.
+    whisper_hint_probability: float = 0.1
+    whisper_loudest_db: float = -24.0
+    whisper_most_under_peak_db: float = 22.0
+    whisper_most_pitched_share: float = 0.4
+    shortest_whisper_seconds: float = 0.15
+    longest_whispered_answer_seconds: float = 1.5
+    whisper_pause_seconds: float = 0.25
+
     # The margins that are kept around an answer. The detector is late for a soft "f" or "th".
     lead_in_seconds: float = 0.3
     tail_seconds: float = 0.1
@@ -55,6 +64,7 @@ class EndpointingParameters:
     # A story sentence (sentence.py). A child may think for 2.5 s, and the detector can miss a soft
     # syllable on either side of that pause.
     sentence_pause_seconds: float = 3.2
+    whispering_pauses: int = 6  # Whispers that Silero misses can stretch the pause so many times.
     sentence_margin_seconds: float = 0.5
     longest_sentence_seconds: float = 120.0
 

@@ -5,6 +5,7 @@ from voice_game.hearing.endpointing.frames import FRAME_SECONDS, frames_in
 from voice_game.hearing.endpointing.parameters import ENDPOINTING, PATIENT_ENDPOINTING
 from voice_game.hearing.endpointing.vad import EnergyDetector
 from voice_game.hearing.endpointing.voicing import Voicing
+from voice_game.hearing.endpointing.whispers import WhisperFinder
 
 
 class SentenceListener:
@@ -16,6 +17,8 @@ class SentenceListener:
         # The detector misses about one lone word in a hundred, so any sound near a voice is kept.
         self._energy = EnergyDetector()
         self._doubtful = Voicing(shortest=3)
+        self._whispers = WhisperFinder()
+        self._since_whisper = self._pause
 
     @property
     def began(self) -> bool:
@@ -35,8 +38,14 @@ class SentenceListener:
         self._voicing.add(probability)
         self._doubtful.add(self._energy.probability(frame))
         quiet = min(self._voicing.silence, self._doubtful.silence)
-        # Doubtful sounds can double the pause, but a noisy room cannot hold it open.
-        paused = self.began and (quiet >= self._pause or self._voicing.silence >= 2 * self._pause)
+        self._whispers.add(frame, probability)
+        whispering = self._voicing.silence and self._whispers.is_whispering
+        self._since_whisper = 0 if whispering else self._since_whisper + 1
+        # Doubtful sounds can double the pause, and whispers stretch it further. A noisy room
+        # cannot hold it open.
+        pauses = ENDPOINTING.whispering_pauses if self._since_whisper < self._pause else 2
+        overdue = self._voicing.silence >= pauses * self._pause
+        paused = self.began and (quiet >= self._pause or overdue)
         is_too_long = self.seconds >= ENDPOINTING.longest_sentence_seconds
         return (paused and not self._press_to_finish) or is_too_long
 
