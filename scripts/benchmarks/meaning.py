@@ -48,11 +48,11 @@ def phrasings(household: Household, spoken: bool, every: int) -> Iterator[tuple[
             yield kind, text, meaning_in_file(path, language, ears if spoken else None)
 
 
-def score_recordings(household: Household, manifest: Path, name: str) -> None:
+def score_recordings(household: Household, manifest: Path, name: str, every: int) -> None:
     interpreter = interpreter_for(household.language.code)
     assert interpreter is not None
     with manifest.open(encoding="utf-8") as file:
-        rows = [row for row in csv.DictReader(file, delimiter="\t") if row["set"] == name]
+        rows = [row for row in csv.DictReader(file, delimiter="\t") if row["set"] == name][::every]
     named = right = wrong = mistaken = 0
     with closing(household.engines.ears()) as ears:
         for row in rows:
@@ -73,14 +73,14 @@ def main() -> None:
     parser.add_argument("--language", default="en")
     parser.add_argument("--voice")
     parser.add_argument("--spoken", action="store_true")
-    parser.add_argument("--every", type=int, default=1, metavar="N", help="try one phrasing in N")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="try only one in N")
     parser.add_argument("--misses", action="store_true", help="print each mistake")
     parser.add_argument("--recordings", nargs="+", metavar="MANIFEST.tsv SET")
     arguments = parser.parse_args()
     household = household_for(Namespace(language=arguments.language, voice=arguments.voice))
     if arguments.recordings:
         for name in arguments.recordings[1:]:
-            score_recordings(household, Path(arguments.recordings[0]), name)
+            score_recordings(household, Path(arguments.recordings[0]), name, arguments.every)
         return
     results = list(phrasings(household, arguments.spoken, arguments.every))
     for kind, text, meaning in results if arguments.misses else ():

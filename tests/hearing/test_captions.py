@@ -58,7 +58,7 @@ def test_a_word_that_is_plainly_said_is_clear(ears, voice):
 def test_a_sentence_in_two_languages_is_not_sure(ears):
     english = piper("My little dog went to the park")
     assert caption(ears, scene(0.3, english, 0.3)).sure
-    assert not caption(ears, scene(0.3, english, say("pour jouer avec son ami", "fr"), 0.3)).sure
+    assert not caption(ears, scene(0.3, english, say("et il a mangé le gâteau", "fr"), 0.3)).sure
 
 
 def test_a_damaged_model_for_captions_gives_way_to_the_next(whisper_models, tmp_path):

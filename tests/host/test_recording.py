@@ -8,6 +8,7 @@ from tests.harness.simulating import Simulation, listening
 from voice_game.audio.samples import Clip
 from voice_game.conversation.profile import Profile
 from voice_game.hearing.ears import Ears
+from voice_game.hearing.recogniser import Caption
 from voice_game.host import fault_reporter
 
 SECOND_TILE = listening("sentence", player="bear")
@@ -36,6 +37,19 @@ def test_a_sentence_that_has_barely_begun_gets_more_appended():
     assert voices.find(voices.spoken("dragon"), kept)[1] > 0.9
     assert voices.find(voices.spoken("who lived in a shoe"), kept)[1] > 0.9
     assert not sentence.short
+
+
+@pytest.mark.parametrize(("more", "stored"), [(None, "a dragon"), ("who lived in a shoe", "")])
+def test_the_caption_made_for_the_reply_is_stored_unless_more_is_added(monkeypatch, more, stored):
+    (made := Future()).set_result(Caption("a dragon", sure=True))
+    monkeypatch.setattr(Ears, "caption", lambda *_: made)
+    evening = Simulation()
+    if more:
+        evening.on(listening("more"), lambda _: evening.say(more))
+    at_next_turn = []
+    evening.on(SECOND_TILE, lambda _: at_next_turn.append(evening.kept()[0].caption))
+    tell(evening, "dragon" if more else "there was a big green dragon")
+    assert at_next_turn == [stored]
 
 
 def test_no_to_anything_more_stays_out_of_the_story():

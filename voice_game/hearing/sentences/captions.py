@@ -11,10 +11,11 @@ from voice_game.hearing.scorers.whisper.model import Tokens, Transcript, Whisper
 from voice_game.hearing.wording import WordList, hinted, made_of, places, words_of
 
 _WINDOW_SECONDS = 15  # A shorter window makes free transcription loop.
-# These two are for the mean log probability of a caption's tokens.
-_SURE_LOG_PROBABILITY, _GUESSWORK_LOG_PROBABILITY = -0.45, -1.1
-_CLEAR_WORD_PROBABILITY = 0.9
-_NO_SPEECH_PROBABILITY = 0.35  # When Whisper so doubts that anyone spoke, a caption must be sure.
+# These three are for the mean log probability of a caption's tokens.
+_SURE_LOG_PROBABILITY, _LIKELY_LOG_PROBABILITY, _GUESSWORK_LOG_PROBABILITY = -0.2, -0.45, -1.1
+_CLEAR_WORD_PROBABILITY = 0.6
+# When Whisper so doubts that anyone spoke, a caption must be likely.
+_NO_SPEECH_PROBABILITY = 0.35
 
 
 def whisper_caption(whisper: Whisper, speech: Samples, language: str) -> Caption:
@@ -27,7 +28,7 @@ def whisper_caption(whisper: Whisper, speech: Samples, language: str) -> Caption
     score = sum(math.log(step.max()) for step in transcript.chances) / len(transcript.chances)
     ended = len(transcript.chances) > len(transcript.tokens)
     is_doubted = transcript.no_speech > _NO_SPEECH_PROBABILITY
-    least = _SURE_LOG_PROBABILITY if is_doubted else _GUESSWORK_LOG_PROBABILITY
+    least = _LIKELY_LOG_PROBABILITY if is_doubted else _GUESSWORK_LOG_PROBABILITY
     if not ended or score < least or not words_of(text) or _loops(words_of(text)):
         return Caption()
     return Caption(text, score >= _SURE_LOG_PROBABILITY, _clear_words(whisper, transcript))

@@ -129,6 +129,14 @@ class Whisper:
             chances.append(weights / weights.sum())
         return Transcript(tuple(result.sequences_ids[0]), chances, result.no_speech_prob)
 
+    def language_chances(self, samples: Samples) -> dict[str, float]:
+        """For a short sound. It is empty unless the model's folder lists its languages."""
+        if not self._model.is_multilingual:
+            return {}
+        encoded = self.encode(at_usual_level(samples), SHORT_WINDOW_SECONDS)
+        found = self._model.detect_language(encoded)[0]
+        return {token.strip("<|>"): chance for token, chance in found}
+
     def chances(self, encoded: Any, language: str, tokens: Tokens) -> list[float]:
         """The chance of each of `tokens` after those before it."""
         # `align` adds the prompt's last token itself. With no frames it skips the timings.

@@ -1,7 +1,7 @@
 """Whisper with the phone scorers beside it. It makes a quick pass, and if asked a thorough one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -16,12 +16,14 @@ from voice_game.hearing.scorers.own_words import example_of
 from voice_game.hearing.scorers.phones.scorer import PhoneScorer
 from voice_game.hearing.scorers.scores import Odds
 from voice_game.hearing.scorers.whisper.convert import convert
+from voice_game.hearing.scorers.whisper.language_list import add_language_list, needs_language_list
 from voice_game.hearing.scorers.whisper.lora import merge, needs_merging
 from voice_game.hearing.scorers.whisper.model import SHORT_WINDOW_SECONDS, Whisper
 from voice_game.hearing.scorers.whisper.spotting import QUICK_PASS, THOROUGH_PASS, Spotter
 from voice_game.hearing.sentences.caption_models import CaptionModels, is_for_english
 from voice_game.hearing.sentences.captions import whisper_caption
 from voice_game.messages import Message
+from voice_game.hearing.sentences.mixed_languages import is_mixed
 from voice_game.worker.engine import EngineSetup
 from voice_game.worker.memory import return_free_memory
 
@@ -62,11 +64,14 @@ class WhisperRecogniser(Recogniser):
 
     @staticmethod
     def needs_building(model: Path) -> bool:
-        return needs_merging(model)
+        return needs_merging(model) or needs_language_list(model)
 
     @staticmethod
     def build(model: Path) -> None:
-        merge(model)
+        if needs_merging(model):
+            merge(model)
+        if needs_language_list(model):
+            add_language_list(model)
 
     def degraded(self) -> list[Message]:
         notices = [Message("hearing.not_merged", folder=folder) for folder in self._unmerged]
@@ -99,6 +104,8 @@ class WhisperRecogniser(Recogniser):
         for model in self._models[1:]:
             model.rest()
         caption = whisper_caption(self._caption_models.best_for(language), speech, language)
+        if caption.sure and is_mixed(self._models[0], speech, language):
+            caption = replace(caption, sure=False)
         return_free_memory()
         return caption
 
