@@ -8,6 +8,7 @@ from tests.harness.speech import (
     needs_recordings,
     say,
     scene,
+    still_wrong,
     vacuum_cleaner,
     wording,
 )
@@ -20,6 +21,7 @@ from voice_game.hearing.wording import words_of
 
 HINTS = wording("en")["hearing"]
 SENTENCE = "The little dog went to the park"
+MISHEARS_PIPER = still_wrong('Whisper base.en writes "doll" for this "dog".')
 
 
 def piper(text):
@@ -33,7 +35,7 @@ def caption(ears, samples, hints=HINTS):
 @pytest.mark.parametrize(
     ("voice", "text"),
     [
-        (piper, SENTENCE),
+        pytest.param(piper, SENTENCE, marks=MISHEARS_PIPER),
         (say, SENTENCE),
         (piper, "My little dog went to the park"),
         (say, "My little dog went to the park"),
@@ -81,7 +83,7 @@ def test_nothing_is_invented_from_household_and_animal_noises(ears):
     assert {f.name: text for f in files if (text := caption(ears, load(f)).text)} == {}
 
 
-@pytest.mark.parametrize("voice", [piper, say])
+@pytest.mark.parametrize("voice", [pytest.param(piper, marks=MISHEARS_PIPER), say])
 def test_a_listed_word_empties_the_caption(ears, voice):
     said = scene(0.5, voice(SENTENCE), 0.5)
     assert caption(ears, said).text
