@@ -20,6 +20,9 @@ from voice_game import folders
 from voice_game.audio.samples import Clip
 
 WORD_ENDS_DB = -30  # This is measured from the word's loudest 10 ms.
+CHIME_SECONDS = 0.4
+REPLY_SECONDS = 3  # A thing has been said back by then.
+SILENT_DB = -55
 
 
 @dataclass
@@ -30,7 +33,10 @@ class Figures:
     waits: list[float] = field(default_factory=list)
     underruns: int = 0
     by_kind: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    after_chime: list[float] = field(default_factory=list)  # One for each story sentence.
+    gaps_in_reply: list[float] = field(default_factory=list)
     megabytes: float = 0.0
+    finished: bool = False
 
     @property
     def replies(self) -> list[float]:
@@ -50,7 +56,7 @@ class MemoryWatch:
                 family = (process, *process.children(recursive=True))
                 held = sum(each.memory_info().rss for each in family) / 1e6
                 self.megabytes = max(self.megabytes, held)
-            time.sleep(0.5)
+            time.sleep(0.2)
 
 
 def reply_time(room: Room, clip: Clip) -> float:
@@ -61,6 +67,18 @@ def reply_time(room: Room, clip: Clip) -> float:
     last = np.flatnonzero(levels > levels.max() + WORD_ENDS_DB)[-1]
     _, ended = room.say(clip.samples[: (last + 1) * size], clip.rate)
     return float(room.wait_for_sound(30, since=ended) - ended)
+
+
+def reply_to_a_sentence(played: Clip) -> tuple[float, float] | None:
+    """`played` starts with the closing chime. Gives the wait, and the reply's longest silence."""
+    size = played.rate // 100
+    after = played.samples[round(CHIME_SECONDS * played.rate) :]
+    frames = after[: len(after) // size * size].reshape(-1, size)
+    sounding = np.flatnonzero(np.mean(frames**2, axis=1) > 10 ** (SILENT_DB / 10)) / 100
+    if not len(sounding):  # The benchmark's time ran out.
+        return None
+    reply = sounding[: np.searchsorted(sounding, sounding[0] + REPLY_SECONDS) + 1]
+    return float(reply[0]), float(np.diff(reply).max(initial=0))
 
 
 def evening(language: str, voice: str, seconds: float, any_words: Sequence[Clip] = ()) -> Figures:
@@ -75,6 +93,7 @@ def evening(language: str, voice: str, seconds: float, any_words: Sequence[Clip]
         memory = MemoryWatch(game.process.pid)
         figures.first_sound = room.wait_for_sound(30, since=game.started) - game.started
         event: dict[str, Any] = {}
+        chimes = []
         while event.get("event") != "end" and time.monotonic() - game.started < seconds:
             event = game.next_event()
             if event["event"] != "listen":
@@ -88,10 +107,16 @@ def evening(language: str, voice: str, seconds: float, any_words: Sequence[Clip]
                 continue
             offers.append(offer)
             if event["kind"] == "story":  # It ends by a long silence, on purpose.
-                game.say(clip)
+                _, ended = game.say(clip)
+                chimes.append(room.wait_for_sound(30, since=ended))
             else:
                 figures.by_kind[event["kind"]].append(reply_time(room, clip))
         figures.seconds, figures.megabytes = time.monotonic() - game.started, memory.megabytes
+        figures.finished = event.get("event") == "end"
+        for chime in chimes:
+            if reply := reply_to_a_sentence(game.played_since(chime)):
+                figures.after_chime.append(reply[0])
+                figures.gaps_in_reply.append(reply[1])
         figures.lines = len(game.events("say"))
         game.process.terminate()
         game.process.wait(30)

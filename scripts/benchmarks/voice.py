@@ -61,6 +61,11 @@ def print_table(results: dict[str, Figures]) -> None:
             ratio = f" ({median / np.median(results['piper'].by_kind[kind]):.2f})"
         return f"{median:.2f} s{ratio}, of {len(times)}"
 
+    def spread(times: list[float]) -> str:
+        if not times:
+            return "no sentence was told"
+        return f"median {np.median(times):.2f} s, most {max(times):.2f} s, of {len(times)}"
+
     rows: dict[str, Callable[[Figures], object]] = {
         "Played": lambda f: f"{f.seconds:.0f} s, {f.lines} lines",
         "Waits for speech over 0.3 s": lambda f: len(f.waits),
@@ -68,8 +73,11 @@ def print_table(results: dict[str, Figures]) -> None:
         "Underruns": lambda f: f.underruns,
         "Median reply to a draw (against Piper's)": lambda f: reply(f, "any"),
         "Median reply to a choice": lambda f: reply(f, "choice"),
+        "Reply after the closing chime": lambda f: spread(f.after_chime),
+        "Longest silence inside that reply": lambda f: spread(f.gaps_in_reply),
         "First sound": lambda f: f"{f.first_sound:.1f} s",
         "Most memory": lambda f: f"{f.megabytes:.0f} MB",
+        "The whole evening was played": lambda f: "yes" if f.finished else "no",
     }
     print(f"| | {' | '.join(results)} |\n|{'---|' * (len(results) + 1)}")
     for name, cell in rows.items():
