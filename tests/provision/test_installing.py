@@ -200,9 +200,11 @@ def test_kokoros_large_file_is_not_fetched_where_its_voices_cannot_be_had(hub, t
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
-def test_a_familys_models_total_under_900_mb(language):
+def test_a_familys_models_total_under_900_mb_and_350_more_for_captions(language):
     wanted = [each for each in catalogue().values() if each.serves(language)]
-    assert 700e6 < sum(file.size for each in wanted for file in each.files) < 900e6
+    captions = sum(each.size for each in wanted if each.fetched_for)
+    assert captions < 350e6
+    assert 700e6 < sum(each.size for each in wanted) - captions < 900e6
 
 
 @pytest.mark.parametrize("status", [429, 500, 503])

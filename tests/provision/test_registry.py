@@ -163,7 +163,11 @@ def test_another_language_is_heard_and_spoken_with_what_is_installed(
         assert (narrator.voice_name, narrator.notices) == ("system fr-fr", [])
     write_sound(tmp_path / "word.wav", line)
     files = [str(tmp_path / "word.wav")]
-    hear(Namespace(language="fr", choices="papillon,souris", files=files, examples=None))
+    hear(
+        Namespace(
+            language="fr", choices="papillon,souris", files=files, examples=None, meaning=False
+        )
+    )
     assert capsys.readouterr().out.endswith("\tpapillon\n")
     assert not fetched
     assert engines("fr").can_hear

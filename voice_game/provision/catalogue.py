@@ -59,7 +59,13 @@ def catalogue() -> dict[str, Model]:
 
 
 def _model(
-    name: str, files: list[Any], languages: Sequence[str] = (), fetched_for: Sequence[str] = (), **rest: Any
+    name: str,
+    files: list[Any],
+    languages: Sequence[str] = (),
+    fetched_for: Sequence[str] = (),
+    **rest: Any,
 ) -> Model:
     described = tuple(ModelFile(**file) for file in files)
-    return Model(name, files=described, languages=tuple(languages), fetched_for=tuple(fetched_for), **rest)
+    return Model(
+        name, files=described, languages=tuple(languages), fetched_for=tuple(fetched_for), **rest
+    )

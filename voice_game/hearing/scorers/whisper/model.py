@@ -44,7 +44,9 @@ class Whisper:
             source = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
             self._tokenizer = source.compile()
             weights = str(merged_folder(folder) if self.has_lora else folder)
-            self._weights = ctranslate2.models.Whisper(weights, compute_type="int8", intra_threads=1)
+            self._weights = ctranslate2.models.Whisper(
+                weights, compute_type="int8", intra_threads=1
+            )
         except MemoryError as error:
             raise GameError(Message("hearing.short_of_memory")) from error
         except Exception as error:  # The native loaders raise all sorts.

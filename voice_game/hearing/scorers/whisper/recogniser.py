@@ -22,8 +22,8 @@ from voice_game.hearing.scorers.whisper.model import SHORT_WINDOW_SECONDS, Whisp
 from voice_game.hearing.scorers.whisper.spotting import QUICK_PASS, THOROUGH_PASS, Spotter
 from voice_game.hearing.sentences.caption_models import CaptionModels, is_for_english
 from voice_game.hearing.sentences.captions import whisper_caption
-from voice_game.messages import Message
 from voice_game.hearing.sentences.mixed_languages import is_mixed
+from voice_game.messages import Message
 from voice_game.worker.engine import EngineSetup
 from voice_game.worker.memory import return_free_memory
 
