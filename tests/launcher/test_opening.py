@@ -16,6 +16,7 @@ from playwright.sync_api import expect
 from tests.harness.paper import LANGUAGES
 from tests.page.browsing import axe_findings, pass_gate, shelve
 from tests.page.test_opening import knock
+from voice_game.family.settings import change_setting
 from voice_game.launcher import installing, supervisor
 
 pytestmark = [pytest.mark.full, pytest.mark.skipif(not shutil.which("gio"), reason="needs GLib")]
@@ -100,7 +101,7 @@ def test_an_evening_with_no_terminal(desktop, browser, home):
     press("shelf")
     pass_gate(game, LANGUAGES["en"].section("page"))
     with tab.expect_download() as download:
-        game.get_by_role("button", name="Back up every story").click()
+        game.get_by_role("button", name=LANGUAGES["en"].section("page")["export_all"]).click()
     assert download.value.path().read_bytes().startswith(b"PK")
 
     desktop.open_icon()
@@ -171,3 +172,29 @@ def test_play_on_a_phone_shows_a_code_until_stop(desktop, browser):
     expect(tab.frame_locator("iframe").locator("#code")).to_contain_text("https://127.0.0.1:")
     tab.locator("#stop").click()
     expect(tab.locator("#status")).to_have_text(WORDS["after_phone"])
+
+
+def test_a_change_of_language_reaches_the_icon_its_page_and_every_refusal(desktop, browser, home):
+    for name in "ABCDE":
+        change_setting(home, "animal", "", name)
+    english, french = (LANGUAGES[code].section("page") for code in ("en", "fr"))
+    tab = browser.new_page()
+    tab.goto(desktop.open_icon())
+    game = tab.frame_locator("iframe")
+    tab.locator("#stop").click()
+    tab.locator("#shelf").click()
+    pass_gate(game, english)
+    game.get_by_role("button", name=english["settings"]).click()
+    game.locator("select[name=language]").first.select_option("fr")
+    expect(tab.locator("#stop")).to_have_text("Arrêter")
+    assert "\nName=Le jeu du soir\n" in desktop.entry.read_text("utf-8")
+    expect(game.locator("select[name=story_length] option").first).to_have_text("normale")
+
+    game.get_by_label(french["child_name"]).fill("Zoé")
+    game.get_by_role("button", name=french["add_child"]).click()
+    expect(game.locator("#message")).to_contain_text("5 enfants au plus peuvent jouer")
+
+    tab.locator("#stop").click()
+    tab.locator("#check").click()
+    expect(tab.locator(".fault").last).to_contain_text("✗ micro : introuvable")
+    expect(tab.locator(".fault").last).to_contain_text("« Histoires et réglages »")
