@@ -152,6 +152,7 @@ def test_a_file_may_change_only_some_keys_of_a_noun_or_a_kind(tmp_path):
         ("[lines]\nhello = []", "`hello`"),
         ("[lines]\nhello = 7", "`hello`"),
         ('[language]\nvoices = "en"', "`voices`"),
+        ('[language]\nlocale = "zz"', "`locale`"),
         ('[nouns]\nbear = "Teddy"', "ours.toml"),
         ('hello = "Hi"', "ours.toml"),
     ],
@@ -173,3 +174,32 @@ def test_the_language_follows_the_system(monkeypatch):
         monkeypatch.delenv(variable, raising=False)
     monkeypatch.setenv("LANG", "fr_CA.UTF-8")
     assert system_language() == "fr"
+
+
+def test_a_locale_gives_a_language_its_own_plurals_and_lists(tmp_path):
+    text = """[language]
+    locale = "pl"
+    [lines]
+    no_seat = "{count} miejsc"
+    no_seat_one = "{count} miejsce"
+    no_seat_few = "{count} miejsca"
+    """
+    polish = added(tmp_path, text, "pl")
+    said = [words(polish, "no_seat", count=count) for count in (1, 3, 5, 22)]
+    assert said == ["1 miejsce", "3 miejsca", "5 miejsc", "22 miejsca"]
+    options = Wording(polish).word(say("options", options=("bear", "fox", "mouse")))
+    assert options.options_apart == [["Bear?", "Fox?", "lub Mouse?"]]
+
+
+def test_a_familys_own_conjunctions_and_singular_still_hold(tmp_path):
+    text = """[language]
+    and = "und"
+    or = "oder"
+    singular = [0, 1]
+    [lines]
+    close_your_eyes_one = "Schlaf gut, {names}."
+    """
+    german = added(tmp_path, text, "de")
+    assert words(german, "options", options=("bear", "fox", "mouse")) == "Bear, Fox oder Mouse?"
+    said = words(german, "close_your_eyes", names=("bear", "fox"), count=0)
+    assert said == "Schlaf gut, Bear und Fox."
