@@ -12,7 +12,8 @@ from tests.page.browsing import axe_findings, button, eventually, shelve
 from tests.page.conftest import CHROMIUM
 from tests.phone.calling import served
 from voice_game import assets
-from voice_game.events import LineSpoken
+from voice_game.events import Button, LineSpoken, QuestionOpened
+from voice_game.host.inputs import Press
 from voice_game.languages.loading import load_language
 
 WATCHING = """
@@ -79,7 +80,13 @@ def is_black(tab):
     return tab.evaluate(corners) == ["black", "black"]
 
 
-@pytest.mark.parametrize("script", ["", REFUSING_SOCKETS], ids=["socket", "requests"])
+@pytest.mark.parametrize(
+    "script",
+    [
+        pytest.param("", id="socket"),
+        pytest.param(REFUSING_SOCKETS, id="requests", marks=pytest.mark.full),
+    ],
+)
 def test_one_tap_opens_the_microphone_and_a_sound_is_played_whole(caller, open_tab, script):
     tab = open_tab(caller.service.pairing.url, script)
     expect(tab.locator("button")).to_have_text(["Start"])
@@ -134,6 +141,26 @@ def test_a_refused_microphone_and_a_closed_game_are_explained(open_tab):
         expect(tab.get_by_role("status")).to_contain_text("The microphone is not allowed")
     tab.click("#start")
     expect(tab.get_by_role("status")).to_contain_text("The computer does not answer")
+
+
+@pytest.mark.full
+def test_a_touch_answers_and_so_does_a_switch_behind_the_black_screen(caller, open_tab):
+    def ask(number, kind):
+        options = (Button("sea", "sea"), Button("farm", "farm"))
+        caller.service.read(QuestionOpened(number, kind, "world", None, options, (), "sea"))
+        expect(frame.locator("body")).to_have_attribute("data-question", str(number))
+
+    tab = open_tab(caller.service.pairing.url)
+    started(caller, tab)
+    frame = tab.frame_locator("iframe")
+    ask(1, "choice")
+    frame.locator("#answers [data-option=farm]").click()
+    eventually(tab, lambda: caller.inputs.take(1) == Press("option", "farm", 1))
+    button(tab, "Black screen").click()
+    tab.click("#black")
+    ask(2, "scan")
+    tab.keyboard.press("Enter")
+    eventually(tab, lambda: caller.inputs.take(2) == Press("key", "", 2))
 
 
 @pytest.mark.full

@@ -116,6 +116,7 @@ function switchPictures() {
 /** Brings the bar back over the black, for a moment. */
 function light() {
   flags.add("lit");
+  main.querySelector("iframe").focus(); // The touch took the keys and switches from the game.
   clearTimeout(dimming);
   dimming = setTimeout(() => (flags.remove("lit"), showBar()), LIT_MS);
 }
