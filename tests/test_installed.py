@@ -23,6 +23,7 @@ def test_the_wheel_holds_every_sound_picture_language_and_the_catalogue(tmp_path
         "voice_game": "voice_game",
         "sounds": "voice_game/_sounds",
         "models": "voice_game/_models",
+        "docs": "voice_game/_docs",
     }
     wanted = {
         f"{inside}/{path.relative_to(installing.ROOT / outside)}"

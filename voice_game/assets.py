@@ -24,6 +24,7 @@ OWN_PICTURE, MESSAGE = "own-", "message-"
 LONGEST_MESSAGE_SECONDS = 120
 OWN_MODELS = _find("models")  # Downloaded models are elsewhere, in `folders.models()`.
 CATALOGUE = OWN_MODELS / "catalogue.toml"
+MANUAL = _find("docs")
 
 
 def files(pattern: str) -> list[Path]:

@@ -11,6 +11,7 @@ from voice_game.messages import worded
 from voice_game.page.export_routes import ExportRoutes
 from voice_game.page.file_routes import FileRoutes
 from voice_game.page.game_routes import GameRoutes
+from voice_game.page.manual_routes import manual_routes
 from voice_game.page.notice_routes import notice_routes
 from voice_game.page.own_routes import OwnRoutes
 from voice_game.page.restore_route import restore_route
@@ -32,6 +33,7 @@ def build_app(services: PageServices, live: PageState) -> Starlette:
         *SettingsRoutes(services, live).routes(),
         *OwnRoutes(services, live).routes(),
         *notice_routes(services),
+        *manual_routes(),
         restore_route(services.home),
     ]
     refused = (GameError, msgspec.DecodeError, UnicodeError)

@@ -28,8 +28,9 @@ export async function showDesk(room, place, go) {
     if (tab === place.tab) button.ariaCurrent = "page";
     return button;
   });
+  const manual = element("a", { class: "plain", href: "manual", target: "_blank" }, words.say("manual"));
   const notices = element("div", { class: "notices", hidden: true });
-  fill(room, element("div", { class: "desk" }, element("div", { class: "row" }, tabs), notices, sheet));
+  fill(room, element("div", { class: "desk" }, element("div", { class: "row" }, tabs, manual), notices, sheet));
   await Promise.all([showNotices(notices, place, go), TABS[place.tab](sheet, place, go)]);
 }
 
