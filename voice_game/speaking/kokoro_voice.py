@@ -23,6 +23,8 @@ _STORYTELLING = 0.92  # Small children follow a little better below an adult's p
 _STYLES = (510, 1, 256)  # A voice has one style for each number of phonemes.
 _MOST_PHONEMES = 110  # In one run of the model, whose memory grows with the sound's length.
 _LONE_WORD, _SHORT_TO_LONG = 11, (20, 44)  # These are numbers of phonemes.
+# The French voice ignores the comma after a name, so that "Ours, on danse" becomes "ourson danse".
+_NAME_FIRST, _SECONDS_AFTER_NAME = re.compile(r"([\w-]{3,},) (.+)"), 0.1
 _AUDIBLE = 0.003
 _SECONDS_BEFORE, _SECONDS_AFTER = 0.03, 0.1
 
@@ -100,10 +102,17 @@ class KokoroVoice(Voice):
     def manner(setup: EngineSetup) -> str:
         speaker = _speaker_for(setup)
         # These words are part of the cache's key: a change to either way needs a new word.
-        ways = {"reframed": speaker.needs_framing, "with haste": speaker.haste != 1}
+        ways = {"with names apart": speaker.needs_framing, "with haste": speaker.haste != 1}
         return repr(([way for way, is_used in ways.items() if is_used], speaker.letters))
 
     def render(self, text: str, speed: float) -> Clip:
+        if self._speaker.needs_framing and (called := _NAME_FIRST.fullmatch(text)):
+            name, rest = (self._spoken(part, speed) for part in called.groups())
+            pause = np.zeros(round(_SECONDS_AFTER_NAME * _RATE), np.float32)
+            return polished(Clip(np.concatenate([name, pause, rest]), _RATE))
+        return polished(Clip(self._spoken(text, speed), _RATE))
+
+    def _spoken(self, text: str, speed: float) -> Samples:
         runs = runs_of(self.phonemes(text))
         sounds = [self._sound_of(run, speed) for run in runs if any(map(str.isalpha, run))]
         return_free_memory()
@@ -112,7 +121,7 @@ class KokoroVoice(Voice):
         if len(loud := np.flatnonzero(np.abs(samples) > _AUDIBLE)):
             start = max(0, loud[0] - round(_SECONDS_BEFORE * _RATE))
             samples = samples[start : loud[-1] + round(_SECONDS_AFTER * _RATE)]
-        return polished(Clip(samples, _RATE))
+        return samples
 
     def phonemes(self, text: str) -> str:
         # espeak-ng reads square brackets as phonemes, and swallows "…" with the space after it.

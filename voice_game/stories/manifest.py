@@ -48,11 +48,10 @@ def encode(story: Story) -> bytes:
 
 
 def _written(part: Story | Sentence | Narration) -> dict[str, object]:
+    always = _ALWAYS_WRITTEN if isinstance(part, Story) else _ALWAYS_WRITTEN - {"language"}
     values = ((each, getattr(part, each.name)) for each in fields(part))
     return {
-        each.name: value
-        for each, value in values
-        if each.name in _ALWAYS_WRITTEN or value != each.default
+        each.name: value for each, value in values if each.name in always or value != each.default
     }
 
 

@@ -31,7 +31,7 @@ _WORTH: dict[Aim, int] = {
 
 
 @dataclass(frozen=True)
-class Choice:
+class TuneChoice:
     name: str  # The tile to lay, JOKER or KEEP.
     turn: Move  # What the turn would then be.
     line: Line
@@ -45,7 +45,7 @@ class Choice:
 
 
 @lru_cache(REMEMBERED)
-def choices(view: View, turn: Move, reach: int) -> tuple[Choice, ...]:
+def choices(view: View, turn: Move, reach: int) -> tuple[TuneChoice, ...]:
     """Every place for one more tile, best first. Those past the first `reach` ideas come last.
 
     Once a tile is laid, the others can only make its line longer, or be kept.
@@ -58,7 +58,7 @@ def choices(view: View, turn: Move, reach: int) -> tuple[Choice, ...]:
     return tuple(sorted(found, key=lambda c: (max(c.depth, reach), -c.worth, -c.depth)))
 
 
-def offer(view: View, turn: Move, reach: int) -> tuple[Choice, ...]:
+def offer(view: View, turn: Move, reach: int) -> tuple[TuneChoice, ...]:
     """The best choice, and the one most unlike it; fewer, if there are no more."""
     found = choices(view, turn, reach)
     if not found:
@@ -70,7 +70,7 @@ def offer(view: View, turn: Move, reach: int) -> tuple[Choice, ...]:
         within = [each for each in found if each.depth <= reach and each.name != KEEP]
         return (within[0], next(each for each in found if each.name == KEEP)) if within else ()
 
-    def contrast(other: Choice) -> tuple[bool, bool, bool]:
+    def contrast(other: TuneChoice) -> tuple[bool, bool, bool]:
         # A line left open only tempts a child who has no other long one.
         tempts = (other.aim == "risk") == (len(best.line.tiles) < _NEARLY_FULL)
         return other.worth != best.worth, tempts, sound_unlike(other.name, best.name)
@@ -88,7 +88,7 @@ def sparring_move(view: View, reach: int) -> Move:
         return way_out(view)
     within = [each for each in found if each.depth <= max(reach, found[0].depth)]
 
-    def rank(choice: Choice) -> tuple[bool, bool, bool, bool]:
+    def rank(choice: TuneChoice) -> tuple[bool, bool, bool, bool]:
         size = len(choice.line.tiles)
         leads_on = bool(growths(view.after(choice.turn)[0], choice.line.cells, _next_hand(view)))
         threatens = choice.aim == "prepare"
@@ -126,7 +126,7 @@ def _longer(view: View, turn: Move) -> list[Move]:
     return [replace(turn, laid=(*turn.laid, more)) for more in growths(grid, line.cells, hand)]
 
 
-def _choice(view: View, turn: Move, reach: int) -> Choice:
+def _choice(view: View, turn: Move, reach: int) -> TuneChoice:
     score, (grid, hand) = view.score(turn), view.after(turn)
     line, tactics = own_line(turn, score), reach >= BASICS
     size = len(line.tiles)
@@ -150,10 +150,10 @@ def _choice(view: View, turn: Move, reach: int) -> Choice:
     aim = next(aim for aim, applies in aims.items() if applies)
     name = JOKER if turn.steals and len(turn.laid) == 1 else turn.laid[-1].tile
     follower = followers[0].tile if followers else None
-    return Choice(name, turn, line, aim, depth(turn, score), follower)
+    return TuneChoice(name, turn, line, aim, depth(turn, score), follower)
 
 
-def _keeping(view: View, turn: Move, reach: int) -> Choice:
+def _keeping(view: View, turn: Move, reach: int) -> TuneChoice:
     choice = _choice(view, turn, reach)
     aim: Aim = "keep"
     if choice.follower and len(choice.line.tiles) == _NEARLY_FULL and view.last_turns is None:

@@ -10,7 +10,7 @@ from voice_game.conversation.evening import Player
 from voice_game.conversation.question import Question
 from voice_game.conversation.steps import Effect, Flow, Say, Show, Sound, say
 from voice_game.games.malin.advice import best_ending
-from voice_game.games.malin.choices import KEEP, Choice, choices, offer, sparring_move
+from voice_game.games.malin.choices import KEEP, TuneChoice, choices, offer, sparring_move
 from voice_game.games.malin.ideas import BASICS, own_line
 from voice_game.games.malin.search import way_out
 from voice_game.games.malin.spoken.counting import finish_turn
@@ -79,8 +79,8 @@ def sparring_turn(context: TurnContext) -> Flow[None]:
 
 
 def _offer_the_only(
-    context: TurnContext, choice: Choice, call: tuple[Sound, ...]
-) -> Flow[Choice | None]:
+    context: TurnContext, choice: TuneChoice, call: tuple[Sound, ...]
+) -> Flow[TuneChoice | None]:
     tiles = (JOKER,) if choice.name == JOKER else laid_tiles(choice.turn)
     shown = show(context, playable=tiles, cards=[replace(_card(context, choice), answer="go")])
     yield shown
@@ -92,10 +92,10 @@ def _offer_the_only(
 
 def _pick(
     context: TurnContext,
-    offered: Sequence[Choice],
-    every: Sequence[Choice],
+    offered: Sequence[TuneChoice],
+    every: Sequence[TuneChoice],
     call: tuple[Sound, ...],
-) -> Flow[Choice | None]:
+) -> Flow[TuneChoice | None]:
     """Any other tile in hand is taken too, and goes in its best place. None is silence."""
     table, player = match_of(context), player_of(context)
     order = offered if table.turn.laid else shuffled(context, offered)
@@ -141,11 +141,13 @@ def _hint(shown: Show, advice: Say) -> Flow[None]:
     yield advice
 
 
-def _tune(choice: Choice) -> tuple[Effect, ...]:
+def _tune(choice: TuneChoice) -> tuple[Effect, ...]:
     return tune(as_heard(choice.turn, choice.line))
 
 
-def _describe(context: TurnContext, choice: Choice, order: Sequence[Choice]) -> tuple[Sound, ...]:
+def _describe(
+    context: TurnContext, choice: TuneChoice, order: Sequence[TuneChoice]
+) -> tuple[Sound, ...]:
     """The tune as it would be, what it is good for, and last the word to say."""
     if choice.name == KEEP:
         return (_about_rival(context, f"malin_or_keep_{choice.aim}"),)
@@ -169,7 +171,7 @@ def _about_rival(context: TurnContext, key: str) -> Say:
     return say(f"{key}_mine") if rival.is_narrator else say(key, player=rival.id)
 
 
-def _card(context: TurnContext, choice: Choice) -> Card:
+def _card(context: TurnContext, choice: TuneChoice) -> Card:
     keeping = choice.name == KEEP
     return Card(
         choice.name,
@@ -182,7 +184,7 @@ def _card(context: TurnContext, choice: Choice) -> Card:
     )
 
 
-def _lay(context: TurnContext, choice: Choice, *, goes_on: bool) -> Flow[None]:
+def _lay(context: TurnContext, choice: TuneChoice, *, goes_on: bool) -> Flow[None]:
     """The reply names what was heard. What came of it is said once the turn is over."""
     table, known = match_of(context), ideas_known(context)
     view, line = table.game.view, choice.line
@@ -204,7 +206,7 @@ def _lay(context: TurnContext, choice: Choice, *, goes_on: bool) -> Flow[None]:
     yield from finish_turn(context, choice.turn, _outcome(context, choice))
 
 
-def _outcome(context: TurnContext, choice: Choice) -> tuple[Say, ...]:
+def _outcome(context: TurnContext, choice: TuneChoice) -> tuple[Say, ...]:
     """A full line and a crossing are cheered at any level."""
     if choice.aim in ("block", "risk", "save"):
         return (_about_rival(context, f"malin_came_{choice.aim}"),)
