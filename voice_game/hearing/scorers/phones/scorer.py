@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -43,7 +44,8 @@ class PhoneScorer:
                 self._aligner = Aligner(folder)
         self._pronouncer = Pronouncer(dictionary)
         # Both passes over an utterance share the scores of its frames.
-        self._latest: tuple[Samples, FrameScores] | None = None
+        self._latest: tuple[Samples, Future[FrameScores]] | None = None
+        self._beside_whisper = ThreadPoolExecutor(1, "phones")
 
     def degraded(self) -> list[Message]:
         if self._aligner:
@@ -57,6 +59,11 @@ class PhoneScorer:
         if self._aligner:
             with self._without_aligner_at_a_fault():
                 self._aligner.prepare(pronunciations)
+
+    def begin(self, samples: Samples) -> None:
+        """Scoring the frames needs nothing from Whisper, so another core can do it meanwhile."""
+        if self._aligner:
+            self._frames(self._aligner, samples)
 
     def score(
         self,
@@ -72,12 +79,16 @@ class PhoneScorer:
             rivals = self._pronouncer.of_text(" ".join(transcript), vocabulary)
             written = {p.answer for p in phrases_of(vocabulary) if places(p.words, transcript)}
             with self._without_aligner_at_a_fault():
-                if self._latest is None or self._latest[0] is not samples:
-                    self._latest = samples, self._aligner.score_frames(samples)
-                alignment = self._aligner.align(self._latest[1], pronunciations, rivals, written)
+                frames = self._frames(self._aligner, samples).result()
+                alignment = self._aligner.align(frames, pronunciations, rivals, written)
         network = None if encoder_rows is None else network_scores(encoder_rows, pronunciations)
         lengths = {answer: len(joined(ways[0])) for answer, ways in pronunciations.items()}
         return PhoneScores(vocabulary.language == "en", lengths, alignment, network)
+
+    def _frames(self, aligner: Aligner, samples: Samples) -> Future[FrameScores]:
+        if self._latest is None or self._latest[0] is not samples:
+            self._latest = samples, self._beside_whisper.submit(aligner.score_frames, samples)
+        return self._latest[1]
 
     @contextmanager
     def _without_aligner_at_a_fault(self) -> Iterator[None]:

@@ -120,6 +120,7 @@ class WhisperRecogniser(Recogniser):
         self._caption_models.rest()
         model = self._models[-1] if thorough else self._models[0]
         plan, vocabulary = THOROUGH_PASS if thorough else QUICK_PASS, utterance.vocabulary
+        self._phones.begin(sound.samples)
         spotter = Spotter(model, plan, sound, vocabulary.language, vocabulary.hints)
         spotted = spotter.spot(vocabulary, utterance.whole)
         rows = spotter.encoder_rows if thorough and model.has_lora else None
