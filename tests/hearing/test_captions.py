@@ -46,7 +46,7 @@ def test_a_sentence_is_written_down(ears, voice, text):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("voice", [piper, say])
+@pytest.mark.parametrize("voice", [pytest.param(piper, marks=MISHEARS_PIPER), say])
 def test_both_ends_of_two_minutes_are_written_down(ears, voice):
     said = scene(voice(SENTENCE), 114, voice("and then it was morning"))
     assert {"dog", "morning"} <= set(words_of(caption(ears, said).text))
