@@ -98,11 +98,18 @@ def test_a_listed_word_empties_the_caption(ears, voice):
         ("Thanks for watching!", False),
         ("Hello", True),
         ("Awww!", False),
+        ("Hahahaha", False),
+        ("A banana", True),
         ("A cow said mooo", True),
     ],
 )
 def test_what_may_be_shown(text, shown):
     assert join_captions([Caption(text, True)], HINTS) == Caption(text * shown, shown)
+
+
+@pytest.mark.parametrize("sure", [True, False])
+def test_a_cry_is_written_down_only_if_it_is_sure(sure):
+    assert join_captions([Caption("Ow!", sure)], HINTS) == Caption("Ow!" * sure, sure)
 
 
 def test_a_lost_part_makes_the_caption_doubtful():

@@ -47,13 +47,15 @@ def join_captions(parts: Sequence[Caption], hints: Phrases) -> Caption:
     """One caption for all of a recording's segments. It is empty if it holds a rude word."""
     kept = [Caption() if _holds(part.text, hinted(hints, "inventions")) else part for part in parts]
     text = " ".join(part.text for part in kept if part.text)
-    # A cough comes out as "Huh", and a cat as "Awww".
-    words = tuple(word for word in words_of(text) if not re.search(r"(\D)\1\1", word))
-    grunt = made_of(words, hinted(hints, "fillers"))
+    sure = all(part.sure for part in kept)
+    # A cough comes out as "Huh", a cat as "Awww" or "Ow", and a laugh as "Hahaha".
+    words = tuple(word for word in words_of(text) if not re.search(r"(\D\D?)\1\1", word))
+    cries = [] if sure else hinted(hints, "cries")  # A child who surely said "Ow" is hurt.
+    grunt = made_of(words, [*hinted(hints, "fillers"), *cries])
     if grunt or _holds(text, hinted(hints, "rude")) or "*" in text:
         return Caption()
     clear = frozenset(word for part in kept for word in part.clear_words)
-    return Caption(text, all(part.sure for part in kept), clear)
+    return Caption(text, sure, clear)
 
 
 def _holds(text: str, phrases: list[WordList]) -> bool:
