@@ -14,11 +14,15 @@ _TESTS = (
     "tests/launcher/test_windows.py",
     "tests/launcher/test_command_run.py",
     "tests/family/test_adding.py",
+    "tests/family/test_settings.py",
+    "tests/sharing/test_backup.py",
     "tests/provision/test_installing.py",
     "tests/stories/test_shelf.py",
     "tests/test_released_home.py",
     "tests/test_worker.py",
 )
+# Wine 8 lacks this function, and `shutil` has another way.
+_WITHOUT_COPYFILE2 = "import _winapi; vars(_winapi).pop('CopyFile2', None)"
 _TOOLS = ("pytest", "hypothesis", "scipy", "playwright", "axe-playwright-python")
 
 
@@ -28,7 +32,7 @@ def run_tests(arguments: Sequence[str]) -> int:
         python = wine.user / "python"
         shutil.copytree(python_with_libraries(), python, copy_function=os.link)
         install_wheels(python / "tools", *_TOOLS)
-        paths = (wine.path(python / "tools"), wine.path(ROOT))
+        paths = (wine.path(python / "tools"), wine.path(ROOT), _WITHOUT_COPYFILE2)
         (python / SITE_PACKAGES / "tests.pth").write_text("\n".join(paths), "utf-8")
         lend_models(wine, "whisper-tiny", "whisper-base", "piper-en", folder="for-tests")
         pytest = ["-m", "pytest", "-ra", "-p", "no:cacheprovider", *(arguments or _TESTS)]

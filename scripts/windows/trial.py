@@ -50,6 +50,7 @@ class Trial:
     def open_for_the_first_time(self) -> None:
         """Whisper tiny is really fetched. Kokoro would make every later step take minutes."""
         lend_models(self._wine, "whisper-base", "piper-en")
+        self._home.mkdir(exist_ok=True)
         (self._home / "settings.ini").write_text("[game]\nvoice = piper\n")
         page, percents = IconPage(self._wine, self._icons()[0]), set()
 
@@ -66,7 +67,7 @@ class Trial:
         page.press("play")
         _require(b"<html" in _get(page.until(_has_page)["page"]), "The game has no page.")
         refusal = self._wine.start(self._installer, "/S")
-        refusal.communicate()
+        page.until(lambda _: refusal.poll() is not None)  # The icon ends if nobody watches.
         _require(refusal.returncode == 2, "The installer did not refuse while the game was open.")
         page.press("stop")
         state = page.until(lambda state: state["ended"])

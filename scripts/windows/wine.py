@@ -33,6 +33,7 @@ class Wine:
             "LC_ALL": "C.UTF-8",
             "PYTHONIOENCODING": "utf-8",
             "HF_HUB_ETAG_TIMEOUT": "300",  # Wine is slow, and Windows refuses a huge timeout.
+            "KMP_AFFINITY": "disabled",  # Wine 8 cannot tell OpenMP how the cores are laid out.
             "WINEPREFIX": str(self.drive.parent),
             "WINEDEBUG": "-all",
             "WINEDLLOVERRIDES": f"{_NATIVE}=n,b;{_DISABLED},{_SOUND}=d",

@@ -1,3 +1,4 @@
+import os
 import sys
 import time
 
@@ -49,7 +50,7 @@ def test_progress_becomes_a_number():
 
 
 @pytest.mark.full
-def test_stopping_lets_the_game_save_and_ends_one_that_hangs(monkeypatch):
+def test_stopping_lets_the_game_save():
     saving = (
         "from voice_game.cli.launching import stop_with_launcher\nstop_with_launcher()\n"
         "try: print('Ready'); time.sleep(60)\nexcept KeyboardInterrupt: print('Saved')"
@@ -59,6 +60,13 @@ def test_stopping_lets_the_game_save_and_ends_one_that_hangs(monkeypatch):
         time.sleep(0.05)
     run.stop()
     assert (run.state["lines"], run.must_be_seen) == (["Ready", "Saved"], False)
+
+
+@pytest.mark.full
+@pytest.mark.skipif(
+    sys.platform == "win32" and "WINEPREFIX" in os.environ, reason="Wine's taskkill lacks /T"
+)
+def test_stopping_ends_a_game_that_hangs(monkeypatch):
     monkeypatch.setattr(command_run, "_SAVING_SECONDS", 1)
     (run := started("time.sleep(60)")).stop()
     assert (run.ended.is_set(), run.must_be_seen) == (True, False)

@@ -150,7 +150,8 @@ def test_levels_restored_during_a_game_are_not_written_over(home, old):
 def test_a_storys_zip_carries_its_own_tiles_stripped_and_nothing_else(home, old, tmp_path):
     shutil.copy(PICTURES / "photo-with-position.jpg", old / "tiles" / "dog.jpg")
     ini = old / "tiles" / "tiles.ini"
-    ini.write_text(ini.read_text().replace(PHOTO.removeprefix("tiles/"), "dog.jpg"))
+    text = ini.read_text().replace(PHOTO.removeprefix("tiles/"), "dog.jpg")
+    ini.write_text(text, newline="\r\n")  # As Notepad saves it.
     change_setting(old, "play_voice_back", "no", "Léa")
     shelf, out, before = Shelf(old / "stories"), tmp_path / "story.zip", kept(old)
     export_archive(shelf, [shelf.get(WHOLE_STORY)], out)

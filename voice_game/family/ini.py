@@ -189,8 +189,11 @@ def editing(
         make_private_folder(folder)
         with FileLock(folder / f".{Path(name).stem}.lock", timeout=5, mode=0o600):
             ini = read_ini(folder, name, comment_marks, lenient=lenient)
+            saved_lines = ini and list(ini.lines)
             ini = ini or parse(folder / name, blank, lenient=lenient)
             yield ini
+            if ini.lines == saved_lines:
+                return
             text = ini.newline.join([*ini.lines, ""])
             # Without a byte-order mark, older Windows editors would garble the accents.
             data = text.encode("utf-8-sig" if ini.newline == "\r\n" else "utf-8")

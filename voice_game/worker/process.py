@@ -31,7 +31,7 @@ _CHILD = "import sys; sys.path.append(sys.argv[1]); import voice_game.worker.chi
 _CHILD_ENVIRONMENT = {"HF_HUB_OFFLINE": "1", "PYTHONIOENCODING": "utf-8"}
 # How a process ends when something else ends it, such as a system that is short of memory.
 if sys.platform == "win32":
-    _KILLED = (1,)
+    _KILLED = (1, signal.SIGTERM)
 else:
     _KILLED = (-signal.SIGKILL, -signal.SIGTERM)
 # Only Windows has these. A process in a new group does not get its console's Ctrl-C.
