@@ -21,7 +21,7 @@ _LONGEST = frames_in(ENDPOINTING.longest_whispered_answer_seconds)
 
 
 @dataclass(frozen=True, eq=False)
-class _Frame:
+class _MeasuredFrame:
     samples: Samples
     level: float
     voice_probability: float
@@ -30,13 +30,13 @@ class _Frame:
 class WhisperFinder:
     def __init__(self) -> None:
         self._energy = EnergyDetector()
-        self._recent: deque[_Frame] = deque(maxlen=_LEAD_IN + _LONGEST + _PAUSE)
+        self._recent: deque[_MeasuredFrame] = deque(maxlen=_LEAD_IN + _LONGEST + _PAUSE)
         self._length = 0  # These are the frames since the latest sound began, or none.
         self._quiet = 0
 
     def add(self, frame: Samples, voice_probability: float) -> Samples | None:
         """A short whisper with its margins, once a pause has followed it."""
-        self._recent.append(_Frame(frame.copy(), decibels(frame), voice_probability))
+        self._recent.append(_MeasuredFrame(frame.copy(), decibels(frame), voice_probability))
         self._quiet = 0 if self._energy.probability(frame) else self._quiet + 1
         self._length += bool(self._length or not self._quiet)
         if not self._length or self._quiet < _PAUSE:
@@ -55,7 +55,7 @@ class WhisperFinder:
         return _is_whisper(list(self._recent)[-self._length :])
 
 
-def _is_whisper(frames: list[_Frame]) -> bool:
+def _is_whisper(frames: list[_MeasuredFrame]) -> bool:
     peak = max(frame.level for frame in frames)
     loud = [each for each in frames if each.level > peak - ENDPOINTING.whisper_most_under_peak_db]
     return (
