@@ -42,7 +42,7 @@ PROSE = re.compile(
 NOT_SHOWN = re.compile(r"logged$|_log\.|getLogger|^re(gex)?\.|^(Assertion|Runtime|Type)Error$")
 NOT_FOR_ADULTS = {  # A part of each text that only looks like a message.
     "scripts/setup/environment.py": ["Only the model files"],
-    "voice_game/cli/doctor.py": ["One, two, three."],  # It is rendered, and never played.
+    "voice_game/app/sound_check.py": ["One, two, three."],  # It is rendered, and never played.
     "voice_game/family/ini.py": ["# a comment"],
     "voice_game/hearing/scorers/fusion.py": ["no phones"],
     "voice_game/hearing/sentences/cues.py": ["no clause", "of {}"],

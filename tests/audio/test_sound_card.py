@@ -80,7 +80,7 @@ def test_without_portaudio_the_cure_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "sounddevice", None)
     card = SoundCard()
     assert (card.has_speaker, card.has_microphone) == (False, False)
-    assert ("libportaudio2" in card.problem) == (sys.platform == "linux")
+    assert ("libportaudio2" in card.unavailable) == (sys.platform == "linux")
 
 
 def test_cancelled_sound_fades_out_without_a_click():

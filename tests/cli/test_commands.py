@@ -266,7 +266,10 @@ def test_replay_with_no_speaker_suggests_an_export(shelf):
 def test_doctor_gives_a_cure_for_missing_devices():
     result = run("doctor")
     assert result.returncode == 1
-    assert "ok     whisper-tiny: installed." in result.stdout
-    assert f"log: faults are noted in {folders.log_file()}" in result.stdout
-    assert "FAULT  microphone: none found." in result.stdout
-    assert "voice-game settings speaker NAME" in result.stdout
+    rows = [row for row in result.stdout.splitlines() if not row.startswith("“")]
+    assert rows[:2] == [
+        "FAULT  No microphone was found. Plug one in, and check again.",
+        "FAULT  No speaker was found. Plug one in, and check again.",
+    ]
+    assert "ok     whisper-tiny is installed." in rows
+    assert f"ok     Faults are noted in {folders.log_file()}" in rows

@@ -214,3 +214,12 @@ def test_a_device_name_stays_text(tmp_path_factory, middle):
     home, name = tmp_path_factory.mktemp("home"), f"x{middle}x"
     change_setting(home, "speaker", name)
     assert load_settings(home) == Settings(speaker=name)
+
+
+def test_half_a_game_is_refused_but_a_file_that_has_one_still_opens(home):
+    with pytest.raises(GameError, match="whole number"):
+        change_setting(home, "games", "1,5")
+    change_setting(home, "games", "2")
+    path = home / "settings.ini"
+    path.write_text(path.read_text("utf-8").replace("games = 2", "games = 1.5"), "utf-8")
+    assert round(load_settings(home).games) == 2

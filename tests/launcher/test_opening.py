@@ -2,21 +2,28 @@
 
 import http.client
 import json
+import os
+import re
 import shutil
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import numpy as np
 import psutil
 import pytest
 from playwright.sync_api import expect
 
+from tests.harness import voices
 from tests.harness.paper import LANGUAGES
+from tests.harness.room import RATE, Room
+from tests.harness.running import needs_room
 from tests.page.browsing import axe_findings, pass_gate, shelve
 from tests.page.test_opening import knock
-from voice_game.family.settings import change_setting
+from voice_game.family.settings import change_setting, load_settings
 from voice_game.launcher import installing, supervisor
 
 pytestmark = [pytest.mark.full, pytest.mark.skipif(not shutil.which("gio"), reason="needs GLib")]
@@ -90,11 +97,19 @@ def test_an_evening_with_no_terminal(desktop, browser, home):
     press("stop")
     expect(tab.locator("#status")).to_have_text(WORDS["after_play"])
     assert not first.is_running()
+    expect(tab.locator("#lines")).to_contain_text(f"“{WORDS['check']}” gives the cure")
+    assert not re.search("Enter|voice-game", tab.locator("#lines").inner_text())
+    tab.evaluate("setTimeout(() => history.back(), 100)")
+    tab.wait_for_timeout(1000)
+    assert [frame.url for frame in tab.frames] == ["about:blank"]  # Where the tab began.
+    tab.go_forward()
 
     press("check")
     expect(tab.locator("#status")).to_have_text(WORDS["check_failed"])
-    expect(tab.locator(".fault").last).to_contain_text("microphone: none found")
-    expect(tab.locator(".fault").last).to_contain_text(f"name it with “{WORDS['shelf']}”")
+    faults = ["No microphone was found.", "No speaker was found."]
+    expect(tab.locator(".fault strong")).to_have_text(faults)
+    expect(tab.locator("details p").first).to_be_hidden()
+    assert "querying" not in tab.locator("#desk").text_content()
     expect(tab.locator(".fault").first).to_be_in_viewport()
     assert axe_findings(tab) == []
 
@@ -109,6 +124,47 @@ def test_an_evening_with_no_terminal(desktop, browser, home):
     desktop.processes("start.py")[0].kill()  # No game listens on with no button to stop it.
     expect(tab.locator("#status")).to_have_text(WORDS["closed"])
     until(lambda: not desktop.processes())
+
+
+@needs_room
+@pytest.mark.realtime
+def test_a_parent_chooses_a_microphone_and_sees_its_level(desktop, browser, home, monkeypatch):
+    def level_moves(within):
+        meter = within.locator("meter")
+        for _ in range(60):
+            saying, loudest = speaker.submit(room.say, word), 0
+            while not saying.done():
+                loudest = max([loudest, *meter.evaluate_all("all => all.map((m) => m.value)")])
+            if loudest > 0.5:
+                return
+        pytest.fail("The meter never moved.")
+
+    word = np.tile(voices.spoken("elephant").at(RATE), 3)
+    change_setting(home, "microphone", "Unplugged headset")
+    with Room(noise_db=-60) as room, ThreadPoolExecutor(1) as speaker:
+        for name, value in room.env.items():
+            if os.environ.get(name) != value:
+                monkeypatch.setenv(name, value)
+        tab = browser.new_page()
+        tab.goto(desktop.open_icon())
+        tab.click("#check")
+        fault = tab.locator(".fault").first
+        expect(fault).to_contain_text("“Unplugged headset” is not plugged in.", timeout=180_000)
+        expect(fault).to_contain_text("choose another from the list below")
+        tab.get_by_label("Microphone").first.select_option(label="default")
+        until(lambda: load_settings(home).microphone == "default")
+        level_moves(tab)
+
+        tab.click("#shelf", timeout=180_000)
+        shelf = tab.frame_locator("iframe")
+        pass_gate(shelf, page_words := LANGUAGES["en"].section("page"))
+        shelf.get_by_role("button", name=page_words["settings"]).click()
+        expect(shelf.locator("[name=speaker] option")).to_have_text(
+            [page_words["usual_device"], "default"]
+        )
+        shelf.get_by_role("button", name=page_words["try_microphone"]).click()
+        expect(shelf.get_by_text(page_words["meter_speak"])).to_be_visible()
+        level_moves(shelf)
 
 
 def test_a_fault_opens_the_page_again_until_seen_and_strangers_see_nothing(desktop, browser, home):

@@ -17,7 +17,7 @@ from voice_game.audio.device import BLOCK_SECONDS, Block, Playback
 from voice_game.audio.samples import Samples, silence
 from voice_game.errors import GameError
 from voice_game.log import logged
-from voice_game.messages import Message, sentences
+from voice_game.messages import Message
 
 # With 20 ms blocks, 0.04 s is the least that works. The speaker has one block more, in case a
 # callback is late.
@@ -42,7 +42,7 @@ class SoundCard:
         self.playback = Playback()
         self.speaker_rate = self.microphone_rate = _USUAL_RATE
         self.microphone_lost = self.speaker_lost = False
-        self.problem = sentences()  # Why a half is missing, for the adult.
+        self.unavailable: Message | None = None  # Why there is no sound at all, and its cure.
         self._names = {"input": microphone, "output": speaker}
         self._wanted: tuple[str, ...] = ("output", "input")
         self._streams: dict[str, Any] = {}
@@ -151,7 +151,7 @@ class SoundCard:
         except Exception as error:  # OSError without PortAudio, or PortAudio's own at its start.
             on_linux = sys.platform == "linux"
             cure = Message("audio.install_portaudio" if on_linux else "audio.restart")
-            self.problem = Message("audio.unavailable", error=error, cure=cure)
+            self.unavailable = Message("audio.unavailable", error=error, cure=cure)
             return None
         return sounddevice
 
@@ -163,8 +163,7 @@ class SoundCard:
             try:
                 self._open_stream(kind)
             except self._library.PortAudioError as error:
-                half = Message("audio.input" if kind == "input" else "audio.output")
-                self.problem = Message("audio.cannot_open", half=half, cause=error.args[0])
+                logging.getLogger(__name__).info("The sound %s did not open: %s", kind, error)
             except GameError as error:
                 missing = error
         self._last_heard = self._last_played = time.monotonic()

@@ -15,6 +15,7 @@ from voice_game.errors import GameError
 from voice_game.family.adults_language import family_language
 from voice_game.family.store_python import gather_earlier_homes
 from voice_game.languages.system import language_flag
+from voice_game.launched import is_launched
 from voice_game.log import described, start_log
 from voice_game.messages import Message, follow_language
 from voice_game.output import tell_adult
@@ -44,7 +45,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         tell_adult(error.message)
         return 1
     except KeyboardInterrupt:
-        tell_adult(Message("cli.interrupted"))
+        if not is_launched():  # There, it is how the Stop button works.
+            tell_adult(Message("cli.interrupted"))
         return _INTERRUPTED
     except BrokenPipeError:  # Whoever was reading, such as `head`, has had enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

@@ -32,6 +32,7 @@ from voice_game.family.restoring.progress import take_in_waiting_progress
 from voice_game.games.catalogue import GAMES
 from voice_game.host.inputs import Inputs
 from voice_game.host.suspend_watcher import SuspendWatcher
+from voice_game.launched import is_launched
 from voice_game.messages import Message, follow_language
 from voice_game.output import tell_adult
 from voice_game.provision.installing import is_set_up
@@ -172,7 +173,9 @@ def _play_on(
     with ExitStack() as stack:
         terminal = stack.enter_context(closing(Terminal(household.language, plain=settings.plain)))
         if not device.has_microphone and not plan.replay:
-            terminal(Notice(Message("cli.no_microphone")))
+            # The icon's page shows this only after the game, and has no keyboard to type on.
+            by_icon, at_terminal = Message("launcher.no_microphone"), Message("cli.no_microphone")
+            terminal(Notice(by_icon if is_launched() else at_terminal))
         if not device.has_speaker:
             terminal(Notice(Message("cli.no_speaker")))
         end_stops = not device.has_microphone and not table and not plan.replay

@@ -123,6 +123,7 @@ GAME = {
             Message("settings.games_unit"),
             dict.fromkeys(("game", "games", "partie", "parties"), 1),
             _NO_LIMIT,
+            whole=True,
         ),
         Message("settings.games"),
     ),

@@ -24,7 +24,7 @@ from voice_game.family.ini import (
 )
 from voice_game.family.options import SettingError
 from voice_game.family.own_language import message_language
-from voice_game.family.values import Choice
+from voice_game.family.values import Choice, Number
 from voice_game.games.catalogue import GAME_OPTIONS
 from voice_game.languages.loading import available
 from voice_game.messages import Message, adults_language, worded
@@ -142,6 +142,9 @@ def change_setting(home: Path, key: str, value: str, child: str | None = None) -
         text = kind.show(options.value_of(key, value, of_child=of_child)) if value else ""
     except SettingError as error:
         raise GameError(Message("settings.nothing_changed", error=error)) from None
+    if isinstance(kind, Number) and kind.whole and not float(text or 0).is_integer():
+        fraction = Message("settings.not_whole", key=key, value=value)
+        raise GameError(Message("settings.nothing_changed", error=fraction))
     name = _FAMILY if child is None else _checked_name(child)
     line = f"{key} = {as_written(text)}".strip()
     with _editing(home) as ini:

@@ -37,6 +37,7 @@ class Number:
     unit: Message  # This follows the range when the setting is described.
     scales: Mapping[str, float]  # What may follow the number, and what that multiplies it by.
     zero: tuple[str, ...] = ()
+    whole: bool = False  # A fraction is refused as a change, and rounded if a file has one.
 
     @property
     def allowed(self) -> Message:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
+from voice_game.audio.choosing import meter_level
 from voice_game.audio.device import Device
-from voice_game.audio.samples import decibels
 from voice_game.conversation.steps import EndReason
 from voice_game.events import EventReader, LevelMeasured
 from voice_game.host.continuous_sound import ContinuousSoundDetector
@@ -14,7 +14,6 @@ from voice_game.host.inputs import Inputs
 from voice_game.host.microphone import Frame, Microphone
 
 _LEVEL_EVERY_FRAMES = 3
-_METER_FLOOR_DB, _METER_SPAN_DB = -60.0, 45.0
 
 
 class Halt(Exception):
@@ -73,8 +72,7 @@ class FrameClock:
         if self._device.microphone_lost and needs_microphone:
             raise MicrophoneLost
         if self._ticks % _LEVEL_EVERY_FRAMES == 0:
-            level = (decibels(frame.samples) - _METER_FLOOR_DB) / _METER_SPAN_DB
-            self._emit(LevelMeasured(round(min(1, max(0, level)), 2)))
+            self._emit(LevelMeasured(meter_level(frame.samples)))
         return frame
 
     def wait_for(self, result: Future[Any], seconds: float = math.inf) -> bool:

@@ -1,5 +1,6 @@
 """One run of `voice-game` with no terminal, and what it would have shown in one."""
 
+import json
 import os
 import signal
 import subprocess
@@ -9,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from voice_game.launched import LAUNCHER_VARIABLE, PAGE_MARK, PERCENT_MARK
+from voice_game.launched import CHECK_MARK, LAUNCHER_VARIABLE, PAGE_MARK, PERCENT_MARK
 from voice_game.messages import Message, reason_of, worded
 
 ACTIVITIES = {
@@ -23,16 +24,18 @@ ACTIVITIES = {
 _REPORTING = ("check", "repair", "fetch")  # The others have a page for their standard output.
 _SAVING_SECONDS = 10
 _MOST_LINES = 60
+_NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 _ENVIRONMENT = {"PYTHONIOENCODING": "utf-8", "PYTHONUNBUFFERED": "1"}
 
 
 class CommandRun:
     def __init__(self, command: Sequence[str], activity: str, origin: str) -> None:
-        self.activity = activity
+        self.activity, self._command = activity, command
         self.ended = threading.Event()
         self._lines: list[str] = []
         self._percent: int | None = None
         self._page = ""
+        self._check: dict[str, Any] = {}
         self._stopping = self._failed = self._warned = False
         reports = activity in _REPORTING
         try:
@@ -45,7 +48,7 @@ class CommandRun:
                 encoding="utf-8",
                 errors="replace",
                 start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+                creationflags=_NO_WINDOW,
             )
         except OSError as error:
             self._lines, self._failed = (
@@ -66,6 +69,7 @@ class CommandRun:
             "failed": self._failed,
             "lines": list(map(worded, self._lines[-_MOST_LINES:])),
             "percent": self._percent,
+            "check": self._check,
             "page": "" if ended else self._page,
         }
 
@@ -95,6 +99,21 @@ class CommandRun:
                 os.killpg(self._process.pid, signal.SIGKILL)
         self.ended.wait(_SAVING_SECONDS)
 
+    def save_choice(self, role: str, place: int) -> bool:
+        """Whether the sound check offered such a device. The usual one is at place 0."""
+        offered = self._check.get("devices", {})
+        if role not in offered or place > len(offered[role]):
+            return False
+        name = ["", *offered[role]][place]
+        subprocess.run(
+            [*self._command, "settings", "--", role, name],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            check=False,  # The check that follows names any fault in the settings.
+            creationflags=_NO_WINDOW,
+        )
+        return True
+
     def _watch(self) -> None:
         reader = threading.Thread(target=self._read, daemon=True)
         reader.start()
@@ -112,6 +131,8 @@ class CommandRun:
                 self._page = line.removeprefix(PAGE_MARK)
             elif line.startswith(PERCENT_MARK):
                 self._percent = int(line.removeprefix(PERCENT_MARK))
-            elif line and not (self._stopping and line == worded(Message("cli.interrupted"))):
+            elif line.startswith(CHECK_MARK):
+                self._check = {**self._check, **json.loads(line.removeprefix(CHECK_MARK))}
+            elif line:
                 self._lines.append(line)
                 self._percent, self._warned = None, bool(self._page)

@@ -1,6 +1,7 @@
 """Serves the launcher's page, on loopback only and to nobody who lacks its secret."""
 
 import json
+import re
 import secrets
 import threading
 from collections.abc import Callable
@@ -17,11 +18,13 @@ _TABLES_STATIC = assets.PACKAGE / "page" / "static"
 _FILES = {
     "": (STATIC / "launcher.html", "text/html"),
     "launcher.js": (STATIC / "launcher.js", "text/javascript"),
+    "check.js": (STATIC / "check.js", "text/javascript"),
     "launcher.css": (STATIC / "launcher.css", "text/css"),
     "icon.svg": (STATIC / "icon.svg", "image/svg+xml"),
     "light.js": (_TABLES_STATIC / "light.js", "text/javascript"),
     "light.css": (_TABLES_STATIC / "light.css", "text/css"),
 }
+_CHOICE = re.compile(r"choose/([a-z]+)/([0-9]{1,3})")
 _HEADERS = {
     "content-security-policy": (
         "default-src 'self'; frame-src http://127.0.0.1:*; base-uri 'none'; frame-ancestors 'none'"
@@ -40,11 +43,13 @@ class LauncherServer(ThreadingTCPServer):
         state: Callable[[bool], dict[str, Any]],
         start: Callable[[str], None],
         stop: Callable[[], None],
+        choose: Callable[[str, int], None],
         words: dict[str, str],
     ) -> None:
         """`state` is told whether the page that asks can be seen."""
         super().__init__(("127.0.0.1", 0), _LauncherRequest)
         self.state, self.start, self.stop, self.words = state, start, stop, words
+        self.choose = choose
         self.host = f"127.0.0.1:{self.server_address[1]}"
         self.secret = secrets.token_urlsafe(24)
         self.origin = f"http://{self.host}"
@@ -85,6 +90,8 @@ class _LauncherRequest(BaseHTTPRequestHandler):
             self.server.stop()
         elif name and name in ACTIVITIES:
             self.server.start(name)
+        elif name and (choice := _CHOICE.fullmatch(name)):
+            self.server.choose(choice[1], int(choice[2]))
         else:
             return self._reply(403)
         return self._reply(204)

@@ -53,7 +53,7 @@ def _recorded_words(folder: Path) -> dict[str, str]:
 class Supervisor:
     def __init__(self, command: Sequence[str], words: dict[str, str], first_opening: Path) -> None:
         self._command, self._first_opening = command, first_opening
-        self._server = LauncherServer(self._state, self._start, self._stop, words)
+        self._server = LauncherServer(self._state, self._start, self._stop, self._choose, words)
         self._turn = threading.Lock()
         self._run = self._new_run("play")
         self._rest_of_set_up: CommandRun | None = None
@@ -132,6 +132,14 @@ class Supervisor:
             if self._run.activity != activity or self._run.ended.is_set():
                 self._stop_runs()
                 self._run = self._new_run(activity)
+
+    def _choose(self, role: str, place: int) -> None:
+        with self._turn:
+            if self._run.save_choice(role, place):
+                was_first = self._run is self._first_check
+                self._run.stop()
+                self._run = self._new_run("check")
+                self._first_check = self._run if was_first else self._first_check
 
     def _stop(self) -> None:
         with self._turn:

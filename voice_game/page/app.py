@@ -8,6 +8,7 @@ from starlette.responses import JSONResponse, Response
 from voice_game.errors import GameError
 from voice_game.family.adding import RefusalError
 from voice_game.messages import worded
+from voice_game.page.device_routes import device_routes
 from voice_game.page.export_routes import ExportRoutes
 from voice_game.page.file_routes import FileRoutes
 from voice_game.page.game_routes import GameRoutes
@@ -31,6 +32,7 @@ def build_app(services: PageServices, live: PageState) -> Starlette:
         *SetAsideRoutes(services, live).routes(),
         *ExportRoutes(services).routes(),
         *SettingsRoutes(services, live).routes(),
+        *device_routes(services),
         *OwnRoutes(services, live).routes(),
         *notice_routes(services),
         *manual_routes(),

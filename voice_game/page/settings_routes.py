@@ -95,4 +95,9 @@ def _shown(field: Field) -> dict[str, Any]:
     kind = option_for(field.key, of_child=field.child is not None).kind
     limits = (kind.least, kind.most) if isinstance(kind, Number) else None
     wanted = field.key == "said_as" and not field.value and needs_said_as(field.child or "")
-    return {**asdict(field), "range": limits, "wanted": wanted}
+    return {
+        **asdict(field),
+        "range": limits,
+        "whole": isinstance(kind, Number) and kind.whole,
+        "wanted": wanted,
+    }

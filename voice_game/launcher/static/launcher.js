@@ -1,9 +1,11 @@
 // Stands in for the terminal: shows how a command is getting on, and its own page once it has one.
 
+import { showCheck } from "./check.js";
 import { glance, setLight } from "./light.js";
 
 const POLL_MS = 400;
-const MARKS = { ok: "✓", note: "•", FAULT: "✗" };
+const METER_POLL_MS = 120;
+const COMMANDS = { repair: /`voice-game setup( --language \w+)?`/g, check: /`voice-game doctor`/g, shelf: /`voice-game (settings|shelf|stories|export|correct)[^`]*`/g };
 
 const byId = (id) => document.getElementById(id);
 const bar = document.querySelector("progress");
@@ -23,10 +25,15 @@ for (const button of document.querySelectorAll("button")) {
   button.onclick = () => {
     byId("status").focus(); // Or a child's switch would press this button again.
     if (button.id !== "stop") setLight("bright");
-    // Under "no-referrer" some browsers send "Origin: null". This sends the origin but no path.
-    fetch(button.id, { method: "POST", referrerPolicy: "strict-origin" }).catch(showClosed);
+    send(button.id);
   };
 }
+
+function send(path) {
+  // Under "no-referrer" some browsers send "Origin: null". This sends the origin but no path.
+  fetch(path, { method: "POST", referrerPolicy: "strict-origin" }).catch(showClosed);
+}
+
 addEventListener("message", ({ source, data }) => {
   if (source !== frame?.contentWindow) return;
   setLight(data.light);
@@ -52,20 +59,17 @@ function heading({ activity, ended, stopping, failed }) {
 
 // Where a cure is a command that has a button here, the button is named.
 function reworded(line) {
-  const quoted = (button) => (words.quoted ?? "“{button}”").replace("{button}", button);
-  return line
-    .replace(/^(ok|note|FAULT) +/, (_, mark) => `${MARKS[mark]} `)
-    .replace(/`voice-game setup( --language \w+)?`/g, quoted(words.repair))
-    .replaceAll("`voice-game doctor`", quoted(words.check))
-    .replace(/`voice-game settings [^`]*`/g, quoted(words.shelf));
+  const named = (text, [button, command]) => text.replace(command, (words.quoted ?? "“{button}”").replace("{button}", words[button]));
+  return Object.entries(COMMANDS).reduce(named, line);
 }
 
-function showLines({ lines, failed, activity, ended }) {
+function showLines({ lines: all, failed, check, ended }) {
+  // The sound check shows what is being said, and then its findings alone.
+  const lines = check.findings ? [] : check.words && !ended ? all.slice(-1) : all;
   const rows = lines.map((line, place) => {
     const row = document.createElement("p");
     row.textContent = reworded(line);
-    const reason = failed && activity !== "check" && place === lines.length - 1;
-    row.classList.toggle("fault", reason || line.startsWith("FAULT"));
+    row.classList.toggle("fault", failed && place === lines.length - 1);
     return row;
   });
   // Rows that stay are left in place, so that a screen reader says only the new ones.
@@ -89,17 +93,18 @@ async function show(state) {
   byId("phone").hidden = !state.ended && state.activity !== "play";
   byId("choices").hidden = !state.ended;
   if (byId("status").textContent !== heading(state)) byId("status").textContent = heading(state);
-  bar.hidden = state.ended;
+  bar.hidden = state.ended || Boolean(state.check.words);
   if (state.percent === null) bar.removeAttribute("value");
   else bar.value = state.percent;
   showLines(state);
+  showCheck(state.check, state.ended, reworded, send);
   shown = { ...state, page };
 }
 
 // The last lines stay, since they may name a fault.
 function showClosed() {
   showPage((shown.page = ""));
-  for (const node of [bar, byId("stop"), byId("phone"), byId("choices")]) node.hidden = true;
+  for (const node of [bar, byId("sound-check"), byId("stop"), byId("phone"), byId("choices")]) node.hidden = true;
   byId("desk").hidden = false;
   byId("status").textContent = words.closed;
 }
@@ -108,5 +113,5 @@ for (;;) {
   await fetch(`state/${document.visibilityState}`)
     .then((response) => response.json())
     .then(show, showClosed);
-  await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  await new Promise((resolve) => setTimeout(resolve, shown.activity === "check" && !shown.ended ? METER_POLL_MS : POLL_MS));
 }

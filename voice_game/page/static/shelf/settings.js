@@ -3,6 +3,7 @@
 import { element, fill, redraw } from "../dom.js";
 import { get, post, refusal, save } from "../server.js";
 import { loadWords, words } from "../words.js";
+import { deviceChooser, DEVICES } from "./devices.js";
 import { confirmDeletion, plainButton } from "./dialogs.js";
 import { field, form, present, saveOnLeaving } from "./forms.js";
 import { listenButton } from "./listening.js";
@@ -11,6 +12,7 @@ import { attempt } from "./messages.js";
 export async function showSettings(sheet, place, go) {
   let settings = await get("settings");
   const owners = [...new Set(settings.map(({ child }) => child))].map((name) => ({ name }));
+  const devices = get("devices").catch(() => ({}));
   const updates = [];
   const language = words.language;
   const showAgain = () => go(place, true);
@@ -22,7 +24,8 @@ export async function showSettings(sheet, place, go) {
     for (const each of updates) each();
   }
 
-  function settingField(owner, { key, choices, range }) {
+  function settingField(owner, { key, choices, range, whole, value }) {
+    if (DEVICES.includes(key)) return deviceChooser(key, value, devices);
     const find = (child) => settings.find((each) => each.key === key && each.child === child);
     const inherits = Boolean(owner.name && find(null));
     const [least, most] = range?.map(inFigures) ?? [];
@@ -31,7 +34,7 @@ export async function showSettings(sheet, place, go) {
     const shown = (value) => (choices.length ? nameOf(key, value) : range ? inFigures(value) : value);
     saveOnLeaving(control, async (value) => {
       await save("setting", () => ({ key, child: owner.name, value })).catch((error) => {
-        throw range && error.key === "settings.nothing_changed" ? refusal("value", { least, most }) : error;
+        throw range && error.key === "settings.nothing_changed" ? refusal(whole ? "count" : "value", { least, most }) : error;
       });
       await update();
     });
