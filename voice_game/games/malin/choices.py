@@ -31,11 +31,7 @@ _WORTH: dict[Aim, int] = {
 
 
 @dataclass(frozen=True)
-<<<<<<< HEAD
 class TuneChoice:
-=======
-class TileChoice:
->>>>>>> 3d4c717 (Make the sound check a parent's: faults first, and devices from a list)
     name: str  # The tile to lay, JOKER or KEEP.
     turn: Move  # What the turn would then be.
     line: Line
@@ -49,11 +45,7 @@ class TileChoice:
 
 
 @lru_cache(REMEMBERED)
-<<<<<<< HEAD
 def choices(view: View, turn: Move, reach: int) -> tuple[TuneChoice, ...]:
-=======
-def choices(view: View, turn: Move, reach: int) -> tuple[TileChoice, ...]:
->>>>>>> 3d4c717 (Make the sound check a parent's: faults first, and devices from a list)
     """Every place for one more tile, best first. Those past the first `reach` ideas come last.
 
     Once a tile is laid, the others can only make its line longer, or be kept.
@@ -66,11 +58,7 @@ def choices(view: View, turn: Move, reach: int) -> tuple[TileChoice, ...]:
     return tuple(sorted(found, key=lambda c: (max(c.depth, reach), -c.worth, -c.depth)))
 
 
-<<<<<<< HEAD
 def offer(view: View, turn: Move, reach: int) -> tuple[TuneChoice, ...]:
-=======
-def offer(view: View, turn: Move, reach: int) -> tuple[TileChoice, ...]:
->>>>>>> 3d4c717 (Make the sound check a parent's: faults first, and devices from a list)
     """The best choice, and the one most unlike it; fewer, if there are no more."""
     found = choices(view, turn, reach)
     if not found:
@@ -82,11 +70,7 @@ def offer(view: View, turn: Move, reach: int) -> tuple[TileChoice, ...]:
         within = [each for each in found if each.depth <= reach and each.name != KEEP]
         return (within[0], next(each for each in found if each.name == KEEP)) if within else ()
 
-<<<<<<< HEAD
     def contrast(other: TuneChoice) -> tuple[bool, bool, bool]:
-=======
-    def contrast(other: TileChoice) -> tuple[bool, bool, bool]:
->>>>>>> 3d4c717 (Make the sound check a parent's: faults first, and devices from a list)
         # A line left open only tempts a child who has no other long one.
         tempts = (other.aim == "risk") == (len(best.line.tiles) < _NEARLY_FULL)
         return other.worth != best.worth, tempts, sound_unlike(other.name, best.name)
@@ -104,11 +88,7 @@ def sparring_move(view: View, reach: int) -> Move:
         return way_out(view)
     within = [each for each in found if each.depth <= max(reach, found[0].depth)]
 
-<<<<<<< HEAD
     def rank(choice: TuneChoice) -> tuple[bool, bool, bool, bool]:
-=======
-    def rank(choice: TileChoice) -> tuple[bool, bool, bool, bool]:
->>>>>>> 3d4c717 (Make the sound check a parent's: faults first, and devices from a list)
         size = len(choice.line.tiles)
         leads_on = bool(growths(view.after(choice.turn)[0], choice.line.cells, _next_hand(view)))
         threatens = choice.aim == "prepare"
@@ -146,11 +126,7 @@ def _longer(view: View, turn: Move) -> list[Move]:
     return [replace(turn, laid=(*turn.laid, more)) for more in growths(grid, line.cells, hand)]
 
 
-<<<<<<< HEAD
 def _choice(view: View, turn: Move, reach: int) -> TuneChoice:
-=======
-def _choice(view: View, turn: Move, reach: int) -> TileChoice:
->>>>>>> 3d4c717 (Make the sound check a parent's: faults first, and devices from a list)
     score, (grid, hand) = view.score(turn), view.after(turn)
     line, tactics = own_line(turn, score), reach >= BASICS
     size = len(line.tiles)
@@ -174,17 +150,10 @@ def _choice(view: View, turn: Move, reach: int) -> TileChoice:
     aim = next(aim for aim, applies in aims.items() if applies)
     name = JOKER if turn.steals and len(turn.laid) == 1 else turn.laid[-1].tile
     follower = followers[0].tile if followers else None
-<<<<<<< HEAD
     return TuneChoice(name, turn, line, aim, depth(turn, score), follower)
 
 
 def _keeping(view: View, turn: Move, reach: int) -> TuneChoice:
-=======
-    return TileChoice(name, turn, line, aim, depth(turn, score), follower)
-
-
-def _keeping(view: View, turn: Move, reach: int) -> TileChoice:
->>>>>>> 3d4c717 (Make the sound check a parent's: faults first, and devices from a list)
     choice = _choice(view, turn, reach)
     aim: Aim = "keep"
     if choice.follower and len(choice.line.tiles) == _NEARLY_FULL and view.last_turns is None:

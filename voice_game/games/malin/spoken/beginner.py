@@ -10,11 +10,7 @@ from voice_game.conversation.evening import Player
 from voice_game.conversation.question import Question
 from voice_game.conversation.steps import Effect, Flow, Say, Show, Sound, say
 from voice_game.games.malin.advice import best_ending
-<<<<<<< HEAD
 from voice_game.games.malin.choices import KEEP, TuneChoice, choices, offer, sparring_move
-=======
-from voice_game.games.malin.choices import KEEP, TileChoice, choices, offer, sparring_move
->>>>>>> 3d4c717 (Make the sound check a parent's: faults first, and devices from a list)
 from voice_game.games.malin.ideas import BASICS, own_line
 from voice_game.games.malin.search import way_out
 from voice_game.games.malin.spoken.counting import finish_turn
@@ -83,13 +79,8 @@ def sparring_turn(context: TurnContext) -> Flow[None]:
 
 
 def _offer_the_only(
-<<<<<<< HEAD
     context: TurnContext, choice: TuneChoice, call: tuple[Sound, ...]
 ) -> Flow[TuneChoice | None]:
-=======
-    context: TurnContext, choice: TileChoice, call: tuple[Sound, ...]
-) -> Flow[TileChoice | None]:
->>>>>>> 3d4c717 (Make the sound check a parent's: faults first, and devices from a list)
     tiles = (JOKER,) if choice.name == JOKER else laid_tiles(choice.turn)
     shown = show(context, playable=tiles, cards=[replace(_card(context, choice), answer="go")])
     yield shown
@@ -101,17 +92,10 @@ def _offer_the_only(
 
 def _pick(
     context: TurnContext,
-<<<<<<< HEAD
     offered: Sequence[TuneChoice],
     every: Sequence[TuneChoice],
     call: tuple[Sound, ...],
 ) -> Flow[TuneChoice | None]:
-=======
-    offered: Sequence[TileChoice],
-    every: Sequence[TileChoice],
-    call: tuple[Sound, ...],
-) -> Flow[TileChoice | None]:
->>>>>>> 3d4c717 (Make the sound check a parent's: faults first, and devices from a list)
     """Any other tile in hand is taken too, and goes in its best place. None is silence."""
     table, player = match_of(context), player_of(context)
     order = offered if table.turn.laid else shuffled(context, offered)
@@ -157,20 +141,12 @@ def _hint(shown: Show, advice: Say) -> Flow[None]:
     yield advice
 
 
-<<<<<<< HEAD
 def _tune(choice: TuneChoice) -> tuple[Effect, ...]:
-=======
-def _tune(choice: TileChoice) -> tuple[Effect, ...]:
->>>>>>> 3d4c717 (Make the sound check a parent's: faults first, and devices from a list)
     return tune(as_heard(choice.turn, choice.line))
 
 
 def _describe(
-<<<<<<< HEAD
     context: TurnContext, choice: TuneChoice, order: Sequence[TuneChoice]
-=======
-    context: TurnContext, choice: TileChoice, order: Sequence[TileChoice]
->>>>>>> 3d4c717 (Make the sound check a parent's: faults first, and devices from a list)
 ) -> tuple[Sound, ...]:
     """The tune as it would be, what it is good for, and last the word to say."""
     if choice.name == KEEP:
@@ -195,11 +171,7 @@ def _about_rival(context: TurnContext, key: str) -> Say:
     return say(f"{key}_mine") if rival.is_narrator else say(key, player=rival.id)
 
 
-<<<<<<< HEAD
 def _card(context: TurnContext, choice: TuneChoice) -> Card:
-=======
-def _card(context: TurnContext, choice: TileChoice) -> Card:
->>>>>>> 3d4c717 (Make the sound check a parent's: faults first, and devices from a list)
     keeping = choice.name == KEEP
     return Card(
         choice.name,
@@ -212,11 +184,7 @@ def _card(context: TurnContext, choice: TileChoice) -> Card:
     )
 
 
-<<<<<<< HEAD
 def _lay(context: TurnContext, choice: TuneChoice, *, goes_on: bool) -> Flow[None]:
-=======
-def _lay(context: TurnContext, choice: TileChoice, *, goes_on: bool) -> Flow[None]:
->>>>>>> 3d4c717 (Make the sound check a parent's: faults first, and devices from a list)
     """The reply names what was heard. What came of it is said once the turn is over."""
     table, known = match_of(context), ideas_known(context)
     view, line = table.game.view, choice.line
@@ -238,11 +206,7 @@ def _lay(context: TurnContext, choice: TileChoice, *, goes_on: bool) -> Flow[Non
     yield from finish_turn(context, choice.turn, _outcome(context, choice))
 
 
-<<<<<<< HEAD
 def _outcome(context: TurnContext, choice: TuneChoice) -> tuple[Say, ...]:
-=======
-def _outcome(context: TurnContext, choice: TileChoice) -> tuple[Say, ...]:
->>>>>>> 3d4c717 (Make the sound check a parent's: faults first, and devices from a list)
     """A full line and a crossing are cheered at any level."""
     if choice.aim in ("block", "risk", "save"):
         return (_about_rival(context, f"malin_came_{choice.aim}"),)
