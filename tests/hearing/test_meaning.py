@@ -61,6 +61,7 @@ def test_the_designs_own_examples(text, kind, concern):
         ("en", "the birds fly away", "a bird"),
         ("en", "a big fat fly", "a fly"),
         ("en", "they ran very fast", None),
+        ("en", "the drawer got my thumb", None),
         ("fr", "des gâteaux", "un gâteau"),
         ("fr", "des pommes de terre", "une pomme de terre"),
         ("fr", "il porte un chapeau", "un chapeau"),

@@ -102,7 +102,7 @@ class KokoroVoice(Voice):
     def manner(setup: EngineSetup) -> str:
         speaker = _speaker_for(setup)
         # These words are part of the cache's key: a change to either way needs a new word.
-        ways = {"with names apart": speaker.needs_framing, "with haste": speaker.haste != 1}
+        ways = {"names-apart": speaker.needs_framing, "with haste": speaker.haste != 1}
         return repr(([way for way, is_used in ways.items() if is_used], speaker.letters))
 
     def render(self, text: str, speed: float) -> Clip:

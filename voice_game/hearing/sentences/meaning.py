@@ -69,6 +69,9 @@ class Interpreter:
             sure = caption.sure and 1 - chances["story"] >= THRESHOLDS.sure and not may_be_upset
             concern = _concern(kind, cues, tokens)
             return Meaning(kind, sure, thing if concern == "word" else None, concern)
+        # "I trapped my finger" has no word of pain in it, and must not get a playful reply.
+        if thing and thing.family == "body" and "my" in cues:
+            return Meaning()
         if no_story < THRESHOLDS.understood_below and (caption.sure or thing):
             return Meaning("story", caption.sure, thing, sombre=bool(cues & _SOMBRE_CUES))
         return Meaning()
