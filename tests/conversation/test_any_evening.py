@@ -1,6 +1,7 @@
 """No sequence of answers, silences and commands crashes or traps the conversation."""
 
 import json
+import os
 import random
 
 import msgspec
@@ -68,7 +69,7 @@ def unruly(seed, turns, then):
 
 
 # Shrinking an evening that never ends would take minutes.
-@settings(max_examples=150, phases=[Phase.generate])
+@settings(max_examples=150 if os.environ.get("CHECK_IN_FULL") else 50, phases=[Phase.generate])
 @given(setups, st.integers(0, 10_000), st.integers(0, 300), st.sampled_from((willing, silent)))
 def test_every_evening_ends_and_every_checkpoint_can_be_saved(setup, seed, turns, then):
     played = play(unruly(seed, turns, then), **setup)

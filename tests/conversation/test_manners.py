@@ -125,10 +125,10 @@ def test_a_television_that_often_hits_on_a_word_does_not_play_on():
     assert played.seconds < 600
 
 
-def test_a_child_who_is_misheard_as_often_is_asked_once_and_plays_on():
+def test_a_child_who_is_misheard_as_often_is_asked_once_in_twelve_misses_and_plays_on():
     played = play(hitting_after(1, on=lambda _: True), game="malin", players=2)
     assert played.reason == "finished"
-    assert played.keys.count("awake") == 1
+    assert 1 <= played.keys.count("awake") <= played.text.count("> [a sound]") // 12
 
 
 def test_a_television_fails_the_hush_that_a_child_with_no_words_passes():

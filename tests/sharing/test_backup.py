@@ -17,7 +17,7 @@ from voice_game.family.children import remove_child, rename_child
 from voice_game.family.game_lock import only_game_in
 from voice_game.family.own_tiles import load_own_tiles
 from voice_game.family.own_words import OwnWords
-from voice_game.family.progress import ProgressStore
+from voice_game.family.progress import ProgressStore, evening_from
 from voice_game.family.restoring.progress import take_in_waiting_progress
 from voice_game.family.settings import change_setting, load_settings
 from voice_game.games.catalogue import GAMES
@@ -46,7 +46,10 @@ def restore(home, path):
 
 def kept(home):
     files = {name: data for name, data in contents(home).items() if not name.endswith(".lock")}
-    return {name: json.loads(d) if name.endswith(".json") else d for name, d in files.items()}
+    read = {name: json.loads(d) if name.endswith(".json") else d for name, d in files.items()}
+    # A saved game is compared as it would be resumed, since a restore writes it afresh.
+    games = (name for name in read if name.startswith("saved-game") and name.endswith(".json"))
+    return read | {name: evening_from(read[name], GAMES) for name in games}
 
 
 def as_the_finder_zips(path, files):
