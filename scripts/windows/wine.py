@@ -59,7 +59,7 @@ class Wine:
             errors="replace",
         )
 
-    def run(self, *command: str | Path, seconds: float = 1_800) -> str:
+    def run(self, *command: str | Path, seconds: float = 3_600) -> str:
         """Returns what it printed, or exits with that if it fails."""
         process = self.start(*command)
         output, _ = process.communicate(timeout=seconds)
