@@ -51,8 +51,8 @@ def recogniser():
 def run_here(recogniser, capsys, monkeypatch):
     """In this process, with the recogniser that tests share and hardly any narration."""
 
-    def household(*arguments):
-        return quickened(household_for(*arguments), recogniser, brief=True)
+    def household(*arguments, **options):
+        return quickened(household_for(*arguments, **options), recogniser, brief=True)
 
     def run_here(*arguments):
         assert main.main(list(map(str, arguments))) == 0
@@ -114,7 +114,7 @@ def test_with_no_sound_device_a_bare_run_says_so_and_demonstrates(home, tmp_path
     choices = {e["id"]: e for e in trace if e["event"] == "listen" and e["kind"] == "choice"}
     heard = [e for e in trace if e["event"] == "heard" and e["id"] in choices]
     assert sum(e["answer"] in choices[e["id"]]["choices"] for e in heard) >= 5
-    assert 180 < soundfile.info(home / "demo.wav").duration < 600
+    assert 180 < soundfile.info(home / "demo.wav").duration < 11 * 60
     (story,) = listed_stories()
     assert (story["demo"], story["complete"]) == (True, True)
     assert story["sentences"] == len({e["index"] for e in trace if e["event"] == "kept"})
@@ -253,7 +253,8 @@ def test_a_deleted_story_is_gone_and_an_archive_brings_it_back(shelf, home, tmp_
     assert run("delete", "last", "--sentence", 1, typed="yes\n").returncode == 0
     assert len(list(home.rglob("*.flac"))) == 1
     assert run("delete", "last", "--yes").returncode == 0
-    assert not [path for path in home.rglob("*") if path.is_file() and path.stat().st_size]
+    left = [path.name for path in home.rglob("*") if path.is_file() and path.stat().st_size]
+    assert left == ["story-box.json"]  # It holds a digest of the id, and nothing that was told.
     assert run("import", tmp_path / "all.zip").returncode == 0
     assert listed_stories() == before
 

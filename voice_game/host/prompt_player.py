@@ -21,6 +21,7 @@ from voice_game.stories.readback import Part
 
 _BREATH_SECONDS = 0.2
 _NOTICEABLE_SECONDS = 0.3
+_STORED_LINE = 0.2  # A story has many lines, so each counts for less and it slows to its end.
 _CEILING = 0.98
 
 
@@ -39,7 +40,7 @@ class PromptPlayer:
         watched: bool = False,
     ) -> None:
         # This counts the lines said since the evening began to wind down.
-        self._sleepy_lines: int | None = None
+        self._sleepy_lines: float | None = None
         # With no speaker and nobody watching, lines are shown all at once.
         self._takes_time = device.has_speaker or watched
         self._clock = clock
@@ -145,7 +146,7 @@ class PromptPlayer:
         director = self._director_of(words) if self._takes_time else None
         phrases = director.phrases(words, self._sleepy_lines) if director else []
         if self._sleepy_lines is not None:
-            self._sleepy_lines += 1
+            self._sleepy_lines += 1 if words.key else _STORED_LINE
         if not phrases:
             self._emit(LineSpoken(words.text, by_a_child))
         for place, phrase in enumerate(phrases):

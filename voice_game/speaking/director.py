@@ -33,7 +33,7 @@ class Director:
         self._narrator = narrator
         self._speed = speed
 
-    def phrases(self, words: Words, sleepy_lines: int | None = None) -> list[DirectedPhrase]:
+    def phrases(self, words: Words, sleepy_lines: float | None = None) -> list[DirectedPhrase]:
         """`sleepy_lines` have been said since winding down; None before it."""
         mood = mood_of(words.key, sleepy_lines)
         gap = replace(mood, pause=max(mood.pause, _directions()["timing"]["between_options"]))
@@ -62,7 +62,7 @@ class Director:
         return Clip(np.concatenate(sounds), rate or 24_000)
 
 
-def mood_of(key: str, sleepy_lines: int | None = None) -> Mood:
+def mood_of(key: str, sleepy_lines: float | None = None) -> Mood:
     directions = _directions()
     moods = {name: Mood(**values) for name, values in directions["moods"].items()}
     if sleepy_lines is not None:
