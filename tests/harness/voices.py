@@ -90,22 +90,26 @@ def obliging_answer(question, told, language):
     return None
 
 
-def find(needle, haystack, rate=8_000):
-    """At what second of one clip another is most like it, and how alike (0 to 1)."""
+def find(needle, haystack, rate=8_000, slack=0.0):
+    """At what second of one clip another is most like it, and how alike (0 to 1).
+
+    With `slack`, it is the first place that is within that much of the best.
+    """
     small, large = needle.at(rate).astype(float), haystack.at(rate).astype(float)
     large = np.pad(large, len(small))
     energy = fftconvolve(large**2, np.ones(len(small)), "valid").clip(1e-4)
     likeness = fftconvolve(large, small[::-1], "valid") / np.sqrt(energy * np.dot(small, small))
-    best = int(np.argmax(likeness))
-    return (best - len(small)) / rate, float(likeness[best])
+    best = int(np.argmax(likeness >= likeness.max() - slack))
+    return (best - len(small)) / rate, float(likeness.max())
 
 
-def likeness_in_pieces(needle, haystack, seconds=0.5):
+def likeness_in_pieces(needle, haystack, seconds=0.5, slack=0.0):
     """As `find`, but a block dropped by a busy computer spoils one piece and not the whole."""
     size = round(seconds * needle.rate)
     starts = range(0, len(needle.samples) - size, size)
     loudest = sorted(starts, key=lambda s: -np.std(needle.samples[s : s + size]))[:3]
-    found = [(find(Clip(needle.samples[s : s + size], needle.rate), haystack), s) for s in loudest]
+    pieces = {start: Clip(needle.samples[start : start + size], needle.rate) for start in loudest}
+    found = [(find(piece, haystack, slack=slack), start) for start, piece in pieces.items()]
     return (
         float(np.median([at - start / needle.rate for (at, _), start in found])),
         float(np.median([alike for (_, alike), _ in found])),
@@ -113,8 +117,10 @@ def likeness_in_pieces(needle, haystack, seconds=0.5):
 
 
 def assert_heard_in_order(clips, haystack):
-    haystack = Clip(haystack.at(8_000), 8_000)
-    found = [likeness_in_pieces(clip, haystack) for clip in clips]
+    """An answer may also come back as an echo, so each is looked for after the one before."""
+    rest = haystack.at(8_000)
     assert clips
-    assert all(alike > 0.85 for _, alike in found), found
-    assert [at for at, _ in found] == sorted(at for at, _ in found), found
+    for place, clip in enumerate(clips):
+        at, alike = likeness_in_pieces(clip, Clip(rest, 8_000), slack=0.05)
+        assert alike > 0.85, (place, at, alike)
+        rest = rest[max(0, round((at + clip.seconds / 4) * 8_000)) :]

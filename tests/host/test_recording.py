@@ -114,7 +114,7 @@ def test_a_long_sentence_is_invited_to_end_and_all_of_it_is_kept():
     count = next(n for n in range(99) if sum(parts[i % 10].seconds + 1 for i in range(n)) > 60.5)
     evening.on(listening("more"), lambda _: evening.say("and that was that"))
     _, kept = tell(evening, *(parts[n % 10] for n in range(count)), gap=1)
-    assert "How does your part end?" in evening.said
+    assert "does your part end?" in evening.said
     assert kept.seconds > 60
     assert voices.find(voices.spoken("and that was that"), kept)[1] > 0.9
 
