@@ -2,8 +2,8 @@
 
 python -m scripts.benchmarks.malin_talk [--seeds 50] [--level first]
 
-The manual's figures are from `--seeds 25`: 150 games in each language, with 1, 2 or 5 children who
-always answer rightly. The most words for each answer was 24.1. French "un" counts as a numeral.
+Each seed gives two evenings, for 1, 2 and 5 children who always answer rightly. French "un" counts
+as a numeral.
 """
 
 import argparse

@@ -6,7 +6,9 @@ import zipfile
 from dataclasses import replace
 from pathlib import Path
 
+import av
 import pytest
+from bs4 import BeautifulSoup
 
 from tests.harness.quick_engines import quickened
 from tests.stories.making import chirp, same, tell
@@ -15,6 +17,7 @@ from voice_game.app.household import household_for
 from voice_game.cli import main
 from voice_game.sharing.archive import import_archive
 from voice_game.stories.shelf import Shelf
+from voice_game.stories.story import Sentence
 
 
 @pytest.fixture
@@ -147,3 +150,47 @@ def test_a_week_goes_into_one_file_of_any_kind(shelf, run, tmp_path, suffix):
         sizes.append(saved.stat().st_size)
         assert (status, f"guesses: {len(sizes)}." in out) == (0, suffix in ("mp4", "html"))
     assert sizes[1] > 1.3 * sizes[0]
+
+
+def told(shelf, title, *tellers, demo=False):
+    story = shelf.begin(title, "en", demo=demo)
+    for index, (animal, name) in enumerate(tellers):
+        shelf.keep(story, Sentence(index, "castle", "the castle", animal, name), chirp(index))
+    shelf.finish(story)
+    return shelf.get(story)
+
+
+def test_a_demo_stays_out_of_a_story_box_of_every_story(run, shelf, tmp_path):
+    told(shelf, "Sample", ("bear", "Bear"), demo=True)
+    status, _, error = run("export", "all", "--out", f"{tmp_path / 'card'}/")
+    assert (status, "only demos" in error) == (1, True)
+    told(shelf, "Ours", ("bear", "Bear"))
+    assert run("export", "all", "--out", f"{tmp_path / 'card'}/")[0] == 0
+    assert ["Ours" in path.name for path in (tmp_path / "card").glob("*.mp3")] == [True]
+
+
+def test_the_voice_the_book_and_the_tags_credit_the_same_children(run, shelf, tmp_path):
+    told(shelf, "Ours", ("fox", "Maya"), ("narrator", "Rabbit"), ("bear", "Oscar"))
+    for name in ("story.mp3", "story.html"):
+        assert run("export", "last", "--out", tmp_path / name)[0] == 0
+    assert "Told by Maya and Oscar." in run("stories", "last")[1]
+    with av.open(str(tmp_path / "story.mp3")) as sound:
+        assert sound.metadata["artist"] == "Maya, Oscar"
+    book = BeautifulSoup((tmp_path / "story.html").read_text("utf-8"), "html.parser")
+    assert [name.text for name in book.select(".tellers bdi")] == ["Maya", "Oscar"]
+
+
+def test_one_childs_stories_come_oldest_first_even_after_a_new_name(run, shelf, home, tmp_path):
+    run("settings", "animal", "fox", "--child", "Lea")
+    first = told(shelf, "First", ("fox", "Lea"), ("bear", "Tom"))
+    told(shelf, "Not hers", ("bear", "Tom"))
+    told(shelf, "Sample", ("fox", "Lea"), demo=True)
+    run("settings", "name", "Maya", "--child", "Lea")
+    second = told(shelf, "Second", ("fox", "Maya"))
+    listed = json.loads(run("stories", "--json", "--child", "maya")[1])
+    assert [each["id"] for each in listed] == [first.id, second.id]
+    assert run("export", "all", "--child", "Maya", "--out", tmp_path / "hers.zip")[0] == 0
+    with zipfile.ZipFile(tmp_path / "hers.zip") as hers:
+        assert {name.split("/")[0] for name in hers.namelist()} == {first.id, second.id}
+    status, _, error = run("stories", "--child", "Nobody")
+    assert (status, "“Nobody”" in error) == (1, True)

@@ -22,14 +22,18 @@ def touching(request):
 @pytest.mark.parametrize("code", ["en", "fr"])
 @pytest.mark.parametrize("game", ["dodo", "malin"])
 def test_with_no_microphone_nobody_is_asked_to_speak(monkeypatch, code, game):
-    def asked_to_speak():
-        child = scripted(touching, animal=["help", "wait", "stop"], draw=[None, "help"])
-        played = play(child, language=code, game=game, players=2, has_microphone=False)
+    def asked_to_speak(**setup):
+        child = scripted(
+            touching, animal=["help", "wait", "stop"], draw=[None, "help"], tune=["help"]
+        )
+        played = play(child, language=code, game=game, players=2, **setup)
         return [line for line in played.said if re.search(SPEAK[code], line, re.IGNORECASE)]
 
     assert len(asked_to_speak()) > 4
+    at_the_keyboard = " ".join(asked_to_speak(has_microphone=False))
+    assert not re.search(r"say (draw|go)\b|dis (pioche|: vas-y)", at_the_keyboard, re.IGNORECASE)
     monkeypatch.setitem(LANGUAGES, code, LANGUAGES[code].by_touch())
-    assert asked_to_speak() == []
+    assert asked_to_speak(has_microphone=False, by_touch=True) == []
 
 
 def test_each_touch_line_stands_in_for_a_line():

@@ -3,9 +3,11 @@
 from datetime import datetime, timedelta
 
 import pytest
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from tests.harness.released import move_in
+from tests.harness.worlds import PICTURES
 from tests.page.browsing import button, eventually, pass_gate, press_gate_numbers, shelve, staged
 from tests.stories.making import chirp, sentence
 from voice_game.conversation.tale import Quote
@@ -231,3 +233,47 @@ def test_a_friend_is_seen_and_erased_and_what_was_set_aside_is_put_back(visit, p
     button(tab, "Delete for good").click()
     expect(tab.locator(".narration")).to_have_text(["The moon lost her hat."])
     assert shelf.get(story).with_a_friend is None
+
+
+def test_deleting_a_sentence_keeps_the_place_and_one_deleted_elsewhere_is_said_to_be(
+    visit, page, home, shelf
+):
+    story = shelve(home, tiles=PICTURES[:8])
+    tab = visit(page.url, "phone")
+    pass_gate(tab, page.words)
+    tab.click(".entry")
+
+    def delete(place):
+        button(tab.locator(".sentence").nth(place), page.words["delete_sentence"]).click()
+        top = tab.evaluate("scrollY")
+        tab.locator("dialog .danger").click()
+        return top
+
+    top = delete(4)
+    expect(tab.locator(".sentence")).to_have_count(7)
+    expect(tab.locator(".sentence").nth(4)).to_be_focused()
+    assert tab.evaluate("scrollY") == top > 500
+
+    gone = page.words["refused_sentence_gone"]
+    for index, word in enumerate(("listen_sentence", "save")):
+        shelf.delete_sentence(story, index)
+        button(tab.locator(".sentence").nth(index), page.words[word]).click()
+        expect(tab.locator("#message")).to_have_text(gone)
+        tab.locator("#message").evaluate("message => message.replaceChildren()")
+    delete(0)
+    expect(tab.locator("#message")).to_have_text(gone)
+    expect(tab.locator(".sentence")).to_have_count(5)
+
+
+def test_one_childs_stories_are_listed_and_shared_oldest_first(visit, page, home):
+    for title, teller in (("First", "Zoé & co"), ("Other", "Tom"), ("Second", "Zoé & co")):
+        shelve(home, title, teller=teller)
+    tab = visit(page.url, "phone")
+    pass_gate(tab, page.words)
+    tab.get_by_label(page.words["whose_stories"]).select_option("Zoé & co")
+    expect(tab.locator(".entry b")).to_have_text(["First", "Second"])
+    with tab.expect_download(timeout=180_000) as download:
+        button(tab, page.words["export_html"]).click()
+    assert "Zoé-co" in download.value.suggested_filename
+    book = BeautifulSoup(download.value.path().read_text("utf-8"), "html.parser")
+    assert [title.text for title in book.select("h2.title")] == ["First", "Second"]

@@ -161,7 +161,9 @@ def test_a_beginners_pictures_explain_a_wrong_tap_a_hint_the_race_and_the_winner
         tab.locator(f'.hand [data-tile="{view["spare"][0]}"]').first.tap()
         assert table.press_from(tab) == ("option", view["spare"][0])
 
-        end = played.of(Show)[-1].view
+        games = (play(game="malin", players=1, seed=seed) for seed in range(3, 9))
+        ends = (each.of(Show)[-1].view for each in games)
+        end = next(v for v in ends if v["players"][0]["score"] != v["players"][1]["score"])
         put(table, tab, end, ("more", "goodnight"))
         ahead, behind = sorted(range(2), key=lambda seat: -end["players"][seat]["score"])
         runners = [face.bounding_box()["x"] for face in tab.locator(".lane .face").all()]

@@ -79,6 +79,26 @@ def test_the_board_shows_each_thing_in_its_shape_and_the_bag_can_be_touched(visi
         assert table.press_from(tab) == ("option", "draw")
 
 
+def test_what_the_narrator_names_can_be_touched_and_a_swap_shows_both_things(visit):
+    def touched(view, kind, options, selector, **more):
+        table.emit(ViewShown(view))
+        table.ask(kind, options, **more)
+        table.shown_in(tab)
+        tab.locator(selector).first.tap()
+        return table.press_from(tab)[1]
+
+    with staged() as table:
+        tab = visit(table.url, "small phone")
+        assert touched(dodo_view(drawn="dog"), "any", ["dog-cry"], ".drawn") == "dog-cry"
+        assert touched(dodo_view(), "any", ["teddy", "top"], ".bag", topic="draw") == "draw"
+        assert touched(dodo_view(), "choice", SHAPES, "[data-shape=heart]") == "heart"
+        assert touched({"game": "menu"}, "choice", ["bear", "fox"], ".menu .fox") == "fox"
+        swap = dodo_view(drawn="teddy", wanted=["top", "slippers"])
+        assert touched(swap, "choice", ["top", "slippers", "no"], ".swap [data-name=top]") == "top"
+        shown = tab.locator(".swap .picture").evaluate_all("all => all.map((p) => p.dataset.name)")
+        assert shown == ["teddy", "swap", "top", "slippers"]
+
+
 @pytest.mark.full
 def test_the_sign_follows_the_microphone_and_mute_reaches_every_tab(visit):
     with staged() as table:

@@ -10,13 +10,14 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.harness.paper import LANGUAGES, WORLDS
+from tests.harness.quick_engines import quickened
 from voice_game.app.evening import Plan, run_evening
 from voice_game.app.household import household_for
 from voice_game.app.page import open_page
 from voice_game.audio.device import Block, Playback
 from voice_game.events import QuestionOpened
 from voice_game.family.settings import change_setting
-from voice_game.host.inputs import Inputs
+from voice_game.host.inputs import Inputs, Press
 from voice_game.stories.shelf import Shelf
 
 
@@ -41,6 +42,14 @@ class NoSoundDevice:
         time.sleep(0.02)
         self._blocks += 1
         return Block(np.zeros(320, np.float32), np.zeros(320, np.float32))
+
+
+class Hurried(NoSoundDevice):
+    """For a watched evening, whose lines take their time."""
+
+    def read(self):
+        self._blocks += 1
+        return Block(np.zeros(320, np.float32), self.playback.take(320))
 
 
 @contextmanager
@@ -119,3 +128,30 @@ def test_a_whole_story_by_one_switch(visit, home):
         assert evening.result(30) == "finished"
     (story,) = Shelf(home / "stories").stories()
     assert all(map(told_with_the_first_choice, story.sentences))
+
+
+@pytest.mark.full
+def test_with_no_microphone_a_tile_offers_its_pictures_at_once_and_still_takes_typing(home):
+    change_setting(home, "story_length", "short")
+    inputs, offered = Inputs(has_microphone=False, type_ahead=True), []
+
+    def answer(event):
+        if not isinstance(event, QuestionOpened) or event.topic == "reading":
+            return
+        assert event.topic != "picture"
+        if event.topic != "sentence":
+            inputs.put(Press("line", ""))
+            return
+        offered.append(event.options[1])
+        typed, touched = (
+            Press("line", "A big green pancake."),
+            Press("option", offered[-1].id, event.id),
+        )
+        inputs.put(typed if len(offered) == 1 else touched)
+
+    plan = Plan("tell", players=2, seed=3, watched=True)
+    household = quickened(household_for(), None, brief=True)
+    assert run_evening(household, Hurried(), plan, inputs, [answer]) == "finished"
+    typed, *touched = Shelf(home / "stories").stories()[0].sentences
+    assert typed.text.endswith("A big green pancake.")
+    assert all(pick.word in told.text for told, pick in zip(touched, offered[1:], strict=True))

@@ -1,12 +1,16 @@
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 import voice_game.page
+from tests.games.malin.spoken import family
+from tests.harness.paper import play, scripted
 from voice_game import assets
 from voice_game.app.household import household_for
 from voice_game.conversation.profile import ANIMALS
+from voice_game.conversation.steps import NTH, Ask
 from voice_game.family.options import CHILD, GAME
 from voice_game.family.values import Choice
 from voice_game.languages.loading import available, load_language
@@ -43,3 +47,24 @@ def test_answers_have_pictures_and_anything_else_gets_a_tile():
     nouns -= {FALLBACK.stem, "that-picture"}
     assert {noun for noun in nouns if picture_for(noun, household.picture) == FALLBACK} == set()
     assert picture_for("a tile that was removed", household.picture) == FALLBACK
+
+
+@pytest.mark.parametrize(
+    ("game", "options"),
+    [("", {}), ("dodo", {"real_box": "yes"}), ("malin", {}), ("malin", {"real_box": "yes"})],
+)
+def test_no_two_buttons_on_one_screen_share_a_picture(game, options):
+    household, header = household_for(), ("question-mark", "shelf", "microphone")
+    child = scripted(
+        after=["more"], menu=["story"], tune=["level"], level=["shapes"] * (game != "malin"),
+        listen=["change"], draw=["stop", "wait"], lines=["line-2", "line-3", "game-over"],
+    )  # fmt: skip
+    children = family("first", "easy", "full")
+    played = play(child, game=game, players=3, options=options, children=children)
+    asks = played.of(Ask)
+    assert len(asks) > 8
+    for buttons in {(*ask.options, *ask.commands, *header) for ask in asks}:
+        # A real box can bring the same tile twice, and then the picture is the same thing.
+        names = {name.partition(NTH)[0] for name in buttons}
+        shown = Counter(picture_for(name, household.picture).stem for name in names)
+        assert [picture for picture, count in shown.items() if count > 1] == [], buttons

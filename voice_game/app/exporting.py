@@ -43,10 +43,14 @@ def export_to(
     What can be read is saved. The caller tells the adult of the rest, from `shelf.losses`.
     `in_instalments` is for a story box that is filled from many exports, such as the page's zips.
     """
-    if (order.stories, order.kind) == ("all", "zip"):
+    if (order.stories, order.kind) == ("all", "zip") and not order.child:
         export_backup(shelf, out, overwrite)
         return []
-    stories = selected(shelf, order.stories, datetime.now())
+    stories = selected(shelf, order.stories, datetime.now(), order.child)
+    if (order.stories, order.kind) == ("all", FOLDER):
+        stories = [story for story in stories if not story.demo]
+        if not stories:
+            raise GameError(Message("sharing.only_demos"))
     if order.kind == "zip":
         export_archive(shelf, stories, out, overwrite)
         return []

@@ -92,6 +92,7 @@ def build_parser() -> ArgumentParser:
     sub = command("stories", "shelf.stories", Message("help.stories"))
     sub.add_argument("story", nargs="?", metavar="ID|last")
     sub.add_argument("--json", action="store_true")
+    sub.add_argument("--child", metavar=Message("help.a_name"), help=Message("help.told_by"))
 
     about = Message("help.set_aside")
     sub = command("set-aside", "set_aside.set_aside", about, "--speaker")
@@ -110,6 +111,7 @@ def build_parser() -> ArgumentParser:
     sub.add_argument("story", metavar="ID|last|week|all")
     sub.add_argument("--out", required=True, metavar=Message("help.an_export"))
     sub.add_argument("--force", action="store_true", help=Message("help.force"))
+    sub.add_argument("--child", metavar=Message("help.a_name"), help=Message("help.told_by"))
     sub.add_argument("--subtitles", action="store_true", help=Message("help.subtitles"))
     sub.add_argument("--narrator", action="store_true", help=Message("help.narrator"))
 

@@ -18,7 +18,9 @@ from voice_game.sharing.export import FOLDER, SUFFIXES, ExportOrder
 
 def export(arguments: Namespace) -> None:
     out, kind = Path(arguments.out), _kind_of(arguments.out)
-    order = ExportOrder(arguments.story, kind, arguments.narrator, arguments.subtitles)
+    order = ExportOrder(
+        arguments.story, kind, arguments.narrator, arguments.subtitles, arguments.child or ""
+    )
     console = Console(stderr=True)
     # A zip needs no settings, so that a family can back up even when theirs are damaged.
     hidden = kind == "zip" or not console.is_terminal or household_for().settings.plain

@@ -28,6 +28,8 @@ def open_shelf() -> Iterator[Shelf]:
 def stories(arguments: Namespace) -> None:
     with open_shelf() as shelf:
         found = [shelf.get(arguments.story)] if arguments.story else shelf.stories()
+        if arguments.child:
+            found = _oldest_first_by(arguments.child, found)
         if arguments.json:
             print(json.dumps([_summary(story) for story in found]))
         elif not found:
@@ -38,10 +40,18 @@ def stories(arguments: Namespace) -> None:
             if arguments.story:
                 _print_story(shelf, found[0])
     entries = SetAside(folders.home()).entries(found[0].id if arguments.story else "")
-    if entries and not arguments.json:
+    if entries and not (arguments.json or arguments.child):
         show(Message("cli.set_aside"))
         for entry in entries:
             show(set_aside_line(entry))
+
+
+def _oldest_first_by(child: str, newest_first: list[Story]) -> list[Story]:
+    from voice_game.stories.tellers import told_by
+
+    if not (theirs := told_by(folders.home(), child, reversed(newest_first))):
+        raise GameError(Message("sharing.none_by_child", name=child))
+    return theirs
 
 
 def set_aside_line(entry: Story) -> Message:

@@ -33,7 +33,7 @@ def hear_any(context: TurnContext, question: Question) -> Flow[str | None]:
         brief = in_company and not nudged
         answer = yield from put(context, question, "any", prompt=prompt, brief=brief)
         if answer.value is None and not nudged:
-            how = means(context.profile(question.player))
+            how = means(context, context.profile(question.player))
             prompt, nudged = (say(f"nudge_{how}", word=question.fallback),), True
         elif answer.value in (None, ANY_SOUND) or question.accepts(answer.value):
             _note_over(context, question, silent=answer.value is None)
@@ -141,7 +141,7 @@ def _scan_after(
     yield from prompt
     profile = context.profile(question.player)
     if profile.answering != "voice":
-        how = "two_keys" if profile.answering == "two-switch" else means(profile)
+        how = "two_keys" if profile.answering == "two-switch" else means(context, profile)
         yield from context.teach(say(f"scan_how_{how}"), times=2)
     return (yield from scan(context, question))
 

@@ -35,7 +35,7 @@ def wait(
 ) -> Flow[None]:
     """Rest until a word or a key. If neither comes, the evening ends."""
     profile = context.profile(player)
-    how = say(f"wait_how_{means(profile)}")
+    how = say(f"wait_how_{means(context, profile)}")
     answer = yield from put(
         context,
         Question("wait", player, (reason, how), ("ready",)),

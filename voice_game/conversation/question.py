@@ -45,8 +45,13 @@ def silence_seconds(profile: Profile) -> float | None:
     return _SILENCE_SECONDS[profile.patience]
 
 
-def means(profile: Profile) -> str:
-    """What a child answers with, as the ending of the lines that say so."""
+def means(context: TurnContext, profile: Profile) -> str:
+    """What a child answers with, as the ending of the lines that say so.
+
+    With no microphone that is a key, unless the page's own lines ask for a touch.
+    """
+    if not (context.setup.has_microphone or context.setup.by_touch):
+        return "key"
     return {"voice": "word", "any-sound": "sound"}.get(profile.answering, "key")
 
 

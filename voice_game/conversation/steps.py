@@ -188,6 +188,7 @@ class Record:
     lead: tuple[Say, ...] = ()  # Spoken last, and kept as the start of the sentence.
     scene: tuple[Say, ...] = ()  # These lines were already spoken, and are kept before the lead.
     keep_name: bool = False  # A parent has agreed that a cue's words may name an own tile.
+    pictures: tuple[str, ...] = ()  # With no microphone, a touch on one of these answers.
 
 
 @dataclass(frozen=True)
@@ -202,6 +203,7 @@ class Told:
     typed_words: int = 0
     meaning: Meaning = field(default_factory=Meaning)
     name_kept: bool = False
+    picked: str = ""  # One of the step's pictures, with the outcome `skipped`.
     at: float = 0.0
 
     @property

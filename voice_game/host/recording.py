@@ -77,7 +77,7 @@ class SentenceRecorder:
         self._understanding.begin(self._language, self._ears)
         # No voice cuts this prompt short: a sibling's giggle would become the sentence.
         self._prompts.play(*prompt, *lead)
-        self._question.open("story", step.topic, teller, (), step.commands)
+        self._question.open("story", step.topic, teller, step.pictures, step.commands)
         take = Take(
             patient=teller.profile.patience != "normal",
             press_to_finish=_by_key(step),
@@ -93,7 +93,8 @@ class SentenceRecorder:
         finally:
             self._understanding.forget()
             spoke = told.outcome not in ("silence", "skipped")
-            self._question.close(told.command or (ANY_SOUND if spoke else None))
+            picked = told.picked and self._question.spoken(told.picked)
+            self._question.close(told.command or picked or (ANY_SOUND if spoke else None))
         crying = told.by == "voice" and self._microphone.hears_crying
         told = replace(told, crying=crying, voiced_seconds=take.voiced_seconds)
         self._clock.forget_sound()
@@ -113,6 +114,8 @@ class SentenceRecorder:
             raise
         if not press:
             return self._spoken(attempt) if take.clip() else self._nothing(attempt, "silence")
+        if press.kind == "option" and press.value in step.pictures:
+            return Told("skipped", by="key", picked=press.value)
         if command := whole_phrase(press.value, self._commands(step).commands):
             if take.began:  # A command after some speech does not throw that speech away.
                 self._spoken(attempt)

@@ -21,7 +21,7 @@ from voice_game.page.set_aside_routes import SetAsideRoutes
 from voice_game.page.settings_routes import SettingsRoutes
 from voice_game.page.shelf_routes import ShelfRoutes
 from voice_game.page.state import PageState
-from voice_game.stories.shelf import NoSuchStoryError
+from voice_game.stories.shelf import NoSuchSentenceError, NoSuchStoryError
 
 
 def build_app(services: PageServices, live: PageState) -> Starlette:
@@ -47,6 +47,8 @@ def _explain(request: Request, error: Exception) -> Response:
     explanation = worded(error.message) if isinstance(error, GameError) else str(error)
     if isinstance(error, NoSuchStoryError):
         return JSONResponse({"error": explanation, "reason": "gone"}, 404)
+    if isinstance(error, NoSuchSentenceError):
+        return JSONResponse({"error": explanation, "reason": "sentence_gone"}, 404)
     if isinstance(error, RefusalError):
         return JSONResponse({"reason": error.reason, "values": error.values}, 400)
     key = getattr(error.args[0], "key", None) if isinstance(error, GameError) else None

@@ -112,7 +112,7 @@ class ExportRoutes:
         words = self._services.language().section("storybook")
         if order.stories in SEVERAL:
             title = words["collection"]
-            name = f"{safe_name(f'{title} {date.today()}')}.{order.kind}"
+            name = f"{safe_name(f'{title} {order.child} {date.today()}')}.{order.kind}"
         else:
             name = file_name(shelf.get(order.stories), order.kind, words["guessed"])
         return name.replace(f".{FOLDER}", "-mp3")

@@ -3,7 +3,7 @@
 import math
 import os
 from contextlib import suppress
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 from urllib.parse import quote
 
 import msgspec
@@ -29,7 +29,10 @@ from voice_game.stories.deleting import delete_for_good
 from voice_game.stories.friends import friends_on
 from voice_game.stories.shelf import Shelf
 from voice_game.stories.story import Story
+from voice_game.stories.tellers import children_in, told_by
 from voice_game.stories.writing import written_parts
+
+T = TypeVar("T")
 
 COVERS_PER_PAGE = 12
 _LONGEST_STORY_SECONDS = 1e6
@@ -78,6 +81,8 @@ class ShelfRoutes:
             Route("/story/{story}/recording/title", self._recording),
             Route("/story/{story}/recording/{index:int}", self._recording),
             Route("/story/{story}/recording/friend", self._friends_name),
+            Route("/tellers", self._tellers),
+            Route("/told/{page:int}", self._told),
             Route("/friends", self._friends),
             post("/friend", _FriendNaming, self._name_friend),
             post("/title", _Title, self._retitle),
@@ -123,6 +128,16 @@ class ShelfRoutes:
         title = {"titled": bool(story.title_file), "title_plays": story.title_plays}
         told = {"sentences": sentences, "ending": ending.narration, "friend": _friend(story)}
         return JSONResponse({**_cover(story), **title, **told})
+
+    def _tellers(self, _: Request) -> Response:
+        return JSONResponse(children_in(self._services.home, self._shelf().stories()))
+
+    def _told(self, request: Request) -> Response:
+        """One child's stories, oldest first. This reads the whole shelf."""
+        child, every = request.query_params.get("child", ""), self._shelf().stories()
+        theirs = told_by(self._services.home, child, reversed(every))
+        page, pages, shown = _paged(theirs, request.path_params["page"])
+        return JSONResponse({"page": page, "pages": pages, "covers": list(map(_cover, shown))})
 
     def _friends(self, _: Request) -> Response:
         """This reads the whole shelf, so only the adults' first page asks for it."""
@@ -195,9 +210,13 @@ def _page_of(shelf: Shelf, wanted: int) -> tuple[int, int, list[str]]:
     ids = []
     with suppress(FileNotFoundError):
         ids = names.newest_first(n for n in os.listdir(shelf.folder) if not n.startswith("."))
-    pages = max(1, math.ceil(len(ids) / COVERS_PER_PAGE))
+    return _paged(ids, wanted)
+
+
+def _paged(everything: list[T], wanted: int) -> tuple[int, int, list[T]]:
+    pages = max(1, math.ceil(len(everything) / COVERS_PER_PAGE))
     page = max(1, min(wanted, pages))
-    return page, pages, ids[(page - 1) * COVERS_PER_PAGE : page * COVERS_PER_PAGE]
+    return page, pages, everything[(page - 1) * COVERS_PER_PAGE : page * COVERS_PER_PAGE]
 
 
 def _friend(story: Story) -> dict[str, Any] | None:

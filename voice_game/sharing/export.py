@@ -29,6 +29,7 @@ class ExportOrder:
     kind: str  # One of SUFFIXES, or FOLDER.
     narrated: bool = False
     subtitled: bool = False
+    child: str = ""  # Only the stories in which this child has a part.
 
 
 def file_name(story: Story, suffix: str, marking: str) -> str:

@@ -31,11 +31,6 @@ class Keepsake:
     def title(self) -> str:
         return self.story.marked_title(self.words["guessed"])
 
-    @property
-    def tellers(self) -> dict[str, str]:
-        """Returns each teller's animal, by the teller's name."""
-        return {each.teller_name: each.teller for each in self.story.sentences if each.teller_name}
-
     def sounds(self) -> list[Clip]:
         """The title, each sentence and the ending, rendered afresh and at an export's level."""
         return levelled(list(self.read_back()))

@@ -28,7 +28,9 @@ def tags_of(keepsakes: Sequence[Keepsake]) -> dict[str, str]:
     last = keepsakes[-1]
     tags = {
         "title": last.title if len(keepsakes) == 1 else last.words["collection"],
-        "artist": ", ".join(dict.fromkeys(name for each in keepsakes for name in each.tellers)),
+        "artist": ", ".join(
+            dict.fromkeys(name for each in keepsakes for name in each.story.tellers)
+        ),
         "album": last.words["collection"],
         # Without this, a player would split the album by its tellers.
         "album_artist": "voice-game",

@@ -29,7 +29,7 @@ _MIDDLE = SIDE // 2
 
 def title_scene(keepsake: Keepsake) -> Image.Image:
     scene, story = _sky().copy(), keepsake.story
-    _note_missing_fonts(keepsake, " ".join((keepsake.title, *keepsake.tellers)))
+    _note_missing_fonts(keepsake, " ".join((keepsake.title, *keepsake.story.tellers)))
     place(scene, _card(keepsake.tile_picture(story.sentences[0]), 340), _MIDDLE, 214)
     place(scene, drawn(keepsake.picture(story.world), 130), _MIDDLE + 175, 340)
     place(scene, _lettering(keepsake.title, 54, 24, (SIDE - 70, 135), _PAPER), _MIDDLE, 483)
@@ -98,7 +98,7 @@ def place(scene: Image.Image, image: Image.Image, x: float, y: float) -> None:
 
 
 def _line_up_tellers(scene: Image.Image, keepsake: Keepsake, pose: str) -> None:
-    tellers = list(keepsake.tellers.items())[:_MOST_TELLERS]
+    tellers = list(keepsake.story.tellers.items())[:_MOST_TELLERS]
     for seat, (name, animal) in enumerate(tellers):
         x = _MIDDLE + 138 * (seat - (len(tellers) - 1) / 2)
         place(scene, drawn(keepsake.picture(animal + pose) or keepsake.picture(animal), 96), x, 612)

@@ -8,13 +8,14 @@ from voice_game.messages import Message
 from voice_game.stories import names
 from voice_game.stories.shelf import NoSuchStoryError, Shelf
 from voice_game.stories.story import Story
+from voice_game.stories.tellers import told_by
 
 SEVERAL = ("week", "all")
 _WEEK = timedelta(days=7)
 _TIME_ZONES = timedelta(days=2)  # An id holds a local time, and the family may have travelled.
 
 
-def selected(shelf: Shelf, which: str, now: datetime) -> list[Story]:
+def selected(shelf: Shelf, which: str, now: datetime, child: str = "") -> list[Story]:
     """Returns at least one story, oldest first. `which` is an id, "last", "week" or "all"."""
     nothing = GameError(Message("sharing.no_story"))
     if which == "week":
@@ -29,6 +30,9 @@ def selected(shelf: Shelf, which: str, now: datetime) -> list[Story]:
             found = [shelf.get(which)]
         except NoSuchStoryError as error:
             found, nothing = [], error
+    if child and found:
+        found = told_by(shelf.folder.parent, child, found)
+        nothing = GameError(Message("sharing.none_by_child", name=child))
     if not found:
         raise (
             GameError(Message("sharing.nothing_saved", loss=shelf.losses[0]))

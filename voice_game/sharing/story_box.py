@@ -132,7 +132,11 @@ class StoryBox:
 
 def _fingerprint(keepsake: Keepsake, sound_print: str) -> str:
     cover = keepsake.tile_picture(keepsake.story.sentences[0])
-    shown = tags_of([keepsake]), keepsake.tellers, cover and hashlib.sha256(cover.data).digest()
+    shown = (
+        tags_of([keepsake]),
+        keepsake.story.tellers,
+        cover and hashlib.sha256(cover.data).digest(),
+    )
     return hashlib.sha256(ascii((sound_print, shown)).encode()).hexdigest()[:32]
 
 

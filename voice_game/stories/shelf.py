@@ -32,6 +32,10 @@ LONGEST_CAPTION = 4_000
 LONGEST_RECORDING = 3_600
 
 
+class NoSuchSentenceError(GameError):
+    """As when it has been deleted in another tab."""
+
+
 class NoSuchStoryError(GameError):
     """The story was never kept, or has been deleted."""
 
@@ -435,7 +439,7 @@ def _sentence_of(story: Story, index: int) -> Sentence:
         return sentence
     # An adult counts the sentences from 1.
     known = ", ".join(str(each.index + 1) for each in story.sentences)
-    raise GameError(
+    raise NoSuchSentenceError(
         Message("stories.no_such_sentence", story=story.id, number=index + 1, known=known)
     )
 

@@ -115,6 +115,12 @@ class Story:
     narration: tuple[Narration, ...] = ()
 
     @property
+    def tellers(self) -> dict[str, str]:
+        """The children whom every credit names, each with their animal. The narrator has none."""
+        told = (each for each in self.sentences if each.teller_name and each.teller != "narrator")
+        return {each.teller_name: each.teller for each in told}
+
+    @property
     def with_a_friend(self) -> Sentence | None:
         return next((each for each in self.sentences if each.friend), None)
 

@@ -33,8 +33,7 @@ def introduction(sentence: Sentence, *, first: bool) -> Say:
 
 
 def closing_lines(story: Story) -> list[Say]:
-    children = (each.teller_name for each in story.sentences if each.teller != "narrator")
-    tellers = tuple(map(Text, filter(None, dict.fromkeys(children))))
+    tellers = tuple(map(Text, story.tellers))
     keys = ("the_end", "read_credits") if tellers else ("the_end",)
     return [
         Say(key, {"tellers": tellers} if key != "the_end" else {}, story.language) for key in keys

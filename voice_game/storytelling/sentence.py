@@ -50,7 +50,7 @@ def tell(context: TurnContext, scene: Scene) -> Flow[float | None]:
     level = levels.level_of(context, teller)
     told = yield from _invite(context, scene, level)
     if told.outcome == "skipped":
-        return (yield from _pick(context, scene))
+        return (yield from _pick(context, scene, told.picked))
     if told.meaning.kind == "upset":
         yield from _tell_for_them(scene)
         return None
@@ -93,9 +93,10 @@ def by_their_names(pictures: Iterable[str]) -> dict[str, tuple[Sound, ...]]:
 
 def _retake(context: TurnContext, scene: Scene) -> Flow[bool]:
     """Whether there is a new take."""
-    teller = scene.slot.teller
+    teller, touched = scene.slot.teller, ""
     if teller.profile.answering == "voice":
         told = yield from _invite(context, scene, levels.level_of(context, teller))
+        touched = told.picked
         if told.outcome != "skipped":
             if told.crying or told.outcome in NOTHING_TOLD or told.command:
                 return False
@@ -103,7 +104,7 @@ def _retake(context: TurnContext, scene: Scene) -> Flow[bool]:
                 yield say("retell_listen")
                 yield NewTake()
             return True
-    if picked := (yield from _pick_picture(context, scene)):
+    if picked := touched or (yield from _pick_picture(context, scene)):
         yield from _make_sentence(scene, picked)
     return picked is not None
 
@@ -116,8 +117,11 @@ def _prefers_the_new(context: TurnContext, teller: Player) -> Flow[bool]:
 
 
 def _invite(context: TurnContext, scene: Scene, level: Telling, call: str = "") -> Flow[Told]:
-    slot, teller = scene.slot, scene.slot.teller
-    if not call:
+    slot, teller, lead = scene.slot, scene.slot.teller, scene.asked(level)
+    pictures = scene.picks if context.setup.by_touch else ()
+    if pictures:  # They are offered at once, and a typed sentence answers their question too.
+        call, lead = "pick_call", scene.pick_question
+    elif not call:
         finishing = level == "finish"
         new = finishing and context.is_new(f"finishing:{teller.key}", 2)
         call = "tell_opening" if new else "tell_call_finish" if finishing else "tell_call"
@@ -130,10 +134,13 @@ def _invite(context: TurnContext, scene: Scene, level: Telling, call: str = "") 
         prompt,
         (*COMMANDS, "keep-it") if slot.retake else COMMANDS,
         silence_seconds(teller.profile),
-        lead=(scene.asked(level),),
+        lead=(lead,),
         scene=scene.kept,
+        pictures=pictures,
     )
-    gentler = replace(step, prompt=(say("upset_another_way"),), lead=(say("gentle_ask"),))
+    gentler = replace(
+        step, prompt=(say("upset_another_way"),), lead=(say("gentle_ask"),), pictures=()
+    )
     told = yield from record(context, step, gentler)
     if told.outcome in NOTHING_TOLD or told.crying:
         return told
@@ -161,6 +168,8 @@ def _coax(context: TurnContext, scene: Scene, *, opening_tried: bool) -> Flow[fl
     teller = scene.slot.teller
     if not opening_tried:
         told = yield from _invite(context, scene, "finish", call="tell_opening")
+        if told.picked:
+            return (yield from _pick(context, scene, told.picked))
         if told.outcome not in NOTHING_TOLD:
             return None if told.crying else told.seconds
         if told.meaning.kind == "upset":
@@ -179,10 +188,10 @@ def _coax(context: TurnContext, scene: Scene, *, opening_tried: bool) -> Flow[fl
     return None
 
 
-def _pick(context: TurnContext, scene: Scene) -> Flow[float | None]:
+def _pick(context: TurnContext, scene: Scene, touched: str = "") -> Flow[float | None]:
     """A child who does not speak is still the author: they answer with a picture."""
     slot, teller = scene.slot, scene.slot.teller
-    if not (picked := (yield from _pick_picture(context, scene))):
+    if not (picked := touched or (yield from _pick_picture(context, scene))):
         yield from _tell_for_them(scene)
         return None
     yield from _make_sentence(scene, picked)

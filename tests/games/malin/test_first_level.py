@@ -58,6 +58,14 @@ def test_a_short_game_has_few_words_for_each_answer_and_few_numerals(seeds):
     assert max(talk.numerals for talk in talks) <= 30
 
 
+def test_a_table_where_nothing_fits_is_explained_once_and_not_at_every_turn():
+    played = list(evenings(36, 2))[1]
+    last_tile = max(at for at, key in enumerate(played.keys) if key == "malin_four_cheer")
+    ending = played.keys[last_tile:]
+    assert (ending.count("malin_race_swapped"), ending.count("malin_stuck")) == (6, 1)
+    assert max(talk_in(played, code).words_per_answer for code in LANGUAGES) < 25
+
+
 def asked_with_views(played, topic):
     for step in played.steps:
         if isinstance(step, Show):

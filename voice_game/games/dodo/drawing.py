@@ -55,7 +55,7 @@ def draw_tile(context: TurnContext, table: Table, player: Player) -> Flow[tuple[
 def _any_voice(context: TurnContext, table: Table, player: Player) -> Flow[str | None]:
     """The thing that the child wishes for, if they named one that they lack."""
     lacking = rules.missing(table, table.turn)
-    how = say(f"draw_how_{means(player.profile)}", player=player.id)
+    how = say(f"draw_how_{means(context, player.profile)}", player=player.id)
     if context.is_new(f"draw_{player.id}", 2):
         prompt = how
     elif len(lacking) in _LACKING_WHEN_INVITED and not table.dry[table.turn]:
@@ -106,7 +106,7 @@ def _call_out_the_shape(context: TurnContext, table: Table, player: Player) -> F
     prompt = (
         say("draw_listen", player=player.id, shape=question.fallback),
         Effect(question.fallback),
-        say(f"draw_listen_{means(player.profile)}"),
+        say(f"draw_listen_{means(context, player.profile)}"),
     )
     sounds = {shape: (Effect(shape),) for shape in order}
     question = replace(question, prompt=prompt, options=order, describe=sounds)

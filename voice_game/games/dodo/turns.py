@@ -58,11 +58,13 @@ def settle_spare(context: TurnContext, table: Table) -> Flow[None]:
     """Offer a swap if there is one. Both players are asked; a no or a silence puts it back."""
     assert table.spare is not None
     seat, players = table.turn, context.evening.players
-    yield show(context, turn=seat, drawn=table.spare.name)
+    spare = table.spare.name
+    yield show(context, turn=seat, drawn=spare, wanted=(s.tile.name for s in rules.swaps(table)))
     wanted = yield from _wanted_swap(context, table)
     if wanted and not players[wanted.seat].is_narrator:
         other = players[wanted.seat]
-        line = say("swap_other", player=other.id, gives=wanted.tile.name, gets=table.spare.name)
+        yield show(context, turn=seat, drawn=spare, wanted=[wanted.tile.name])
+        line = say("swap_other", player=other.id, gives=wanted.tile.name, gets=spare)
         if not (yield from agrees(context, "swap", other, line, "no")):
             wanted = None
     if rules.swaps(table):
@@ -71,6 +73,7 @@ def settle_spare(context: TurnContext, table: Table) -> Flow[None]:
         after = rules.put_back(table)
         # A real tile goes back into the real bag.
         context.update(table=replace(after, bag=table.bag) if uses_real_box(context) else after)
+        yield show(context, turn=seat, drawn=spare)
         yield say("put_back")
         return
     after = rules.swap(table, wanted)

@@ -21,12 +21,14 @@ export function render(container, view, question, words, answer) {
     view.players.map((player, seat) => bed(player, seat === view.turn, view, words)),
   );
   const tile = view.path[view.lit] ?? view.drawn;
-  redraw(middle, [tile, view.asleep], () => [
-    element("div", { class: "bag" }, view.asleep ? picture("moon") : picture("bag", words.say("bag"))),
-    tile && element("div", { class: "tile drawn" }, picture(tile, words.name(tile))),
-  ]);
-  // A child who is told to reach into the bag will touch the bag. The button does the same.
-  middle.onclick = () => question?.options.some(({ id }) => id === "draw") && answer("draw");
+  const drawn = (name) => element("div", { class: "tile drawn" }, picture(name, words.name(name)));
+  redraw(middle, [tile, view.wanted, view.asleep], () =>
+    view.wanted?.length
+      ? element("div", { class: "swap", "--tiles": 1 + view.wanted.length }, drawn(tile), picture("swap", words.name("swap")), view.wanted.map(drawn))
+      : [element("div", { class: "bag" }, view.asleep ? picture("moon") : picture("bag", words.say("bag"))), tile && drawn(tile)],
+  );
+  // A child who is asked what to feel for may still just reach into the bag.
+  middle.onclick = () => question?.topic === "draw" && question.kind === "any" && question.options.length > 1 && answer("draw");
   redraw(trail, [view.path, view.lit, view.world], () => storyPath(view.path, view.lit, words, STONES, view.world));
 }
 

@@ -1,5 +1,7 @@
 """The table as data, for whoever draws it."""
 
+from collections.abc import Iterable
+
 from voice_game.conversation.context import TurnContext
 from voice_game.conversation.steps import Show
 from voice_game.games.dodo.rules import Table, missing
@@ -10,9 +12,11 @@ def show(
     *,
     turn: int | None,
     drawn: str | None = None,
+    wanted: Iterable[str] = (),
     asleep: bool = False,
     before_tuck_in: Table | None = None,
 ) -> Show:
+    """`wanted` are the things that the `drawn` one could be swapped for."""
     table: Table | None = context.evening.table
     assert table is not None
     players = [
@@ -36,6 +40,7 @@ def show(
             "players": players,
             "turn": turn,
             "drawn": drawn,
+            "wanted": list(dict.fromkeys(wanted)),
             "path": [tile.name for tile in table.path],
             "lit": context.evening.told if telling else None,
             "asleep": asleep,

@@ -82,17 +82,22 @@ def offer(view: View, turn: Move, reach: int) -> tuple[TuneChoice, ...]:
 
 @lru_cache(REMEMBERED)
 def sparring_move(view: View, reach: int) -> Move:
-    """The narrator's one tile: it fills a line left open, or makes one for the child to use."""
+    """The narrator's one tile, which fills a line that was left open if it can.
+
+    Otherwise it makes a line for the child to use, unless it is behind and has to do its best.
+    """
     found = choices(view, Move(), reach)
     if not found:
         return way_out(view)
     within = [each for each in found if each.depth <= max(reach, found[0].depth)]
+    is_behind = view.scores[view.player] < max(view.scores) - _NEARLY_FULL
 
-    def rank(choice: TuneChoice) -> tuple[bool, bool, bool, bool]:
+    def rank(choice: TuneChoice) -> tuple[bool, int, bool, bool, bool]:
         size = len(choice.line.tiles)
         leads_on = bool(growths(view.after(choice.turn)[0], choice.line.cells, _next_hand(view)))
-        threatens = choice.aim == "prepare"
-        return size == FULL_LINE, threatens and leads_on, leads_on, size < _NEARLY_FULL
+        can_be_blocked = choice.aim == "prepare" and leads_on
+        worth = choice.worth if is_behind else 0
+        return size == FULL_LINE, worth, can_be_blocked, leads_on, size < _NEARLY_FULL
 
     return max(within, key=rank).turn
 

@@ -15,7 +15,7 @@ let usualCommands = null; // For the time between two questions.
 let justTapped = false;
 
 function offered({ kind, options, commands, focus }, microphone) {
-  if (kind === "story") {
+  if (kind === "story" && !options.length) {
     const [id, word] = microphone ? ["done", "done"] : ["tell", "compose"];
     return [{ id, word: words.say(word), key: true }];
   }
@@ -47,7 +47,7 @@ function enable() {
 
 /** Closed questions leave their buttons in place, so that a scan does not flicker. */
 export function showAnswers({ question, microphone, waiting }, press) {
-  redraw(more, waiting, () => picture(waiting ?? "help"));
+  redraw(more, waiting, () => picture(waiting ?? "question-mark"));
   more.classList.toggle("waiting", Boolean(waiting));
   if (open !== undefined && question?.id === open?.id) return;
   open = question;

@@ -34,7 +34,7 @@ export function picture(name, alt = "") {
   // A family's own file may be damaged.
   image.addEventListener("error", () => (image.src = "picture/-"), { once: true });
   const size = /^(big|little)-(rabbit|bear|fox|mouse|hedgehog)/.exec(name)?.[1];
-  return element("span", { class: "picture", "data-size": size }, image);
+  return element("span", { class: "picture", "data-name": name, "data-size": size }, image);
 }
 
 export function pictureButton(name, word, onclick, attributes = {}) {

@@ -69,11 +69,21 @@ function show(next) {
   }
 }
 
+/** A child touches the thing itself. If there is only one answer, any touch on the scene gives it. */
+function touchScene({ target }) {
+  const options = state?.question?.options.map(({ id }) => id) ?? [];
+  if (target.closest("button")) return;
+  const named = [target.closest("[data-name]")?.dataset.name, target.closest("[data-shape]")?.dataset.shape];
+  const option = options.length === 1 ? options[0] : named.find((name) => options.includes(name));
+  if (option) press("option", option);
+}
+
 function lost() {
   if (state) show({ ...state, question: null, listening: false, microphone: false, lost: true });
 }
 
 document.getElementById("mute").onclick = () => post("mute", { muted: !state.muted }).catch(lost);
+document.getElementById("scene").onclick = touchScene;
 notice.lastElementChild.onclick = () => (notice.hidden = true);
 listenForSwitch(press, mayScan);
 follow(show, lost);

@@ -41,7 +41,9 @@ def beginner_step(context: TurnContext) -> Flow[None]:
     reach = ideas_known(context) if turn.laid else (yield from open_turn(context))
     offered = offer(view, turn, reach)
     if not offered:
-        if not turn.laid:
+        # The reason is given once, and not again while nobody can lay anything.
+        just_given = table.game.idle_turns > len(view.hands) - len(context.children)
+        if not (turn.laid or just_given):
             yield say("malin_stuck", player=player.id)
         yield from finish_turn(context, turn if turn.laid else way_out(view))
         return

@@ -57,7 +57,7 @@ def ask_to_go(
     theirs to touch.
     """
     child = listener(context)
-    prompt = (*lines, say(f"malin_go_{means(child.profile)}"))
+    prompt = (*lines, say(f"malin_go_{means(context, child.profile)}"))
     question = Question("go", child, prompt, ("go",), help=prompt[-1:], touch=tiles)
     went = yield from hear_any(context, question)
     if not went:

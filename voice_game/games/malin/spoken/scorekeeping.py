@@ -78,7 +78,7 @@ def _await_answer(context: TurnContext, question: Question) -> Flow[str | None]:
     """A real turn takes minutes and is full of table talk, which is let pass."""
     profile = context.profile(question.player)
     if profile.answering != "voice":
-        ready = (*question.prompt, say(f"malin_box_ready_{means(profile)}"))
+        ready = (*question.prompt, say(f"malin_box_ready_{means(context, profile)}"))
         yield from hear_any(context, Question("played", question.player, ready, ("ready",)))
         return (yield from try_to_choose(context, replace(question, prompt=())))
     yield from check_attention(context, question.player)

@@ -82,18 +82,19 @@ function book({ id, title, guessed, world, tiles }, mark) {
 }
 
 /** `turn(page, byKeyboard)` shows another page. */
-export function pager(page, pages, turn) {
-  const arrow = (name, to) =>
+export function pager(page, pages, turn, oldestFirst = false) {
+  const arrow = (name, to, word) =>
     element(
       "button",
       {
         class: `round ${name}`,
-        "aria-label": words.say(name),
+        "aria-label": words.say(word),
         disabled: to < 1 || to > pages,
         onclick: (event) => turn(to, !event.detail),
       },
       picture("next"),
     );
   const place = words.say("page_of", { page, pages });
-  return pages > 1 && element("div", { class: "pager" }, arrow("newer", page - 1), place, arrow("older", page + 1));
+  const [before, after] = oldestFirst ? ["older", "newer"] : ["newer", "older"];
+  return pages > 1 && element("div", { class: "pager" }, arrow("newer", page - 1, before), place, arrow("older", page + 1, after));
 }

@@ -7,7 +7,7 @@ import { words } from "../words.js";
 import { liveListing, pager } from "./covers.js";
 import { plainButton } from "./dialogs.js";
 import { showEditor } from "./editor.js";
-import { backups, shelfExports } from "./exports.js";
+import { backups, childExports, shelfExports } from "./exports.js";
 import { field, form, present } from "./forms.js";
 import { friendList } from "./friends.js";
 import { attempt } from "./messages.js";
@@ -36,25 +36,37 @@ export async function showDesk(room, place, go) {
 
 async function showStories(sheet, { story, ...list }, go) {
   const editFriend = (friend) => attempt(() => go({ ...list, story: friend.story }));
+  if (!story && list.child) {
+    const listing = await get(`told/${list.page}?child=${encodeURIComponent(list.child)}`);
+    return present(sheet, words.say("stories"), await tellerChooser(list.child, go), storyList(listing, go, list.child));
+  }
   if (!story) {
-    const first = list.page === 1 ? [await setAsideList(() => go(list, true)), friendList(await get("friends"), editFriend)] : [];
+    const first = list.page === 1 ? [await setAsideList(() => go(list, true)), friendList(await get("friends"), editFriend), await tellerChooser("", go)] : [];
     return present(sheet, words.say("stories"), ...first, await liveListing(list.page, (listing) => storyList(listing, go)));
   }
   const leave = () => go(list, true);
   await showEditor(sheet, story, leave).catch((error) => leave().then(() => Promise.reject(error)));
 }
 
-function storyList({ page, pages, covers }, go) {
-  const turn = (to) => go({ ...STORIES, page: to }, true);
-  const edit = (story) => attempt(() => go({ ...STORIES, page, story }));
+async function tellerChooser(child, go) {
+  const tellers = await get("tellers");
+  const options = tellers.map((name) => element("option", { value: name }, words.say("told_by_child", { name })));
+  const chooser = element("select", { onchange: () => attempt(() => go({ ...STORIES, child: chooser.value })) }, element("option", { value: "" }, words.say("every_child")), options);
+  chooser.value = child;
+  return tellers.length > 0 && field(words.say("whose_stories"), chooser);
+}
+
+function storyList({ page, pages, covers }, go, child = "") {
+  const turn = (to) => go({ ...STORIES, child, page: to }, true);
+  const edit = (story) => attempt(() => go({ ...STORIES, child, page, story }));
   const rows = covers.map((cover) => element("li", {}, row(cover, () => edit(cover.id))));
   const number = element("input", { type: "number", min: 1, max: pages, value: page, required: true });
   return [
     covers.length ? element("ul", { class: "list" }, rows) : element("p", {}, words.say("shelf_empty")),
-    pager(page, pages, (to) => attempt(() => turn(to))),
+    pager(page, pages, (to) => attempt(() => turn(to)), Boolean(child)),
     pages > 2 && form(field(words.say("go_to_page"), number), "go", () => turn(number.valueAsNumber)),
-    ...(covers.length ? shelfExports() : []),
-    ...backups(() => turn(1)),
+    ...(!covers.length ? [] : child ? childExports(child) : shelfExports()),
+    ...(child ? [] : backups(() => turn(1))),
   ];
 }
 

@@ -21,10 +21,23 @@ export async function showEditor(sheet, id, leave) {
   async function erase(question, index) {
     if (!(await confirmDeletion(question))) return;
     await attempt(async () => {
-      const response = await post("delete", { story: id, index });
-      await (index === null || (typeof index === "number" && story.sentences.length === 1) ? leave() : showEditor(sheet, id, leave));
+      const response = await post("delete", { story: id, index }).catch(async (error) => {
+        if (error.reason === "sentence_gone") await showAgain(index);
+        throw error;
+      });
+      await (index === null || (typeof index === "number" && story.sentences.length === 1) ? leave() : showAgain(index));
       return response;
     }, "deleted", "deleted_partly");
+  }
+
+  /** The adult stays where they were, with the focus on the sentence that took that place. */
+  async function showAgain(index) {
+    const [top, place] = [scrollY, story.sentences.findIndex((each) => each.index === index)];
+    await showEditor(sheet, id, leave);
+    const sentences = [...sheet.querySelectorAll(".sentence")];
+    const next = place >= 0 && (sentences[place] ?? sentences.at(-1));
+    if (next) Object.assign(next, { tabIndex: -1 }).focus({ preventScroll: true });
+    scrollTo(0, top);
   }
 
   const guess = story.guessed ? element("small", {}, words.say("guess_title")) : null;

@@ -9,8 +9,8 @@ import { restoreButton } from "./restore.js";
 
 const POLL_MS = 300;
 
-function button(word, stories, kind, subtitled = false) {
-  const order = { stories, kind, subtitled };
+function button(word, stories, kind, more = {}) {
+  const order = { stories, kind, ...more };
   return plainButton(words.say(word), () => attempt(() => download(order)));
 }
 
@@ -21,7 +21,7 @@ function section(heading, hint, buttons) {
 
 export function storyExports(id) {
   const files = ["html", "mp3", "wav", "zip"].map((kind) => button(`export_${kind}`, id, kind));
-  return section("export", "export_guesses", [button("export_mp4", id, "mp4"), button("export_subtitled", id, "mp4", true), ...files]);
+  return section("export", "export_guesses", [button("export_mp4", id, "mp4"), button("export_subtitled", id, "mp4", { subtitled: true }), ...files]);
 }
 
 export function shelfExports() {
@@ -30,6 +30,10 @@ export function shelfExports() {
     ...section("export_week", "export_box_hint", [...both("week"), button("export_mp4", "week", "mp4")]),
     ...section("export_shelf", "", both("all")),
   ];
+}
+
+export function childExports(child) {
+  return section("export_child", "", ["mp3", "html", "mp4", "folder"].map((kind) => button(`export_${kind}`, "all", kind, { child })));
 }
 
 export function backups(showAgain) {

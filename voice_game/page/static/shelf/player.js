@@ -3,7 +3,7 @@
 import { element, fill, picture, pictureButton } from "../dom.js";
 import { unbroken } from "../fitting.js";
 import { keepAwake } from "../light.js";
-import { get, request } from "../server.js";
+import { get, refusal, request } from "../server.js";
 import { captionOf, titleOf } from "../told.js";
 import { render } from "../views/reading.js";
 import { words } from "../words.js";
@@ -27,6 +27,7 @@ export async function playStory(id, index = null) {
   try {
     const story = await get(storyAddress(id));
     const only = story.sentences.findIndex((sentence) => sentence.index === index) + 1;
+    if (index !== null && !only) throw refusal("sentence_gone");
     if (await unheard("game_listening")) await play(story, only ? [only, only] : [0, story.sentences.length + 1]);
   } finally {
     playing = false;
