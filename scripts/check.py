@@ -59,7 +59,8 @@ def main() -> int:
     in_the_room = ["pytest", "-ra", f"-n{3 if full else 0}", "-m", f"realtime{also}"]
     if full:  # So many games by the wall clock need the computer to themselves.
         windows = [["scripts.windows", action] for action in ("test", "try") if under_wine]
-        statuses = (_start(step).wait() for step in (simulated, in_the_room, *windows))
+        # A failure does not stop the later parts, so that one long run finds every fault.
+        statuses = [_start(step).wait() for step in (simulated, in_the_room, *windows)]
         return next(filter(None, statuses), 0)
     # The one short game mostly waits, so the other tests run beside it and give way to it.
     in_the_room.append("tests/in_the_room")  # Collecting every test takes ten seconds.

@@ -46,7 +46,7 @@ def test_a_child_tells_a_short_story_hears_it_and_falls_asleep(home):
     assert heard[0]["answer"] == listened[0]["default"]
     (story,) = listed_stories()
     assert story["complete"]
-    assert story["sentences"] == 2 * len(game.told) == 2
+    assert story["sentences"] == len(game.told) == 2
 
 
 @pytest.mark.full
