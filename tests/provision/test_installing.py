@@ -23,6 +23,7 @@ from voice_game.launched import LAUNCHER_VARIABLE, PERCENT_MARK
 from voice_game.provision import fetching
 from voice_game.provision.catalogue import Model, ModelFile, catalogue
 from voice_game.provision.checksums import fingerprint, is_damaged
+from voice_game.provision.installed import wanted_models
 from voice_game.provision.installing import is_postponed, is_settled, provide, remove_downloads
 from voice_game.provision.priority import ears_to_try, voices_to_try
 from voice_game.provision.registry import recognisers
@@ -190,21 +191,23 @@ def test_models_come_from_a_stick_under_any_name(hub, tmp_path):
 
 
 def test_kokoros_large_file_is_not_fetched_where_its_voices_cannot_be_had(hub, tmp_path):
-    hub.served |= {"model.onnx": b"large", "tokenizer.json": b"{}"}
+    hub.served |= {"model_quantized.onnx": b"large", "tokenizer.json": b"{}"}
     told = []
     provide([catalogue()["kokoro"], VOICE], tmp_path, told.append)
-    assert not [request for request in hub.requests if "model.onnx" in request]
+    assert not [
+        request for request in hub.requests if ".onnx" in request and "voice.onnx" not in request
+    ]
     (notice,) = [sentence for sentence in told if not sentence.startswith("Installing")]
     assert notice.endswith("The game will speak with the Piper voice.")
     assert not (tmp_path / ".incoming").exists()
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
-def test_a_familys_models_total_under_900_mb_and_350_more_for_captions(language):
+def test_a_familys_models_total_under_700_mb_and_350_more_for_captions(language):
     wanted = [each for each in catalogue().values() if each.serves(language)]
     captions = sum(each.size for each in wanted if each.fetched_for)
     assert captions < 350e6
-    assert 700e6 < sum(each.size for each in wanted) - captions < 900e6
+    assert 500e6 < sum(each.size for each in wanted) - captions < 700e6
 
 
 @pytest.mark.parametrize("status", [429, 500, 503])
@@ -300,10 +303,11 @@ def test_an_interrupted_file_carries_on_from_where_it_was(hub, tmp_path, monkeyp
     assert (tmp_path / "piper-en" / "voice.onnx").read_bytes() == FILES["voice.onnx"]
 
 
-def test_a_first_game_in_english_waits_for_at_most_half_of_the_download():
-    wanted = [each for each in catalogue().values() if each.serves("en")]
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_a_first_game_waits_for_at_most_half_of_the_download(language):
+    wanted = wanted_models(language, "both", "natural")
     first = ears_to_try(wanted)[0], voices_to_try(wanted)[0]
-    assert first[0].name == "whisper-tiny"
+    assert [each.name for each in first] == ["whisper-tiny", "kokoro"]
     assert sum(each.size for each in first) <= sum(each.size for each in wanted) / 2
 
 

@@ -89,9 +89,8 @@ class KokoroVoice(Voice):
         self._speaker = speaker
         self._styles = np.fromfile(folder / speaker.file, np.float32).reshape(_STYLES)
         self._ids = json.loads((folder / "tokenizer.json").read_bytes())["model"]["vocab"]
-        self._session = onnxruntime.InferenceSession(
-            folder / "model.onnx", options, ["CPUExecutionProvider"]
-        )
+        (model,) = folder.glob("model*.onnx")  # Its makers publish it in several precisions.
+        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         self._phonemiser = EspeakPhonemizer(enter_espeak_data())
 
     @classmethod
