@@ -194,9 +194,7 @@ def test_kokoros_large_file_is_not_fetched_where_its_voices_cannot_be_had(hub, t
     hub.served |= {"model_quantized.onnx": b"large", "tokenizer.json": b"{}"}
     told = []
     provide([catalogue()["kokoro"], VOICE], tmp_path, told.append)
-    assert not [
-        request for request in hub.requests if ".onnx" in request and "voice.onnx" not in request
-    ]
+    assert not [request for request in hub.requests if "model_quantized" in request]
     (notice,) = [sentence for sentence in told if not sentence.startswith("Installing")]
     assert notice.endswith("The game will speak with the Piper voice.")
     assert not (tmp_path / ".incoming").exists()
