@@ -95,6 +95,7 @@ def test_french_names_are_said_in_french():
     names = {"Nathan": "natɑ̃", "Ethan": "etan", "NOAH": "noa", "Eden": "edɛn", "Agathe": "aɡat"}
     names |= {"Romy": "ʁomi", "Judith": "ʒydit", "Maëlys": "maelis", "Thomas": "toma"}
     names |= {"Matthew": "matju", "Oliver": "olivœʁ", "Chloe": "klɔe", "Ryan": "ʁajan"}
+    names |= {"Maya": "maja", "Inaya": "inaja", "Ayoub": "ajub", "Ayant": "ɛjɑ̃"}
     said = {name: phonemiser.phonemize("fr", normaliser("fr")(name))[0] for name in names}
     assert {name: re.sub("[ˈˌ]", "", "".join(each)) for name, each in said.items()} == names
 
