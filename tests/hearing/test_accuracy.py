@@ -45,7 +45,7 @@ FLOORS_ACROSS_ROOMS = {
     "adult-other": (92, 8),
     "english-game-word": (92, 2),
     "french-answer": (79, 3),
-    "french-game-word": (80, 1),
+    "french-game-word": (83, 1),
     "french-other": (94, 6),
     "noise": (97, 3),
 }
@@ -54,7 +54,6 @@ AIMS_NOT_MET = [
     ("close", "english-game-word", (97, 1)),
     ("across rooms", "adult-other", (95, 5)),
     ("across rooms", "child-chatter", (97, 3)),
-    ("across rooms", "french-game-word", (85, 1)),
 ]
 TOO_FEW = still_wrong("It is a few clips short.")
 # A sample takes every so many questions, and is known to have these faults.

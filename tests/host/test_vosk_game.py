@@ -5,10 +5,8 @@ import pytest
 
 from tests.harness import voices
 from tests.harness.simulating import Simulation, listening
-from tests.harness.speech import still_wrong
 
 ANIMALS = ["다섯", "사자"]
-ONLY_SECONDED = still_wrong("Whisper misses synthetic Korean, and Vosk may not overrule it.")
 
 
 def choosing_animals(home, ears):
@@ -26,13 +24,13 @@ def test_a_whole_game_on_the_real_vosk_library(home, korean_model, ears):
     assert evening.run("dodo") == "finished"
     assert {draw["player"] for draw in evening.events("listen", topic="draw")} == {"mouse", "bear"}
     # The Korean model cannot hear the words that the test's language leaves in English.
-    scanned = [scan["options"] for scan in evening.events("listen", kind="scan")]
+    scanned = [scan["choices"] for scan in evening.events("listen", kind="scan")]
     assert [options for options in scanned if not "".join(options).isascii()] == []
     voices.assert_heard_in_order(evening.told, evening.played(evening.events("kept")[-1]["t"]))
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("ears", ["vosk", pytest.param("both", marks=ONLY_SECONDED)])
+@pytest.mark.parametrize("ears", ["vosk", "both"])
 def test_each_answer_is_understood_at_the_first_try(home, korean_model, ears):
     evening = choosing_animals(home, ears)
     evening.stop_at({"event": "heard", "id": len(ANIMALS)})

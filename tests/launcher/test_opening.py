@@ -99,10 +99,14 @@ def test_an_evening_with_no_terminal(desktop, browser, home):
     assert not first.is_running()
     expect(tab.locator("#lines")).to_contain_text(f"“{WORDS['check']}” gives the cure")
     assert not re.search("Enter|voice-game", tab.locator("#lines").inner_text())
+    icons_page = tab.url
     tab.evaluate("setTimeout(() => history.back(), 100)")
     tab.wait_for_timeout(1000)
-    assert [frame.url for frame in tab.frames] == ["about:blank"]  # Where the tab began.
-    tab.go_forward()
+    # Chromium goes to where the tab began. Firefox has no such page, and stays.
+    (shown,) = (frame.url for frame in tab.frames)
+    assert shown in ("about:blank", icons_page)
+    if shown != icons_page:
+        tab.go_forward()
 
     press("check")
     expect(tab.locator("#status")).to_have_text(WORDS["check_failed"])
@@ -252,5 +256,6 @@ def test_a_change_of_language_reaches_the_icon_its_page_and_every_refusal(deskto
 
     tab.locator("#stop").click()
     tab.locator("#check").click()
-    expect(tab.locator(".fault").last).to_contain_text("✗ micro : introuvable")
-    expect(tab.locator(".fault").last).to_contain_text("« Histoires et réglages »")
+    faults = ["Aucun micro n’a été trouvé.", "Aucun haut-parleur n’a été trouvé."]
+    expect(tab.locator(".fault strong")).to_have_text(faults)
+    expect(tab.locator(".fault").last).to_contain_text("Branchez-en un")

@@ -22,6 +22,8 @@ FIREFOX = {
     "browser.download.alwaysOpenPanel": False,
     "media.volume_scale": "0.0",
 }
+# Before a screenshot in Firefox, Playwright adds the style "body {}", which the page refuses.
+PLAYWRIGHTS_STYLE = "sha256-YjaKGiklmzC6wjXA513HAMmzus8VE61XCOT+SmwNZWA="
 
 
 @pytest.fixture(autouse=True)
@@ -85,4 +87,4 @@ def visit(browser):
     yield visit
     for context in contexts:
         context.close()
-    assert not faults
+    assert not [each for each in faults if PLAYWRIGHTS_STYLE not in str(each)]

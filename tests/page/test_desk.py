@@ -20,6 +20,14 @@ from voice_game.stories.story import FriendName, Narration, Sentence
 
 pytestmark = pytest.mark.full
 
+NOTING_THE_CHOOSER = """(input) => {
+  delete input.dataset.opened;
+  input.onclick = (event) => {
+    event.preventDefault();
+    input.dataset.opened = navigator.userActivation.isActive;
+  };
+}"""
+
 
 @pytest.fixture
 def shelf(home):
@@ -172,7 +180,8 @@ def test_a_long_caption_shows_and_a_double_tap_on_stop_starts_nothing(visit, pag
     expect(tab.locator(".player")).to_have_count(0)
     assert not tab.evaluate(beneath, [x, y])
     tab.clock.run_for(1000)
-    assert tab.evaluate(beneath, [x, y])
+    expect(tab.locator(".shield")).to_have_count(0)
+    eventually(tab, lambda: tab.evaluate(beneath, [x, y]))
 
 
 def test_the_gates_numbers_can_be_typed(visit, page):
@@ -204,9 +213,12 @@ def test_an_empty_shelf_offers_to_restore_a_backup(visit, page, home, tmp_path):
     tab = visit(page.url, "phone")
     for name, told in (("half", "That file is not a whole zip"), ("backup", "Stories added: 2")):
         button(tab, "Restore a backup").click()
-        with tab.expect_file_chooser() as chooser:
-            press_gate_numbers(tab, page.words)
-        chooser.value.set_files(tmp_path / f"{name}.zip")
+        # Firefox does not tell Playwright of its file chooser, which opens only just after a click.
+        chooser = tab.locator("input[type=file]")
+        chooser.evaluate(NOTING_THE_CHOOSER)
+        press_gate_numbers(tab, page.words)
+        expect(chooser).to_have_attribute("data-opened", "true")
+        chooser.set_input_files(tmp_path / f"{name}.zip")
         expect(tab.locator("#message")).to_contain_text(told)
     expect(tab.locator(".cover")).to_have_count(2)
     assert [child.name for child in load_settings(home).children] == ["Léa", "Tom"]

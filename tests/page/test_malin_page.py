@@ -173,6 +173,16 @@ def test_a_beginners_pictures_explain_a_wrong_tap_a_hint_the_race_and_the_winner
         assert (tab.locator(".near").count(), tab.evaluate(SPILLING)) == (0, [])
 
 
+def test_the_only_tile_that_fits_is_laid_by_touching_it_in_the_hand(visit):
+    games = (play(game="malin", players=1, seed=seed) for seed in range(9))
+    view, options = next(moment for played in games for moment in moments(played, "go"))
+    with staged() as table:
+        tab = visit(table.url, "phone")
+        put(table, tab, view, options)
+        tab.locator(".hand button:not([data-spare])").first.tap()
+        assert table.press_from(tab)[1] in ("go", *view["playable"])
+
+
 def test_every_answer_and_command_has_a_picture():
     household, alone = household_for(), play(game="malin", players=1, children=at_levels("full"))
     asks = [*alone.of(Ask), *game_of(2, "short").of(Ask)]
@@ -202,7 +212,7 @@ def test_a_whole_game_by_touching_the_tiles_and_the_table(visit, home):
             touched.append(topic)
         assert evening.result(30) == "finished"
         end = [event.view for event in events if isinstance(event, ViewShown)][-1]
-        assert {"next-tile", "tune", "go", "move", "tile", "place"} <= set(touched)
+        assert {"next-tile", "tune", "move", "tile", "place"} <= set(touched)
         assert len(end["grid"]) >= 20
         expect(tab.locator(".cell")).to_have_count(len(end["grid"]))
         lanes = [lane.get_attribute("aria-label") for lane in tab.locator(".lane").all()]

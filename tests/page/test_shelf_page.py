@@ -166,7 +166,7 @@ def test_an_adult_changes_the_settings(visit, home, whisper_models):
             sounds.append(int(answer.value.headers["content-length"]))
         assert 10_000 < sounds[0] < sounds[1]
         OwnWords(home).agree("<b>Zoé")
-        button(child, "Effacer ses mots").click()
+        button(child, "Effacer ses mots appris").click()
         with tab.expect_response("**/erase-own-words"):
             button(tab, "Supprimer pour de bon").click()
         assert not OwnWords(home).has("<b>Zoé")

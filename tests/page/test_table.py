@@ -276,9 +276,10 @@ def brightest(tab):
 def test_the_screen_stays_on_for_play_dims_for_the_story_and_is_black_for_sleep(visit):
     with staged() as table:
         tab = visit(table.url, "small phone")
+        table.emit(ViewShown(READING))
+        expect(tab.locator(".book")).to_be_visible()
         tab.add_init_script(COUNTING_LOCKS)
         tab.reload()
-        table.emit(ViewShown(READING))
         expect(tab.locator(".book")).to_be_visible()
         assert (tab.evaluate("locks"), brightest(tab) > 200) == (1, True)
         table.emit(LightChanged("dim"))

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.harness.paper import LANGUAGES, WORLDS
 from tests.harness.quick_engines import quickened
 from voice_game.app.evening import Plan, run_evening
 from voice_game.app.household import household_for
@@ -65,9 +64,11 @@ def playing(game, players=2):
             inputs.interrupt()
 
 
-def told_with_the_first_choice(sentence):
-    choice = WORLDS["picture_answers"][sentence.tile][0]
-    return LANGUAGES["en"].form(choice, "name") in sentence.text
+def assert_told_with_the_first_pictures(story, events):
+    asked = (each for each in events if isinstance(each, QuestionOpened) and each.options)
+    firsts = [each.options[0].word for each in asked if each.topic in ("sentence", "picture")]
+    for word, sentence in zip(firsts, story.sentences, strict=True):
+        assert word in sentence.text[sentence.answer_at :]
 
 
 def questions(tab, events):
@@ -106,7 +107,7 @@ def test_a_whole_game_by_touch_with_a_reload_and_a_second_tab(visit, home):
         (story,) = Shelf(home / "stories").stories()
         assert draws > 6
         assert story.complete
-        assert all(map(told_with_the_first_choice, story.sentences))
+        assert_told_with_the_first_pictures(story, events)
         expect(tab.locator(".path .tile")).to_have_count(len(story.sentences))
         expect(tab.locator(f'.path .start img[src$="{story.world}"]')).to_be_visible()
         expect(tab.locator(".things [data-found]")).to_have_count(10)
@@ -127,7 +128,7 @@ def test_a_whole_story_by_one_switch(visit, home):
             tab.keyboard.press("Enter")
         assert evening.result(30) == "finished"
     (story,) = Shelf(home / "stories").stories()
-    assert all(map(told_with_the_first_choice, story.sentences))
+    assert_told_with_the_first_pictures(story, events)
 
 
 @pytest.mark.full

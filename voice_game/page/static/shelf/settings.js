@@ -15,10 +15,16 @@ export async function showSettings(sheet, place, go) {
   const devices = get("devices").catch(() => ({}));
   const updates = [];
   const language = words.language;
+  let updating = Promise.resolve();
   const showAgain = () => go(place, true);
 
   /** One change can show in other fields, as the family's way of answering does in each child's. */
-  async function update() {
+  function update() {
+    // In turn, or a slow answer could bring back what was there before a later change.
+    return (updating = updating.catch(() => {}).then(reload));
+  }
+
+  async function reload() {
     [settings] = await Promise.all([get("settings"), loadWords()]);
     if (words.language !== language) return showAgain();
     for (const each of updates) each();
