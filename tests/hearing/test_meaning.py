@@ -83,7 +83,15 @@ def test_only_what_the_sound_bears_out_is_said_back_or_thrown_away():
     assert interpreter.meaning_of(Caption("a dog and a cake", False, clear)).thing.word == "dog"
     assert interpreter.meaning_of(Caption("a cake", False, clear)) == Meaning()
     assert not meaning("I need a wee").is_set_aside
-    assert interpreter.meaning_of(Caption("I need a wee", False)).is_set_aside
+    clear = frozenset({"i", "need", "a"})
+    assert interpreter.meaning_of(Caption("I need a wee", False, clear)).is_set_aside
+
+
+def test_a_caption_that_is_mostly_guessed_turns_no_story_down_and_still_brings_comfort():
+    interpreter, clear = interpreter_for("en"), frozenset({"i"})
+    for text in ("I don't want to", "I need a wee", "why is it stuck?"):
+        assert interpreter.meaning_of(Caption(text, False, clear)) == Meaning()
+    assert interpreter.meaning_of(Caption("I want my mummy", False, clear)).kind == "upset"
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

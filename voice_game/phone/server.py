@@ -6,11 +6,12 @@ import secrets
 import socket
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 import uvicorn
 from filelock import FileLock, Timeout
 from starlette.types import ASGIApp
+from websockets.exceptions import InvalidState
 
 from voice_game.durable import make_private_folder
 from voice_game.errors import GameError
@@ -70,7 +71,9 @@ class PhoneServer:
 
         def run() -> None:
             # Windows' own loop would not go through `HomeListener.accept`.
-            with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)
+            # As it shuts down, uvicorn trips over a socket that the phone has just begun to close.
+            with runner, suppress(InvalidState):
                 runner.run(serve())
 
         thread = threading.Thread(target=run, name="phone", daemon=True)

@@ -78,8 +78,9 @@ class VoskRecogniser(Recogniser):
         recogniser.AcceptWaveform(pcm(speech))
         heard = json.loads(recogniser.FinalResult()).get("result", [])
         text = " ".join(word["word"] for word in heard if word["word"][0] not in "[<")
-        is_sure = bool(text) and min(word["conf"] for word in heard) >= _SURE_CAPTION_CONFIDENCE
-        return Caption(text, is_sure)
+        clear = [word["word"] for word in heard if word["conf"] >= _SURE_CAPTION_CONFIDENCE]
+        is_sure = bool(text) and len(clear) == len(heard)
+        return Caption(text, is_sure, frozenset(words_of(" ".join(clear))))
 
     def _grammar(self, vocabulary: Vocabulary) -> str:
         """Decoys give other words somewhere to go, or they come back as confident answers."""

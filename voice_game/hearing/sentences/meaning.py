@@ -25,13 +25,14 @@ _LEAST_NEWSWORTHY = ("person", "family", "body")
 
 @dataclass(frozen=True)
 class MeaningThresholds:
-    """All but the last are the probability that the sentence is no part of the story."""
+    """All but the last two are the probability that the sentence is no part of the story."""
 
     understood_below: float = 0.3  # Above this nothing is said back, lest it was a child's trouble.
     not_told: float = 0.55
     not_told_if_doubtful: float = 0.65  # A caption's mistakes can make a question of anything.
     sure: float = 0.9
     least_upset: float = 0.03  # What is likelier than this to be upset is never thrown away.
+    least_clear_share: float = 0.6  # With fewer of its words clear, a caption is mostly made up.
 
 
 THRESHOLDS = MeaningThresholds()
@@ -65,6 +66,9 @@ class Interpreter:
         cues = {cue for token in tokens for cue in token.cues}
         thing = self._clearest_thing(text, caption.clear_words, old_news)
         if no_story >= (THRESHOLDS.not_told if caption.sure else THRESHOLDS.not_told_if_doubtful):
+            # It takes less evidence to comfort a child than to turn their story down.
+            if kind != "upset" and _is_guesswork(caption):
+                return Meaning()
             may_be_upset = cues & _TROUBLE_CUES or chances["upset"] > THRESHOLDS.least_upset
             sure = caption.sure and 1 - chances["story"] >= THRESHOLDS.sure and not may_be_upset
             concern = _concern(kind, cues, tokens)
@@ -111,6 +115,12 @@ def meaning_data(language: str) -> list[dict[str, Any]]:
     folder = assets.LANGUAGES / language / "meaning"
     names = ("cues", "things", "examples") if folder.is_dir() else ()
     return [tomllib.loads((folder / f"{name}.toml").read_text("utf-8")) for name in names]
+
+
+def _is_guesswork(caption: Caption) -> bool:
+    words = words_of(caption.text)
+    clear = sum(word in caption.clear_words for word in words)
+    return not caption.sure and clear < THRESHOLDS.least_clear_share * len(words)
 
 
 def _concern(kind: MeaningKind, cues: set[str], tokens: Sequence[Token]) -> Concern:
