@@ -1,6 +1,7 @@
 """Uses the installer as a family would, under Wine, and exits if anything goes wrong."""
 
 import json
+import re
 import sys
 import time
 import urllib.request
@@ -61,8 +62,8 @@ class Trial:
         state = page.until(is_checked)
         _require(state["activity"] == "check", f"No sound check followed: {state}")
         _require(len(percents) > 2, "The page showed no progress.")
-        faults = [line for line in state["lines"] if line.startswith("FAULT")]
-        devices = all("speaker" in line or "microphone" in line for line in faults)
+        faults = [text for mark, text, _ in state["check"]["findings"] if mark == "fault"]
+        devices = all(re.search("speaker|microphone|computer's sound", text) for text in faults)
         _require(bool(faults) and devices, f"Only the devices should be missing: {state}")
         page.press("play")
         _require(b"<html" in _get(page.until(_has_page)["page"]), "The game has no page.")
