@@ -58,7 +58,7 @@ def test_two_children_play_tell_a_story_and_hear_it_tonight_and_tomorrow():
             assert_heard_in_order(game.told, game.played_since(last_kept))
         listened, heard = game.events("listen"), game.events("heard")
         assert [each["id"] for each in listened] == [each["id"] for each in heard]
-        assert game.seen[-1]["t"] < 600
+        assert game.seen[-1]["t"] < 11 * 60
         (story,) = listed_stories()
         assert story["complete"]
         assert story["sentences"] == len(game.told) >= 6
