@@ -18,6 +18,7 @@ if sys.version_info < (3, 11):  # noqa: UP036 (this file is what an older Python
 from scripts.setup import environment, platforms, system_packages
 
 _GIVING_WAY = 9  # Leaves room for a voice's worker to give way further.
+_PHONES = "tests/in_the_room/test_phone.py"
 
 
 def main() -> int:
@@ -59,8 +60,10 @@ def main() -> int:
     in_the_room = ["pytest", "-ra", f"-n{3 if full else 0}", "-m", f"realtime{also}"]
     if full:  # So many games by the wall clock need the computer to themselves.
         windows = [["scripts.windows", action] for action in ("test", "try") if under_wine]
+        # A browser that is short of a core drops sound, so each phone plays alone.
+        rooms = [*in_the_room, "--ignore", _PHONES], ["pytest", "-ra", _PHONES]
         # A failure does not stop the later parts, so that one long run finds every fault.
-        statuses = [_start(step).wait() for step in (simulated, in_the_room, *windows)]
+        statuses = [_start(step).wait() for step in (simulated, *rooms, *windows)]
         return next(filter(None, statuses), 0)
     # The one short game mostly waits, so the other tests run beside it and give way to it.
     in_the_room.append("tests/in_the_room")  # Collecting every test takes ten seconds.
