@@ -111,21 +111,26 @@ class EchoGuard:
             if path:
                 path.relearn()
             self._echo_free, self._unanswered_frames = False, 0
-        if not path:
-            self._count_unanswered(noise)
-        elif path.sounding and not (path.proved and heard is Heard.PERSON):
+        if path and path.sounding and not (path.proved and heard is Heard.PERSON):
             path.leak.note(power(remainder), path.level, noise)
+        if not (path and path.proved):
+            self._count_unanswered(noise, path.delay + FRAME if path else LONGEST_DELAY)
         return heard
 
-    def _count_unanswered(self, noise: float) -> None:
-        """The room has no echo once the microphone has stayed quiet through enough playing."""
-        if self._echo_free or power(self._played[-LONGEST_DELAY:][:FRAME]) < WELL_PLAYED:
+    def _count_unanswered(self, noise: float, lag: int) -> None:
+        """The room has no echo once the microphone has stayed quiet through enough playing.
+
+        An echo can also go away, as when a device's own canceller has learnt the room.
+        """
+        if self._echo_free or power(self._played[-lag:][:FRAME]) < WELL_PLAYED:
             return
         if self._levels[-1] > 2 * noise + SILENT:
             self._unanswered_frames = max(0, self._unanswered_frames - 4)
         else:
             self._unanswered_frames += 1
         self._echo_free = self._unanswered_frames >= ECHO_FREE_FRAMES
+        if self._echo_free:
+            self._path = None
 
     def _echoing(self, noise: float) -> bool:
         if self._echo_free:
