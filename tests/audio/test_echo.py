@@ -103,9 +103,10 @@ def test_a_child_is_noticed_and_comes_out_whole_without_the_narrator(room):
 
 def test_a_child_can_talk_over_once_a_devices_own_canceller_has_taken_the_echo_away():
     played, spans = script(prompts(4))
-    at, cancelled = spans[-1][0] + 1.2, round((spans[0][0] + 1.3) * RATE)
+    at, cancelled = spans[-1][0] + 1.2, round((spans[0][0] + 1) * RATE)
     heard = np.append(LIVING_ROOM.hear(played)[:cancelled], HEADPHONES.hear(played)[cancelled:])
     run = Run(with_child(heard, at)[0], played)
+    assert (run.guard.delay, run.guard.gain) == (None, 0)
     assert at < run.interruptions[0] < at + 0.45
 
 
