@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from importlib.metadata import Distribution, distributions
 from pathlib import Path
 
-from scripts.windows.runtime import CACHE, HERE, conda_packages
+from scripts.windows.runtime import CACHE, HERE, conda_packages, install_wheels
 
 _TABLES = tomllib.loads((HERE / "licences.toml").read_text("utf-8"))
 _COMMON = ("Apache-2.0", "GPL-2", "GPL-3", "LGPL-2", "LGPL-2.1", "LGPL-3", "MPL-2.0")
@@ -26,6 +26,9 @@ def gather(site_packages: Path, folder: Path) -> None:
             shutil.copytree(package / "info" / "licenses", folder / "python" / name)
     for name, package in _TABLES["inside_wheels"].items():
         _copy(_debian_copyright(package), folder / "inside-wheels" / f"{name}.txt")
+    with tempfile.TemporaryDirectory() as wheels:
+        install_wheels(Path(wheels), "--no-deps", *_TABLES["from_other_wheels"])
+        copy_from_wheels(Path(wheels), folder / "inside-wheels")
     for name in _COMMON:
         _copy(Path("/usr/share/common-licenses", name), folder / "common" / f"{name}.txt")
     notice = (HERE / "notice.txt").read_text("utf-8") + "\n".join(notes)
