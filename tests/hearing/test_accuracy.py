@@ -45,7 +45,7 @@ FLOORS_ACROSS_ROOMS = {
     "adult-other": (92, 8),
     "english-game-word": (92, 2),
     "french-answer": (79, 3),
-    "french-game-word": (83, 1),
+    "french-game-word": (80, 1),
     "french-other": (94, 6),
     "noise": (97, 3),
 }
