@@ -33,22 +33,14 @@ EVENINGS = [
 TURNS = ("draw", "tune", "longer", "move")
 
 
-def misheard(question, heard):
-    answers = {each["id"]: each["answer"] for each in heard}
-    return answers[question["id"]] != question.get("default")
-
-
 def children(game, ending):
     """They answer by voice, and type what was not understood, as a parent beside them would."""
 
     def answer(question):
         asked, heard = game.events("listen"), game.events("heard")
-        earlier = [each for each in asked[-3:-1] if each["topic"] == question["topic"]]
         if ending == "stopped" and sum(each["topic"] in TURNS for each in asked) > 2:
             game.press("stop\n")
-        elif question["kind"] == "choice" and (
-            (heard and heard[-1]["answer"] is None) or any(misheard(q, heard) for q in earlier)
-        ):
+        elif question["kind"] == "choice" and heard and heard[-1]["answer"] is None:
             game.press(f"{question['default']}\n")
         else:
             game.speak(question)
