@@ -18,6 +18,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 # Containers set this. Each of some hundred runs of the program would then compile it afresh.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+_LONGEST_FULL_TEST_SECONDS = 3_600
+
+
+def pytest_collection_modifyitems(items):
+    for test in items:
+        if test.get_closest_marker("full") or "CHECK_IN_FULL" in os.environ:
+            test.add_marker(pytest.mark.timeout(_LONGEST_FULL_TEST_SECONDS))
 
 
 @pytest.fixture(autouse=True)

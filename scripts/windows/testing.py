@@ -23,7 +23,7 @@ _TESTS = (
 )
 # Wine 8 lacks this function, and `shutil` has another way.
 _WITHOUT_COPYFILE2 = "import _winapi; vars(_winapi).pop('CopyFile2', None)"
-_TOOLS = ("pytest", "hypothesis", "scipy", "playwright", "axe-playwright-python")
+_TOOLS = ("pytest", "pytest-timeout", "hypothesis", "scipy", "playwright", "axe-playwright-python")
 
 
 def run_tests(arguments: Sequence[str]) -> int:

@@ -1,5 +1,6 @@
 """A phone with no browser, which speaks to the real server over TLS."""
 
+import asyncio
 import http.client
 import json
 import ssl
@@ -9,7 +10,8 @@ from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import numpy as np
-from websockets.sync.client import connect
+from anyio.from_thread import start_blocking_portal
+from websockets.asyncio.client import connect
 
 from voice_game.app.household import household_for
 from voice_game.app.phone import serving_phone
@@ -67,9 +69,16 @@ class Caller:
         response = self.ask(f"{root}phone/join", {"tap": tap, "rate": rate, "again": again})
         return json.loads(response.body)
 
+    @contextmanager
     def socket(self, path, **options):
+        """websockets' blocking client uses one TLS connection from two threads, and can hang."""
         options = {"origin": f"https://{self.host}"} | options
-        return connect(f"wss://{self.host}{path}", ssl=self.tls, proxy=None, **options)
+        opening = connect(f"wss://{self.host}{path}", ssl=self.tls, proxy=None, **options)
+        with start_blocking_portal() as loop, loop.wrap_async_context_manager(opening) as opened:
+            yield Namespace(
+                send=lambda message: loop.call(opened.send, message),
+                recv=lambda seconds: loop.call(asyncio.wait_for, opened.recv(), seconds),
+            )
 
 
 def packet(first, levels, orders=0, voice_taken=0, size=BLOCK):
