@@ -219,3 +219,13 @@ def test_a_lost_speaker_is_reported_and_the_question_put_again_once_it_is_back()
     assert "speaker has stopped" in evening.events("notice")[0]["text"]
     assert evening.said.count("The youngest chooses first") == 2
     assert evening.events("listen")[1]["t"] > evening.events("listen")[0]["t"] + 20
+
+
+@pytest.mark.parametrize(("seconds_away", "waits"), [(0.3, 1), (20, 2)])
+def test_only_a_child_who_really_went_away_is_heard_to_say_wait_twice(seconds_away, waits):
+    game = Simulation()
+    game.on(listening("animal"), lambda _: game.say("wait"), times=2)
+    game.on(listening("wait"), lambda _: game.say("ready", after=seconds_away))
+    game.stop_at(listening("sentence"))
+    game.run()
+    assert len(game.events("listen", topic="wait")) == waits

@@ -20,6 +20,7 @@ _MISSES_BEFORE_SCAN = 2
 _MOST_NAMED_OPTIONS = 5
 # If one question gets the same command more often, "wood" is probably being heard as "wait".
 _SAME_COMMANDS = 3
+_SHORTEST_WANTED_WAIT_SECONDS = 10.0
 
 
 def hear_any(context: TurnContext, question: Question) -> Flow[str | None]:
@@ -116,13 +117,18 @@ def confirm_guess(context: TurnContext, question: Question, answer: Answer) -> F
 def _obey_warily(
     context: TurnContext, question: Question, answer: Answer, obeyed: Counter[str]
 ) -> Flow[Question]:
-    """The question to ask next: deaf to a command that keeps being heard."""
+    """The question to ask next, which is deaf to a command that seems to have been misheard."""
     command = answer.value or ""
     yield from obey(context, question, command)
-    obeyed[command] += answer.by == "voice" and command != "stop"
-    if obeyed[command] < _SAME_COMMANDS:
+    if answer.by != "voice" or command == "stop":
         return question
-    return replace(question, deaf_to=(*question.deaf_to, command))
+    obeyed[command] += 1
+    # A child who comes straight back to a choice did not ask to wait.
+    brief = context.evening.attention.seconds - answer.at < _SHORTEST_WANTED_WAIT_SECONDS
+    unwanted = command == "wait" and brief and len(question.options) > 1
+    if unwanted or obeyed[command] >= _SAME_COMMANDS:
+        return replace(question, deaf_to=(*question.deaf_to, command))
+    return question
 
 
 def _needs_no_nudge(context: TurnContext, question: Question) -> bool:
