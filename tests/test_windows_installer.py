@@ -1,5 +1,6 @@
 """The quick parts of building the installer. `package.py windows --try` does the rest."""
 
+import json
 import re
 
 import pytest
@@ -25,3 +26,17 @@ def test_a_library_with_no_licence_text_stops_the_build(tmp_path):
     (about / "LICENSE").write_text("Terms")
     licences.copy_from_wheels(tmp_path, tmp_path / "texts")
     assert (tmp_path / "texts/toy-1/LICENSE").read_text() == "Terms"
+
+
+def test_a_crate_with_no_licence_text_stops_the_build(tmp_path):
+    (bills := tmp_path / "toy-1.dist-info" / "sboms").mkdir(parents=True)
+    crate = {"name": "cog", "version": "2", "purl": "pkg:cargo/cog@2", "author": "Its makers"}
+    crate["licenses"] = [{"expression": "(MIT OR ISC) AND Zlib"}]
+    (bills / "toy.json").write_text(json.dumps({"components": [crate]}))
+    (tmp_path / "one.txt").write_text("- license: ISC\n  text: Terms\n")
+    with pytest.raises(SystemExit, match="cog needs the text of Zlib"):
+        licences.list_crates(tmp_path, tmp_path)
+    (tmp_path / "two.txt").write_text("- license: Zlib\n  text: Terms\n")
+    licences.list_crates(tmp_path, tmp_path)
+    listed = (tmp_path / "README.txt").read_text()
+    assert listed == "cog 2: (MIT OR ISC) AND Zlib. Copyright Its makers.\n"

@@ -1,6 +1,7 @@
 """Gathers the licence texts that the installer must carry."""
 
 import io
+import json
 import re
 import shutil
 import subprocess
@@ -29,6 +30,9 @@ def gather(site_packages: Path, folder: Path) -> None:
     with tempfile.TemporaryDirectory() as wheels:
         install_wheels(Path(wheels), "--no-deps", *_TABLES["from_other_wheels"])
         copy_from_wheels(Path(wheels), folder / "inside-wheels")
+    for name, package in conda_packages("crates").items():
+        _copy(package / "info/licenses/THIRDPARTY.yml", folder / "crates" / f"{name}.txt")
+    list_crates(site_packages, folder / "crates")
     for name in _COMMON:
         _copy(Path("/usr/share/common-licenses", name), folder / "common" / f"{name}.txt")
     notice = (HERE / "notice.txt").read_text("utf-8") + "\n".join(notes)
@@ -48,6 +52,23 @@ def copy_from_wheels(site_packages: Path, folder: Path) -> list[str]:
                 sys.exit(f"{library.name} brings no licence text; add it to licences.toml.")
             notes.append(f"{library.name} {library.version}: {note}")
     return notes
+
+
+def list_crates(site_packages: Path, folder: Path) -> None:
+    """Lists each Rust crate with its authors and terms, and exits if a text is missing."""
+    texts = "".join(file.read_text("utf-8") for file in folder.glob("*.txt"))
+    carried, lines = set(re.findall(r"- license: (.+)\n +text: (?!NOT FOUND)", texts)), set()
+    for bill in site_packages.glob("*.dist-info/sboms/*.json"):
+        for crate in json.loads(bill.read_bytes()).get("components", ()):
+            if not crate.get("purl", "").startswith("pkg:cargo/"):
+                continue
+            terms = crate["licenses"][0]["expression"]
+            for choice in terms.split(" AND "):
+                if carried.isdisjoint(choice.strip("()").split(" OR ")):
+                    sys.exit(f"The crate {crate['name']} needs the text of {choice}.")
+            authors = crate.get("author") or f"the authors of {crate['name']}"
+            lines.add(f"{crate['name']} {crate['version']}: {terms}. Copyright {authors}.\n")
+    (folder / "README.txt").write_text("".join(sorted(lines)), "utf-8")
 
 
 def _texts_of(library: Distribution) -> Iterator[str]:
