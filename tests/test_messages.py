@@ -201,7 +201,7 @@ def test_a_change_of_language_shows_at_once_and_in_the_files_comments(home):
     follow_language(family_language)
     change_setting(home, "speed", "0.8")
     file = home / "settings.ini"
-    file.write_text(english := f"# Ours.\n{file.read_text('utf-8')}", "utf-8")
+    file.write_text(english := f"# Ours.\n{file.read_text('utf-8')}", "utf-8", newline="\n")
     assert worded(Message("cli.unfinished")) == "unfinished"
     change_setting(home, "language", "fr")
     assert worded(Message("cli.unfinished")) == "inachevée"

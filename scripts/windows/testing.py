@@ -3,14 +3,15 @@
 import os
 import shutil
 from collections.abc import Sequence
+from pathlib import Path
 
 from scripts.setup.environment import ROOT
 from scripts.windows.runtime import SITE_PACKAGES, install_wheels, python_with_libraries
 from scripts.windows.wine import Wine, fresh_windows
 from tests.harness import models
 
-# These tests meet files, processes and sockets. Rules and wording are the same on every system.
-_TESTS = (
+# Of the long tests, those in these files are run, since they meet files, processes and sockets.
+_WITH_LONG_TESTS = (
     "tests/launcher/test_windows.py",
     "tests/launcher/test_command_run.py",
     "tests/family/test_adding.py",
@@ -23,27 +24,45 @@ _TESTS = (
 )
 # Wine 8 lacks this function, and `shutil` has another way.
 _WITHOUT_COPYFILE2 = "import _winapi; vars(_winapi).pop('CopyFile2', None)"
-_TOOLS = ("pytest", "pytest-timeout", "hypothesis", "scipy", "playwright", "axe-playwright-python")
+_TOOLS = ("pip", "pytest", "pytest-timeout", "pytest-xdist", "hypothesis", "scipy")
+_BROWSER_TOOLS = ("playwright", "axe-playwright-python")
+_RUNS = (
+    ("-n2", "--dist=worksteal", "-m", "not realtime and not full"),
+    ("-m", "full and not realtime", *_WITH_LONG_TESTS),
+)
 
 
 def run_tests(arguments: Sequence[str]) -> int:
     """`arguments` are pytest's, in place of the usual tests."""
+    statuses = []
     with fresh_windows() as wine:
-        python = wine.user / "python"
-        shutil.copytree(python_with_libraries(), python, copy_function=os.link)
-        install_wheels(python / "tools", *_TOOLS)
-        paths = (wine.path(python / "tools"), wine.path(ROOT), _WITHOUT_COPYFILE2)
-        (python / SITE_PACKAGES / "tests.pth").write_text("\n".join(paths), "utf-8")
-        lend_models(wine, "whisper-tiny", "whisper-base", "piper-en", folder="for-tests")
-        pytest = ["-m", "pytest", "-ra", "-p", "no:cacheprovider", *(arguments or _TESTS)]
-        with wine.start(python / "python.exe", "-u", *pytest, folder=ROOT) as tests:
-            for line in tests.stdout or ():
-                print(line, end="", flush=True)
-        return tests.returncode
+        pytest = (add_test_tools(wine), "-u", "-m", "pytest", "-ra", "-p", "no:cacheprovider")
+        for selection in [arguments] if arguments else _RUNS:
+            with wine.start(*pytest, *selection, folder=ROOT) as tests:
+                for line in tests.stdout or ():
+                    print(line, end="", flush=True)
+            statuses.append(tests.returncode)
+    return next(filter(None, statuses), 0)
 
 
-def lend_models(wine: Wine, *names: str, folder: str = "") -> None:
+def add_test_tools(wine: Wine) -> Path:
+    """Returns a Python that has the game, pytest and the tests' models."""
+    python = wine.user / "python"
+    # The tests start it as a checkout's Python, which heeds PYTHONPATH.
+    isolation = shutil.ignore_patterns("*._pth")
+    shutil.copytree(python_with_libraries(), python, ignore=isolation, copy_function=os.link)
+    install_wheels(python / "tools", *_TOOLS, *_BROWSER_TOOLS)
+    paths = (wine.path(python / "tools"), wine.path(ROOT), _WITHOUT_COPYFILE2)
+    (python / SITE_PACKAGES / "tests.pth").write_text("\n".join(paths), "utf-8")
+    models.fetch_kokoro()
+    for folder in (models.MODELS, models.WITH_KOKORO):
+        shutil.copytree(folder, wine.models / folder.name)
+    lend_models(wine, "whisper-tiny", "whisper-base", "whisper-base.en", "piper-en")
+    return python / "python.exe"
+
+
+def lend_models(wine: Wine, *names: str) -> None:
     """Copies this computer's models, which spares a download."""
     models.fetch()
     for name in names:
-        shutil.copytree(models.MODELS / name, wine.models / folder / name)
+        shutil.copytree(models.MODELS / name, wine.models / name)

@@ -83,6 +83,8 @@ class Wine:
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
             )
+        for font in Path("/usr/share/fonts").rglob("DejaVu*.ttf"):  # Wine brings no fonts.
+            shutil.copy(font, self.drive / "windows" / "Fonts")
         system = self.drive / "windows" / "system32"
         shutil.copyfile(conda_packages("wine")["ucrt"] / "ucrtbase.dll", system / "new.dll")
         (system / "new.dll").replace(system / "ucrtbase.dll")

@@ -11,6 +11,7 @@ import soundfile
 from tests.harness import models, voices
 from tests.harness.quick_engines import SparingRecogniser, plain_listening, quickened
 from tests.harness.running import NO_DEVICE, PROGRAM, listed_stories, read_trace, run, typed_game
+from tests.harness.wine import wine_lacks
 from voice_game import folders
 from voice_game.app.household import household_for
 from voice_game.audio.files import read_sound, write_sound
@@ -84,7 +85,9 @@ def shelf(home):
         ("play dodo --seed soon", "--seed"),
         ("play dodo --language tlh", "choose one of en, fr"),
         ("play dodo --trace /no/such/folder/trace", "/no/such/folder/trace"),
-        ("play dodo --microphone Nonesuch", "Nonesuch"),
+        pytest.param(
+            "play dodo --microphone Nonesuch", "Nonesuch", marks=wine_lacks("sound devices")
+        ),
         ("demo --out /no/such/folder/demo.wav", "/no/such/folder/demo.wav"),
         ("replay", "no story"),
         ("replay ../../etc", "../../etc"),
@@ -100,7 +103,7 @@ def shelf(home):
     ],
 )
 def test_a_bad_argument_gets_one_sentence_naming_it(arguments, cause):
-    assert cause in refused(*arguments.split())
+    assert cause.replace("/", os.sep) in refused(*arguments.replace("/", os.sep).split())
 
 
 @pytest.mark.full

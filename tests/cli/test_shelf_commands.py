@@ -93,7 +93,8 @@ def test_a_shelf_that_is_all_in_icloud_is_not_called_empty(shelf, run, tmp_path,
 def test_a_story_that_its_spare_restores_is_saved_whole(shelf, run, tmp_path):
     (shelf.folder / tell(shelf).id / "story.json").write_bytes(b"")
     (shelf.folder / "Thumbs.db").write_bytes(b"x")
-    assert run("export", "all", "--out", tmp_path / "a.zip")[:2] == (0, f"Saved {tmp_path}/a.zip\n")
+    backup = tmp_path / "a.zip"
+    assert run("export", "all", "--out", backup)[:2] == (0, f"Saved {backup}\n")
 
 
 @pytest.mark.parametrize("end", ["\n", "\r", "\u2028", "\x85", "\x0b"])

@@ -64,7 +64,7 @@ def test_lines_under_a_broken_heading_join_no_other_tile_and_can_be_set_aside(ho
     write(home, {"tiles/tiles.ini": "[dog]\n[cat\nname = Tom\n"})
     assert load_own_tiles(home)["dog"].name == ""
     mend(home, *file_notices(home))
-    assert (home / "tiles/tiles.ini").read_text() == "[dog]\n# [cat\n# name = Tom\n"
+    assert (home / "tiles/tiles.ini").read_text("utf-8-sig") == "[dog]\n# [cat\n# name = Tom\n"
 
 
 def test_a_replaced_photo_leaves_no_copy_behind(home):

@@ -24,7 +24,7 @@ from voice_game.games.catalogue import GAMES
 def test_a_renamed_child_keeps_settings_memory_saved_game_and_own_words(home, new):
     home.mkdir()
     text = "[child Zoe]  # our youngest\npatience = more\n[child Tom]\n"
-    (home / "settings.ini").write_text(text)
+    (home / "settings.ini").write_bytes(text.encode())
     first = play(scripted(level=["shapes"]), game="dodo", children=load_settings(home).children)
     with closing(ProgressStore(home)) as progress:
         progress.save([each for each in first.evenings if each.stage == "play"][-1])

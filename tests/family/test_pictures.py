@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageCms, ImageFile, PngImagePlugin
 
+from tests.harness.wine import wine_lacks
 from voice_game import assets
 from voice_game.errors import GameError
 from voice_game.family.own_tiles import load_own_tiles, read_own_things
@@ -32,7 +33,8 @@ def shown(path):
 def svg(path, body, size='width="20" height="10"'):
     path.write_text(
         f'<svg xmlns="http://www.w3.org/2000/svg" xmlns:x="http://www.w3.org/1999/xlink" {size}>'
-        f"<metadata>Rue Secrete</metadata>{body}</svg>"
+        f"<metadata>Rue Secrete</metadata>{body}</svg>",
+        "utf-8",
     )
     return path
 
@@ -187,6 +189,7 @@ def test_an_svg_draws_no_other_file(tmp_path, monkeypatch, body):
 
 @pytest.mark.skipif(not any(Path("/usr/share/fonts").rglob("DejaVuSans.ttf")), reason="no font")
 @pytest.mark.parametrize("font", ["", 'font-family="sans-serif"', 'font-family="Nonesuch"'])
+@wine_lacks("Windows' own fonts")
 def test_an_svgs_text_is_drawn(tmp_path, font):
     assert shown(svg(tmp_path / "a.svg", f'<text y="9" {font}>Rex</text>')).getbbox()
 

@@ -17,14 +17,14 @@ from voice_game import assets
 def start(tmp_path, whisper_models):
     games = shutil.copytree(assets.PACKAGE, tmp_path / "voice_game") / "games"
     for name in ("sounds", "models"):
-        (tmp_path / name).symlink_to(assets.PACKAGE.parent / name)
+        shutil.copytree(assets.PACKAGE.parent / name, tmp_path / name)
     shutil.copytree(Path(__file__).parent / "counting", games / "counting")
     listing = (games / "catalogue.py").read_text()
     added = "from voice_game.games.counting.game import COUNTING\nGAMES ="
     listing = listing.replace("GAMES =", added).replace("STORY)", "STORY, COUNTING)")
     (games / "catalogue.py").write_text(listing)
     env = os.environ | NO_DEVICE | {"PYTHONPATH": str(tmp_path), "BROWSER": "true"}
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
     return lambda *words: subprocess.Popen([*PROGRAM, *words], cwd=tmp_path, env=env, **pipes)
 
 

@@ -1,14 +1,13 @@
 """Simulated rooms for the echo guard: far faster than the real-time virtual room."""
 
 import functools
-import io
-import subprocess
 from dataclasses import dataclass
 
 import numpy as np
 import soundfile
 from scipy.signal import fftconvolve, resample
 
+from tests.harness.voices import espeak_wave
 from voice_game.audio.echo import EchoGuard
 from voice_game.audio.echo_delay import FRAME
 from voice_game.audio.samples import BEDTIME_DB, Clip, decibels, silence
@@ -41,9 +40,7 @@ def load(file):
 
 @functools.cache
 def espeak(text, voice="en-gb", pitch=50):
-    command = ["espeak-ng", "--stdout", "-v", voice, "-p", str(pitch), "-s", "150", text]
-    wave = subprocess.run(command, capture_output=True, check=True).stdout
-    return np.trim_zeros(load(io.BytesIO(wave)))
+    return np.trim_zeros(load(espeak_wave(text, voice, pitch)))
 
 
 def music_box():

@@ -30,7 +30,7 @@ def run(*arguments, typed="", **env):
     env = os.environ | NO_DEVICE | env
     command = [*PROGRAM, *map(str, arguments)]
     return subprocess.run(
-        command, input=typed, env=env, capture_output=True, text=True, timeout=600
+        command, input=typed, env=env, capture_output=True, encoding="utf-8", timeout=600
     )
 
 
@@ -41,36 +41,68 @@ def typed_game(*arguments, answers=None, **options):
     The result has the `trace`, which goes through a pipe so that it needs no disk.
     """
     waiting, trace = {topic: list(lines) for topic, lines in (answers or {}).items()}, []
-    (keys_in, keys_out), (trace_in, trace_out) = os.pipe(), os.pipe()
+    keys_in, keys_out = os.pipe()
 
-    def answer():
-        with open(trace_in, encoding="utf-8") as events, open(keys_out, "wb", 0) as keys:
+    def answer(events):
+        with open(keys_out, "wb", 0) as keys:
             for event in map(json.loads, events):
                 trace.append(event)
                 if event["event"] == "listen":
                     usual = TYPED_SENTENCE if event["topic"] == "sentence" else ""
                     keys.write(f"{(waiting.get(event['topic']) or [usual]).pop(0)}\n".encode())
 
-    typist = threading.Thread(target=answer)
-    typist.start()
-    command = [*PROGRAM, *map(str, arguments), "--trace", f"/dev/fd/{trace_out}"]
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 120} | options
-    try:
+    following = _trace_in_a_file if sys.platform == "win32" else _trace_in_a_pipe
+    with following() as (path, lines, inherited):
+        typist = threading.Thread(target=answer, args=[lines], daemon=True)
+        typist.start()
         result = subprocess.run(
-            command,
+            [*PROGRAM, *map(str, arguments), "--trace", path],
             stdin=keys_in,
-            pass_fds=[trace_out],
+            pass_fds=inherited,
             env=os.environ | NO_DEVICE,
-            text=True,
+            encoding="utf-8",
             **options,
         )
-    finally:
-        os.close(trace_out)
-        typist.join()
-        os.close(keys_in)
+    typist.join()
+    os.close(keys_in)
     result.trace = trace
     result.tiles = [event["tile"] for event in trace if event.get("topic") == "sentence"]
     return result
+
+
+@contextmanager
+def _trace_in_a_pipe():
+    """Gives the path to write to, its lines as they come, and what the game must inherit."""
+    reading, writing = os.pipe()
+
+    def lines():
+        with open(reading, "rb") as pipe:
+            yield from pipe
+
+    try:
+        yield f"/dev/fd/{writing}", lines(), [writing]
+    finally:
+        os.close(writing)
+
+
+@contextmanager
+def _trace_in_a_file():
+    """Windows cannot append to a pipe."""
+    path, over = Path(os.environ["VOICE_GAME_HOME"]).with_name("trace"), threading.Event()
+    path.write_bytes(b"")
+
+    def lines():
+        with path.open("rb") as file:
+            is_last = False
+            while not is_last:
+                is_last = over.wait(0.02)
+                yield from file.readlines()
+
+    try:
+        yield path, lines(), []
+    finally:
+        over.set()
 
 
 def listed_stories():
@@ -78,7 +110,7 @@ def listed_stories():
 
 
 def read_trace(path):
-    return [json.loads(line) for line in Path(path).read_text().splitlines()]
+    return [json.loads(line) for line in Path(path).read_text("utf-8").splitlines()]
 
 
 @contextmanager
@@ -90,7 +122,7 @@ def game_in(room, *arguments, program=PROGRAM, language="en", show=True):
         command = [*program, *arguments, "--trace", str(trace)]
         with (
             log.open("w") as output,
-            trace.open() as lines,
+            trace.open(encoding="utf-8") as lines,
             subprocess.Popen(
                 command,
                 env=room.env,
@@ -105,7 +137,7 @@ def game_in(room, *arguments, program=PROGRAM, language="en", show=True):
             finally:
                 process.kill()
                 if show:
-                    print(log.read_text())
+                    print(log.read_text("utf-8"))
 
 
 class Running:
@@ -145,7 +177,7 @@ class Running:
     def finish(self, answer=None):
         reason = self.play_until({"event": "end"}, answer)["reason"]
         assert self.process.wait(30) == 0
-        assert "Traceback" not in self.log.read_text()
+        assert "Traceback" not in self.log.read_text("utf-8")
         return reason
 
     def speak(self, question):

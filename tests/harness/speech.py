@@ -1,9 +1,7 @@
 """Sound and questions for the hearing tests and benchmarks."""
 
 import csv
-import io
 import os
-import subprocess
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -12,6 +10,7 @@ import numpy as np
 import pytest
 import soundfile
 
+from tests.harness.voices import espeak_wave
 from voice_game.assets import LANGUAGES
 from voice_game.audio.samples import HEARING_RATE, Clip, silence
 from voice_game.conversation.vocabulary import Vocabulary
@@ -64,8 +63,7 @@ def load(file):
 @cache
 def say(text, voice="en-us", pitch=60):
     """Synthetic speech with no silence at either end."""
-    command = ["espeak-ng", "-v", voice, "-s", "150", "-p", str(pitch), "--stdout", text]
-    samples = 0.5 * load(io.BytesIO(subprocess.check_output(command)))
+    samples = 0.5 * load(espeak_wave(text, voice, pitch))
     audible = np.flatnonzero(np.abs(samples) > 0.003)
     return samples[audible[0] : audible[-1]]
 

@@ -2,18 +2,23 @@
 
 import csv
 import io
+import os
 import subprocess
+from contextlib import chdir
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pytest
 import soundfile
 from scipy.signal import fftconvolve
 
 from tests.harness import models
+from tests.harness.wine import UNDER_WINE
 from voice_game.audio.files import read_sound
 from voice_game.audio.loudness import evened
 from voice_game.audio.samples import Clip
+from voice_game.speaking.piper_voice import enter_espeak_data
 
 SHARED = Path(__file__).resolve().parents[3] / "shared" / "audio"
 PITCH = 1.12
@@ -37,7 +42,16 @@ def _piper():
     import piper
 
     models.fetch()
-    return piper, piper.PiperVoice.load(next((models.MODELS / "piper-en").glob("*.onnx")))
+    model = next((models.MODELS / "piper-en").glob("*.onnx"))
+    with chdir(os.curdir):
+        return piper, piper.PiperVoice.load(model, espeak_data_dir=enter_espeak_data())
+
+
+def phonemes(text, voice):
+    phonemiser = pytest.importorskip("piper.phonemize_espeak").EspeakPhonemizer
+    with chdir(os.curdir):
+        (sentence,) = phonemiser(enter_espeak_data()).phonemize(voice, text)
+    return "".join(sentence)
 
 
 @cache
@@ -47,16 +61,22 @@ def spoken(words, language="en"):
         return espeak(words, language)
     piper, voice = _piper()
     steady = piper.SynthesisConfig(length_scale=PITCH, noise_scale=0, noise_w_scale=0)
-    chunks = [
-        chunk.audio_float_array for chunk in voice.synthesize(f"{words.capitalize()}.", steady)
-    ]
+    with chdir(os.curdir):
+        enter_espeak_data()
+        chunks = [c.audio_float_array for c in voice.synthesize(f"{words.capitalize()}.", steady)]
     clip = evened(Clip(np.concatenate(chunks), voice.config.sample_rate))
     return Clip(clip.samples * 1.3, round(clip.rate * PITCH))
 
 
+def espeak_wave(words, voice, pitch):
+    if UNDER_WINE:
+        pytest.skip("Wine lacks an espeak-ng program to speak for the pretend child")
+    command = ["espeak-ng", "-v", voice, "-s", "150", "-p", str(pitch), "--stdout", words]
+    return io.BytesIO(subprocess.check_output(command))
+
+
 def espeak(words, voice):
-    command = ["espeak-ng", "-v", voice, "-s", "150", "-p", "75", "--stdout", words]
-    samples, rate = soundfile.read(io.BytesIO(subprocess.check_output(command)), dtype="float32")
+    samples, rate = soundfile.read(espeak_wave(words, voice, 75), dtype="float32")
     return Clip(samples * 0.7, rate)
 
 

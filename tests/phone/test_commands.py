@@ -1,5 +1,7 @@
 """The unmodified program, with no sound device."""
 
+import os
+
 import pytest
 
 from tests.harness.phones import game_for_phone
@@ -23,8 +25,9 @@ def test_it_offers_a_code_and_waits(command, home, whisper_models):
     with game_for_phone(None, WiFi(), *command) as game:
         assert game.url.startswith("https://127.0.0.1:")
         game.process.terminate()
-        assert game.finish() == "interrupted"
-        assert [event["event"] for event in game.seen] == ["phone", "end"]
+        if os.name == "posix":  # On Windows, that kills it outright.
+            assert game.finish() == "interrupted"
+            assert [event["event"] for event in game.seen] == ["phone", "end"]
 
 
 @pytest.mark.full

@@ -9,6 +9,7 @@ import pytest
 from starlette.routing import WebSocketRoute
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from tests.harness.wine import wine_lacks
 from tests.phone.calling import packet
 from voice_game.app.household import household_for
 from voice_game.app.page import page_services
@@ -105,6 +106,7 @@ def test_sound_that_is_too_large_too_fast_or_malformed_is_refused(caller):
                 sound.recv(5)
 
 
+@wine_lacks("a list of each process's sockets")
 def test_it_listens_on_its_one_address_and_only_over_tls(caller):
     root = caller.pair()
     sockets = psutil.Process().net_connections()

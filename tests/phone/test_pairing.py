@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import socket
 import zipfile
 from datetime import timedelta
@@ -82,7 +83,8 @@ def test_no_secret_is_stored_logged_or_backed_up(caller, home, tmp_path):
     assert main(["export", "all", "--out", str(tmp_path / "backup.zip")]) == 0
     files = [path for path in home.rglob("*") if path.is_file()]
     assert not [path for path in files if secret in path.read_bytes()]
-    assert not [path for path in (home / "phone").iterdir() if path.stat().st_mode & 0o077]
+    if os.name == "posix":
+        assert not [path for path in (home / "phone").iterdir() if path.stat().st_mode & 0o077]
     names = zipfile.ZipFile(io.BytesIO((tmp_path / "backup.zip").read_bytes())).namelist()
     assert names
     assert not [name for name in names if "phone" in name or name.endswith(".pem")]

@@ -13,6 +13,7 @@ import pytest
 from tests.harness import models
 from tests.harness.scripted_engines import ScriptedRecogniser, babbled, scripted
 from tests.harness.speech import offer, scene
+from tests.harness.wine import needs_system_voice
 from voice_game import assets
 from voice_game.app import engines as engines_module
 from voice_game.app.household import household_for
@@ -153,6 +154,7 @@ def test_the_english_model_for_captions_needs_no_second_pair_of_ears(folder):
     assert engines("fr").hears_as(engines("en"))
 
 
+@needs_system_voice
 def test_another_language_is_heard_and_spoken_with_what_is_installed(
     whisper_models, folder, fetched, tmp_path, capsys
 ):

@@ -1,4 +1,5 @@
 import io
+import os
 import re
 from dataclasses import replace
 
@@ -25,7 +26,7 @@ def quick(shelf, monkeypatch):
 
 
 def test_each_story_has_a_number_tags_a_cover_and_an_icon(shelf, tmp_path):
-    box = tmp_path / "new" / "a:box"
+    box = tmp_path / "new" / ("a:box" if os.name == "posix" else "a box")
     fill_story_box([keepsake(shelf, tell(shelf, "Zoé's <castle> & \uffff🐸", 1))], box)
     assert sorted(contents(box)) == ["001-Zoés-castle.mp3", "001-Zoés-castle.png"]
     with av.open(box / "001-Zoés-castle.mp3") as sound:

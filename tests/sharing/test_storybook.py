@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import Error, expect, sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.stories.making import chirp, keepsake, sentence
 from voice_game.audio.files import read_sound
@@ -47,11 +47,10 @@ def export(shelf, tmp_path):
 
 @pytest.fixture(scope="module")
 def browser():
+    if not (path := shutil.which("chromium")):
+        pytest.skip("needs chromium on PATH")
     with sync_playwright() as playwright:
-        try:
-            chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        except Error:
-            pytest.skip("no Chromium")
+        chromium = playwright.chromium.launch(executable_path=path)
         yield chromium
         chromium.close()
 

@@ -7,6 +7,7 @@ import pytest
 
 from tests.harness.paper import LANGUAGES
 from tests.harness.scripted_engines import ScriptedVoice
+from tests.harness.wine import needs_system_voice
 from voice_game.app.household import household_for
 from voice_game.audio.samples import Clip
 from voice_game.conversation.steps import Text, say
@@ -76,6 +77,7 @@ def test_respelling_takes_whole_words_and_the_longest_first():
     assert "use your" not in LANGUAGES["fr"].section("respell")
 
 
+@needs_system_voice
 def test_a_parents_spelling_of_a_name_reaches_the_voice(home):
     def sound(text):
         with closing(household_for(Namespace(voice="system")).engines.narrator()) as narrator:

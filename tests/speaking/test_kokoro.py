@@ -1,5 +1,6 @@
 """The real model, in a few seconds' worth of speech."""
 
+import shutil
 import subprocess
 from argparse import Namespace
 from contextlib import closing
@@ -10,6 +11,7 @@ from tests.harness import models
 from tests.harness.room import RATE, Room
 from tests.harness.running import PROGRAM, needs_room, run
 from tests.harness.speech import still_wrong
+from tests.harness.voices import phonemes
 from voice_game.app.household import household_for
 from voice_game.audio.files import read_sound
 from voice_game.audio.samples import BEDTIME_DB, HEARING_RATE, decibels
@@ -96,11 +98,10 @@ def test_phonemes_are_spelt_as_the_model_learnt_them(folder, tag, text, phonemes
     ],
 )
 def test_words_that_the_phonemiser_misreads_are_respelt(code, text, sounds):
-    phonemiser = pytest.importorskip("piper.phonemize_espeak").EspeakPhonemizer()
     respelt = Respelling(load_language(code).section("respell"))(text)
-    (sentence,) = phonemiser.phonemize("en-us" if code == "en" else code, respelt)
-    assert sounds in "".join(sentence)
-    assert "ɡʁ" not in "".join(sentence), "the letter y was named"
+    sentence = phonemes(respelt, "en-us" if code == "en" else code)
+    assert sounds in sentence
+    assert "ɡʁ" not in sentence, "the letter y was named"
 
 
 def test_a_long_sentence_is_rendered_in_runs_that_end_at_its_commas():
@@ -129,7 +130,7 @@ def test_a_damaged_voice_file_is_named_and_the_next_voice_speaks(
     whisper_models, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("VOICE_GAME_MODELS", str(tmp_path))
-    (tmp_path / "piper-en").symlink_to(models.MODELS / "piper-en", target_is_directory=True)
+    shutil.copytree(models.MODELS / "piper-en", tmp_path / "piper-en")
     (tmp_path / "kokoro").mkdir()
     (tmp_path / "kokoro" / "af_heart.bin").write_bytes(b"style")
     record_checksums(tmp_path / "kokoro")

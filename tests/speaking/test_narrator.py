@@ -1,13 +1,12 @@
-import importlib.util
 import os
 from contextlib import closing
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from tests.harness import models
 from tests.harness.scripted_engines import ScriptedVoice
+from tests.harness.wine import needs_system_voice
 from voice_game.audio.effects import Effects
 from voice_game.audio.samples import BEDTIME_DB, Clip, decibels
 from voice_game.speaking.cache import SpeechCache
@@ -26,7 +25,7 @@ def narrator(folder, piper=None, tags=("en-gb", "en")):
     return closing(Narrator([natural, system] if natural else [system], SpeechCache(folder)))
 
 
-@pytest.mark.parametrize("natural", [False, True])
+@pytest.mark.parametrize("natural", [pytest.param(False, marks=needs_system_voice), True])
 def test_each_voice_speaks_at_bedtime_loudness_and_the_speed_asked(
     tmp_path, whisper_models, natural
 ):
@@ -38,6 +37,7 @@ def test_each_voice_speaks_at_bedtime_loudness_and_the_speed_asked(
 
 
 @pytest.mark.full
+@needs_system_voice
 def test_line_after_line_each_keeps_its_own_speed(tmp_path):
     with narrator(tmp_path) as voice:
         lines = [Utterance(LINE.text, 1 + n / 1e4 - n % 2 * 0.4, private=True) for n in range(40)]
@@ -45,6 +45,7 @@ def test_line_after_line_each_keeps_its_own_speed(tmp_path):
     assert max(seconds[::2]) < min(seconds[1::2]) / 1.3
 
 
+@needs_system_voice
 def test_if_piper_fails_the_system_voice_carries_on(tmp_path):
     (tmp_path / "voice.onnx").write_text("damaged")
     with narrator(tmp_path / "cache", tmp_path) as voice:
@@ -52,12 +53,14 @@ def test_if_piper_fails_the_system_voice_carries_on(tmp_path):
         assert "system voice carries on" in voice.notices[0]
 
 
+@needs_system_voice
 def test_french_gets_a_french_system_voice(tmp_path):
     with narrator(tmp_path) as english, narrator(tmp_path, tags=("fr-fr", "fr")) as french:
         line = Utterance("97")
         assert abs(english.render(line).seconds - french.render(line).seconds) > 0.05
 
 
+@needs_system_voice
 def test_stock_lines_are_cached_and_a_familys_words_are_not(tmp_path):
     with narrator(tmp_path) as voice:
         voice.render(Utterance("Zoé said [[something]] <private>.", private=True))
@@ -113,30 +116,7 @@ def test_seeded_noise_is_as_lively_as_the_models_own(whisper_models):
     assert len(lengths(0.8)) > len(lengths(0)) == 1
 
 
-class PiperOnWindows(PiperVoice):
-    """There espeak-ng exits if the path to its data has an accent."""
-
-    @classmethod
-    def load(cls, setup):
-        from piper import espeakbridge
-
-        assert "Zoé" in espeakbridge.__file__
-        initialize = espeakbridge.initialize
-        espeakbridge.initialize = lambda path: initialize(path) if path.isascii() else os._exit(1)
-        return super().load(setup)
-
-
-@pytest.mark.full
-def test_piper_speaks_from_a_path_with_an_accent(tmp_path, whisper_models, monkeypatch):
-    packages = tmp_path / "chez Zoé"
-    packages.mkdir()
-    (packages / "piper").symlink_to(Path(importlib.util.find_spec("piper").origin).parent)
-    monkeypatch.setenv("PYTHONPATH", str(packages), prepend=os.pathsep)
-    engine = in_a_child("piper", PiperOnWindows, EngineSetup((models.MODELS / "piper-en",)))
-    with closing(engine.worker) as worker:
-        assert worker.call(PiperVoice.render, "Good night.", 1).result().seconds > 0.4
-
-
+@needs_system_voice
 def test_a_language_with_no_system_voice_is_a_notice(tmp_path):
     with narrator(tmp_path, tags=("xx",)) as voice:
         assert voice.render(LINE).seconds > 2

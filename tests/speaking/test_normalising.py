@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.harness.scripted_engines import ScriptedVoice
+from tests.harness.voices import phonemes
 from voice_game.conversation.profile import Profile
 from voice_game.languages.loading import load_language
 from voice_game.languages.sentences import sentences_of, with_capitals
@@ -91,13 +92,12 @@ def test_a_child_is_greeted_by_a_name_or_their_animal(child, said):
 
 
 def test_french_names_are_said_in_french():
-    phonemiser = pytest.importorskip("piper.phonemize_espeak").EspeakPhonemizer()
     names = {"Nathan": "natɑ̃", "Ethan": "etan", "NOAH": "noa", "Eden": "edɛn", "Agathe": "aɡat"}
     names |= {"Romy": "ʁomi", "Judith": "ʒydit", "Maëlys": "maelis", "Thomas": "toma"}
     names |= {"Matthew": "matju", "Oliver": "olivœʁ", "Chloe": "klɔe", "Ryan": "ʁajan"}
     names |= {"Maya": "maja", "Inaya": "inaja", "Ayoub": "ajub", "Ayant": "ɛjɑ̃"}
-    said = {name: phonemiser.phonemize("fr", normaliser("fr")(name))[0] for name in names}
-    assert {name: re.sub("[ˈˌ]", "", "".join(each)) for name, each in said.items()} == names
+    said = {name: phonemes(normaliser("fr")(name), "fr") for name in names}
+    assert {name: re.sub("[ˈˌ]", "", each) for name, each in said.items()} == names
 
 
 def test_another_languages_own_script_is_left_to_its_voice(tmp_path):

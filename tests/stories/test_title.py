@@ -1,3 +1,4 @@
+import os
 import shutil
 from dataclasses import replace
 
@@ -25,7 +26,8 @@ def traces_of(file, shelf):
 
 
 def test_a_title_is_private_and_travels_in_a_zip(shelf, story, tmp_path):
-    assert (shelf.folder / story.id / story.title_file).stat().st_mode & 0o077 == 0
+    if os.name == "posix":
+        assert (shelf.folder / story.id / story.title_file).stat().st_mode & 0o077 == 0
     export_archive(shelf, [story], tmp_path / "all.zip")
     other = Shelf(tmp_path / "other")
     import_archive(other, tmp_path / "all.zip")
