@@ -5,6 +5,8 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -18,7 +20,9 @@ if sys.version_info < (3, 11):  # noqa: UP036 (this file is what an older Python
 from scripts.setup import environment, platforms, system_packages
 
 _GIVING_WAY = 9  # Leaves room for a voice's worker to give way further.
-_PHONES = "tests/in_the_room/test_phone.py"
+_IN_THE_ROOM = "tests/in_the_room"
+_PHONES = f"{_IN_THE_ROOM}/test_phone.py"
+_TEN_EVENINGS = f"{_IN_THE_ROOM}/test_ten_evenings.py"
 
 
 def main() -> int:
@@ -57,29 +61,44 @@ def main() -> int:
         if code := _start(step).wait():
             return code
     simulated = ["pytest", "-ra", "-n2", "--dist=worksteal", "-m", f"not realtime{also}"]
-    in_the_room = ["pytest", "-ra", f"-n{3 if full else 0}", "-m", f"realtime{also}"]
-    if full:  # So many games by the wall clock need the computer to themselves.
-        windows = [["scripts.windows", action] for action in ("test", "try") if under_wine]
-        # A browser that is short of a core drops sound, so each phone plays alone.
-        rooms = [*in_the_room, "--ignore", _PHONES], ["pytest", "-ra", _PHONES]
-        # A failure does not stop the later parts, so that one long run finds every fault.
-        statuses = [_start(step).wait() for step in (simulated, *rooms, *windows)]
+    if not full:
+        # Collecting every test takes ten seconds, so the folder is named.
+        short_game = ["pytest", "-ra", "-m", f"realtime{also}", _IN_THE_ROOM]
+        with _beside(short_game) as statuses, _start(["mypy"], giving_way=True) as types:
+            statuses += _start(simulated, giving_way=True).wait(), types.wait()
         return next(filter(None, statuses), 0)
-    # The one short game mostly waits, so the other tests run beside it and give way to it.
-    in_the_room.append("tests/in_the_room")  # Collecting every test takes ten seconds.
-    with tempfile.TemporaryFile() as output, _start(in_the_room, output) as game:
-        if sys.platform != "win32":
-            os.nice(_GIVING_WAY)
-        with _start(["mypy"]) as types:
-            codes = _start(simulated).wait(), game.wait(), types.wait()
+    # A failure does not stop the later parts, so that one long run finds every fault.
+    windows = [["scripts.windows", action] for action in ("test", "try") if under_wine]
+    with _beside(["pytest", "-ra", _TEN_EVENINGS]) as statuses:
+        statuses += (_start(step, giving_way=True).wait() for step in (simulated, *windows))
+    # So many games by the wall clock need the computer to themselves.
+    rooms = ["pytest", "-ra", "-n3", "--dist=worksteal", "-m", "realtime"]
+    statuses.append(_start([*rooms, "--ignore", _PHONES, "--ignore", _TEN_EVENINGS]).wait())
+    # A browser that is short of a core drops sound, so each phone plays alone.
+    statuses.append(_start(["pytest", "-ra", _PHONES]).wait())
+    return next(filter(None, statuses), 0)
+
+
+@contextmanager
+def _beside(game: "list[str]") -> "Iterator[list[int]]":
+    """One game by the wall clock mostly waits, so other tests can run beside it.
+
+    Gives a list for their exit statuses, to which the game's is added.
+    """
+    statuses: list[int] = []
+    with tempfile.TemporaryFile() as output, _start(game, output) as playing:
+        yield statuses
+        statuses.append(playing.wait())
         output.seek(0)
-        print(output.read().decode(errors="replace"))
-    return next(filter(None, codes), 0)
+        print(output.read().decode(errors="replace"), flush=True)
 
 
-def _start(step: "list[str]", output: "IO[bytes] | None" = None) -> "subprocess.Popen[bytes]":
+def _start(
+    step: "list[str]", output: "IO[bytes] | None" = None, *, giving_way: bool = False
+) -> "subprocess.Popen[bytes]":
     print(f"== {' '.join(step)}", flush=True)
-    command = [str(environment.PYTHON), "-m", *step]
+    nice = ["nice", f"-n{_GIVING_WAY}"] if giving_way and sys.platform != "win32" else []
+    command = [*nice, str(environment.PYTHON), "-m", *step]
     return subprocess.Popen(command, cwd=environment.ROOT, stdout=output)
 
 

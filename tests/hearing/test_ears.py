@@ -124,7 +124,7 @@ def test_vosk_is_replaced_after_a_crash(opened, korean_model):
 
 
 def truncated(model, name, folder):
-    shutil.copytree(model, folder, copy_function=os.symlink)
+    shutil.copytree(model, folder, copy_function=shutil.copy if os.name == "nt" else os.symlink)
     (folder / name).unlink()
     with (model / name).open("rb") as file:
         (folder / name).write_bytes(file.read(100_000))

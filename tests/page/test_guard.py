@@ -12,6 +12,7 @@ import psutil
 import pytest
 import soundfile
 
+from tests.harness.wine import wine_lacks
 from tests.page.browsing import shelve, staged
 from tests.stories.making import contents
 from voice_game.cli.main import main
@@ -94,11 +95,15 @@ def test_a_stranger_can_neither_listen_nor_answer_nor_delete_and_the_page_can(ta
     assert not (home / "stories" / table.story).exists()
 
 
-def test_it_listens_on_loopback_only_with_a_new_secret_each_time(table):
+@wine_lacks("a list of each process's sockets")
+def test_it_listens_on_loopback_only(table):
     links = psutil.Process().net_connections()
     assert {link.laddr.ip for link in links if link.laddr.port == table.address.port} == {
         "127.0.0.1"
     }
+
+
+def test_it_has_a_new_secret_each_time(table):
     with staged() as other:
         assert urlsplit(other.url).path != table.address.path
     assert len(table.address.path) > 32
