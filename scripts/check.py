@@ -63,7 +63,7 @@ def main() -> int:
     simulated = ["pytest", "-ra", "-n2", "--dist=worksteal", "-m", f"not realtime{also}"]
     if not full:
         # Collecting every test takes ten seconds, so the folder is named.
-        short_game = ["pytest", "-ra", "-m", f"realtime{also}", _IN_THE_ROOM]
+        short_game = ["pytest", "-ra", "-m", "realtime and not full", _IN_THE_ROOM]
         with _beside(short_game) as statuses, _start(["mypy"], giving_way=True) as types:
             statuses += _start(simulated, giving_way=True).wait(), types.wait()
         return next(filter(None, statuses), 0)

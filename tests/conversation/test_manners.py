@@ -282,5 +282,5 @@ def test_an_answer_that_is_always_heard_as_a_command_is_no_dead_end(command, top
 
     played = dodo(child, players=1)
     obeyed = 1 if (command, topic) == ("wait", "animal") else 3
-    assert misheard[: obeyed + 1] == [True] * obeyed + [False]
+    assert misheard == [True] * obeyed + [False]
     assert any(ask.topic == "draw" for ask in played.of(Ask))

@@ -61,10 +61,11 @@ def test_a_near_miss_gets_a_word(home, name, is_told):
 
 
 def test_lines_under_a_broken_heading_join_no_other_tile_and_can_be_set_aside(home):
-    write(home, {"tiles/tiles.ini": "[dog]\n[cat\nname = Tom\n"})
+    (home / "tiles").mkdir(parents=True)
+    (home / "tiles/tiles.ini").write_bytes(b"[dog]\n[cat\nname = Tom\n")
     assert load_own_tiles(home)["dog"].name == ""
     mend(home, *file_notices(home))
-    assert (home / "tiles/tiles.ini").read_text("utf-8-sig") == "[dog]\n# [cat\n# name = Tom\n"
+    assert (home / "tiles/tiles.ini").read_text() == "[dog]\n# [cat\n# name = Tom\n"
 
 
 def test_a_replaced_photo_leaves_no_copy_behind(home):

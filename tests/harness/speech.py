@@ -28,11 +28,8 @@ needs_recordings = pytest.mark.skipif(
 
 
 def still_wrong(reason):
-    """Marks what the game gets wrong today. The test fails once that is mended.
-
-    Windows' libraries round differently, so there a near miss may fall either way.
-    """
-    return pytest.mark.xfail(strict=os.name != "nt", raises=AssertionError, reason=reason)
+    """Marks what the game gets wrong today. The test fails once that is mended."""
+    return pytest.mark.xfail(strict=True, raises=AssertionError, reason=reason)
 
 
 def ears_of(whisper, vosk):

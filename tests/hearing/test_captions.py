@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 
@@ -21,7 +23,10 @@ from voice_game.hearing.wording import words_of
 
 HINTS = wording("en")["hearing"]
 SENTENCE = "The little dog went to the park"
-MISHEARS_PIPER = still_wrong('Whisper base.en writes "doll" for this "dog".')
+# Windows' libraries round differently, and there it must be right.
+MISHEARS_PIPER = (
+    () if os.name == "nt" else still_wrong('Whisper base.en writes "doll" for this "dog".')
+)
 
 
 def piper(text):

@@ -10,6 +10,7 @@ import pytest
 from tests.harness import models
 from tests.harness.room import RATE, Room
 from tests.harness.running import PROGRAM, needs_room, run
+from tests.harness.speech import still_wrong
 from tests.harness.voices import phonemes
 from voice_game.app.household import household_for
 from voice_game.audio.files import read_sound
@@ -35,11 +36,6 @@ def whisper(folder):
     return Whisper(folder / "whisper-base", as_published=True)
 
 
-NEAR_MISS = pytest.mark.xfail(
-    raises=AssertionError, reason='On some processors the lone word is heard as "vacile".'
-)
-
-
 @pytest.mark.parametrize(
     ("language", "voice", "text", "word"),
     [
@@ -52,7 +48,7 @@ NEAR_MISS = pytest.mark.xfail(
             "kokoro",
             "Facile ?",
             "facile",
-            marks=[pytest.mark.full, NEAR_MISS],
+            marks=[pytest.mark.full, still_wrong('Alone, it is heard as "vacile".')],
         ),
         pytest.param("fr", "kokoro", "Plutôt facile ?", "facile", marks=pytest.mark.full),
         pytest.param("fr", "kokoro", "Renard ?", "renard", marks=pytest.mark.full),
