@@ -91,7 +91,14 @@ def test_a_caption_that_is_mostly_guessed_turns_no_story_down_and_still_brings_c
     interpreter, clear = interpreter_for("en"), frozenset({"i"})
     for text in ("I don't want to", "I need a wee", "why is it stuck?"):
         assert interpreter.meaning_of(Caption(text, False, clear)) == Meaning()
-    assert interpreter.meaning_of(Caption("I want my mummy", False, clear)).kind == "upset"
+    for text in ("I want my mummy", "I'm scared", "I don't like it"):
+        assert interpreter.meaning_of(Caption(text, False, clear)).kind == "upset"
+
+
+def test_a_guessed_caption_with_no_word_of_trouble_sets_no_story_aside_as_upset():
+    text = "I don't really wanna eat another fresh up"  # A child told of a pet shop.
+    assert meaning(text).kind == "upset"
+    assert interpreter_for("en").meaning_of(Caption(text, False, frozenset({"eat"}))) == Meaning()
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -66,8 +66,9 @@ class Interpreter:
         cues = {cue for token in tokens for cue in token.cues}
         thing = self._clearest_thing(text, caption.clear_words, old_news)
         if no_story >= (THRESHOLDS.not_told if caption.sure else THRESHOLDS.not_told_if_doubtful):
-            # It takes less evidence to comfort a child than to turn their story down.
-            if kind != "upset" and _is_guesswork(caption):
+            # A word of trouble brings comfort, however doubtful. Anything less may be invented:
+            # Whisper often makes "I don't want to" of speech that it cannot follow.
+            if _is_guesswork(caption) and not (kind == "upset" and cues & _TROUBLE_CUES):
                 return Meaning()
             may_be_upset = cues & _TROUBLE_CUES or chances["upset"] > THRESHOLDS.least_upset
             sure = caption.sure and 1 - chances["story"] >= THRESHOLDS.sure and not may_be_upset
