@@ -15,6 +15,7 @@ from tests.harness.voices import phonemes
 from voice_game.app.household import household_for
 from voice_game.audio.files import read_sound
 from voice_game.audio.samples import BEDTIME_DB, HEARING_RATE, decibels
+from voice_game.family.settings import change_setting
 from voice_game.hearing.scorers.whisper.model import Whisper
 from voice_game.languages.loading import load_language
 from voice_game.provision.checksums import record_checksums
@@ -36,19 +37,24 @@ def whisper(folder):
     return Whisper(folder / "whisper-base", as_published=True)
 
 
+def said(folder, out, language, voice, text):
+    flags = ("--language", language, "--voice", voice, "--out", out)
+    result = run("say", *flags, text, VOICE_GAME_MODELS=str(folder))
+    assert (result.returncode, result.stderr) == (0, "")
+    return read_sound(out)
+
+
+def made_out(whisper, clip, language):
+    heard = whisper.transcribe(whisper.encode(clip.at(HEARING_RATE), 10), language, 12)
+    return whisper.text(heard.tokens).lower()
+
+
 @pytest.mark.parametrize(
     ("language", "voice", "text", "word"),
     [
         ("en", "kokoro", "Mouse!", "mouse"),
         pytest.param(
             "fr", "kokoro", "Bonne nuit, les enfants.", "bonne nuit", marks=pytest.mark.full
-        ),
-        pytest.param(
-            "fr",
-            "kokoro",
-            "Facile ?",
-            "facile",
-            marks=[pytest.mark.full, still_wrong('Alone, it is heard as "vacile".')],
         ),
         pytest.param("fr", "kokoro", "Plutôt facile ?", "facile", marks=pytest.mark.full),
         pytest.param("fr", "kokoro", "Renard ?", "renard", marks=pytest.mark.full),
@@ -58,15 +64,21 @@ def whisper(folder):
 def test_say_writes_words_that_can_be_made_out(
     folder, whisper, tmp_path, language, voice, text, word
 ):
-    out = tmp_path / "said.wav"
-    flags = ("--language", language, "--voice", voice, "--out", out)
-    result = run("say", *flags, text, VOICE_GAME_MODELS=str(folder))
-    assert (result.returncode, result.stderr) == (0, "")
-    clip = read_sound(out)
-    heard = whisper.transcribe(whisper.encode(clip.at(HEARING_RATE), 10), language, 12)
-    assert word in whisper.text(heard.tokens).lower()
+    clip = said(folder, tmp_path / "said.wav", language, voice, text)
+    assert word in made_out(whisper, clip, language)
     assert clip.rate == 24_000, "another voice spoke"
     assert abs(decibels(clip.samples[6_000:-6_000]) - BEDTIME_DB) < 4
+
+
+@pytest.mark.full
+@still_wrong('Said slowly it is "vacile". At the usual speed, that depends on the processor.')
+def test_a_lone_french_word_can_be_made_out_at_the_usual_speed_and_slower(
+    folder, whisper, tmp_path, home
+):
+    for speed in ("1", "0.9", "0.8", "0.7"):
+        change_setting(home, "speed", speed)
+        clip = said(folder, tmp_path / f"{speed}.wav", "fr", "kokoro", "Facile ?")
+        assert "facile" in made_out(whisper, clip, "fr"), speed
 
 
 @pytest.mark.full
