@@ -94,10 +94,11 @@ def _trace_in_a_file():
 
     def lines():
         with path.open("rb") as file:
-            is_last = False
+            is_last, unfinished = False, b""
             while not is_last:
                 is_last = over.wait(0.02)
-                yield from file.readlines()
+                *whole, unfinished = (unfinished + file.read()).split(b"\n")
+                yield from whole
 
     try:
         yield path, lines(), []
@@ -115,7 +116,9 @@ def read_trace(path):
 
 @contextmanager
 def game_in(room, *arguments, program=PROGRAM, language="en", show=True):
-    voices.story_sentences()  # Rendering them takes longer than the game waits for the first.
+    # Loading the pretend child's voice takes longer than the game waits for an answer.
+    voices.story_sentences()
+    voices.spoken(voices.TITLE, language)
     with tempfile.TemporaryDirectory() as folder:
         trace, log = Path(folder, "trace"), Path(folder, "log")
         trace.touch()

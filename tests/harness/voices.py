@@ -4,7 +4,7 @@ import csv
 import io
 import os
 import subprocess
-from contextlib import chdir
+from contextlib import chdir, contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -37,20 +37,27 @@ SENTENCES = (
 )
 
 
+@contextmanager
+def _in_espeak_data():
+    """A voice's worker may stay in that folder, but the tests must come back."""
+    with chdir(os.curdir):
+        yield enter_espeak_data()
+
+
 @cache
 def _piper():
     import piper
 
     models.fetch()
     model = next((models.MODELS / "piper-en").glob("*.onnx"))
-    with chdir(os.curdir):
-        return piper, piper.PiperVoice.load(model, espeak_data_dir=enter_espeak_data())
+    with _in_espeak_data() as data:
+        return piper, piper.PiperVoice.load(model, espeak_data_dir=data)
 
 
 def phonemes(text, voice):
     phonemiser = pytest.importorskip("piper.phonemize_espeak").EspeakPhonemizer
-    with chdir(os.curdir):
-        (sentence,) = phonemiser(enter_espeak_data()).phonemize(voice, text)
+    with _in_espeak_data() as data:
+        (sentence,) = phonemiser(data).phonemize(voice, text)
     return "".join(sentence)
 
 
@@ -61,8 +68,7 @@ def spoken(words, language="en"):
         return espeak(words, language)
     piper, voice = _piper()
     steady = piper.SynthesisConfig(length_scale=PITCH, noise_scale=0, noise_w_scale=0)
-    with chdir(os.curdir):
-        enter_espeak_data()
+    with _in_espeak_data():
         chunks = [c.audio_float_array for c in voice.synthesize(f"{words.capitalize()}.", steady)]
     clip = evened(Clip(np.concatenate(chunks), voice.config.sample_rate))
     return Clip(clip.samples * 1.3, round(clip.rate * PITCH))
