@@ -95,10 +95,23 @@ def test_a_caption_that_is_mostly_guessed_turns_no_story_down_and_still_brings_c
         assert interpreter.meaning_of(Caption(text, False, clear)).kind == "upset"
 
 
-def test_a_guessed_caption_with_no_word_of_trouble_sets_no_story_aside_as_upset():
-    text = "I don't really wanna eat another fresh up"  # A child told of a pet shop.
-    assert meaning(text).kind == "upset"
-    assert interpreter_for("en").meaning_of(Caption(text, False, frozenset({"eat"}))) == Meaning()
+@pytest.mark.parametrize(
+    ("text", "clear", "if_typed", "if_doubtful"),
+    [
+        # Whisper wrote the first three for a child who told of a pet shop.
+        ("I don't really wanna eat another fresh up", "eat", "upset", "unsure"),
+        ("I don't really wanna eat no blood shop", "eat", "upset", "unsure"),
+        ("Tell me when you're not that sharp", "me when you not sharp", "question", "unsure"),
+        ("I fell over and there is blood on me", "blood", "upset", "upset"),
+        ("Why is it stuck?", "why is it", "question", "question"),
+    ],
+)
+def test_a_doubtful_caption_needs_its_trouble_clear_and_its_question_marked(
+    text, clear, if_typed, if_doubtful
+):
+    assert meaning(text).kind == if_typed
+    doubtful = Caption(text, False, frozenset(clear.split()))
+    assert interpreter_for("en").meaning_of(doubtful).kind == if_doubtful
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -19,6 +19,7 @@ _NO_STORY: tuple[MeaningKind, ...] = get_args(MeaningKind)[1:-1]
 _SOMBRE_CUES = frozenset(("death", "pain", "harm", "sad", "ill"))
 _TROUBLE_CUES = _SOMBRE_CUES | {"fear", "parent", "comfort", "dislike", "accident"}
 _MOST_WORDS = 300  # Two minutes of a quick talker. Of a longer text the end is what counts.
+_MOST_WORDS_IN_A_CRY = 4  # "I want my mummy" is one.
 # A child names these in passing, as in "the girl took the ball".
 _LEAST_NEWSWORTHY = ("person", "family", "body")
 
@@ -66,9 +67,7 @@ class Interpreter:
         cues = {cue for token in tokens for cue in token.cues}
         thing = self._clearest_thing(text, caption.clear_words, old_news)
         if no_story >= (THRESHOLDS.not_told if caption.sure else THRESHOLDS.not_told_if_doubtful):
-            # A word of trouble brings comfort, however doubtful. Anything less may be invented:
-            # Whisper often makes "I don't want to" of speech that it cannot follow.
-            if _is_guesswork(caption) and not (kind == "upset" and cues & _TROUBLE_CUES):
+            if not (caption.sure or self._bears_out(kind, text, caption.clear_words)):
                 return Meaning()
             may_be_upset = cues & _TROUBLE_CUES or chances["upset"] > THRESHOLDS.least_upset
             sure = caption.sure and 1 - chances["story"] >= THRESHOLDS.sure and not may_be_upset
@@ -80,6 +79,20 @@ class Interpreter:
         if no_story < THRESHOLDS.understood_below and (caption.sure or thing):
             return Meaning("story", caption.sure, thing, sombre=bool(cues & _SOMBRE_CUES))
         return Meaning()
+
+    def _bears_out(self, kind: MeaningKind, text: str, clear_words: frozenset[str]) -> bool:
+        """Whether a doubtful caption is reason enough to keep a sentence out of the story."""
+        # Whisper marks the questions that it hears, even when it gets their words wrong.
+        if kind == "question" and "?" not in text:
+            return False
+        words = words_of(text)
+        clear = [word for word in words if word in clear_words]
+        if len(clear) >= THRESHOLDS.least_clear_share * len(words):
+            return True
+        # It takes less evidence to comfort a child, but a long guess holds trouble by chance.
+        trusted = text if len(text.split()) <= _MOST_WORDS_IN_A_CRY else " ".join(clear)
+        cues = {cue for token in self._cues.tokens(trusted) for cue in token.cues}
+        return kind == "upset" and not cues.isdisjoint(_TROUBLE_CUES)
 
     def _clearest_thing(
         self, text: str, clear_words: frozenset[str], old_news: Collection[str]
@@ -116,12 +129,6 @@ def meaning_data(language: str) -> list[dict[str, Any]]:
     folder = assets.LANGUAGES / language / "meaning"
     names = ("cues", "things", "examples") if folder.is_dir() else ()
     return [tomllib.loads((folder / f"{name}.toml").read_text("utf-8")) for name in names]
-
-
-def _is_guesswork(caption: Caption) -> bool:
-    words = words_of(caption.text)
-    clear = sum(word in caption.clear_words for word in words)
-    return not caption.sure and clear < THRESHOLDS.least_clear_share * len(words)
 
 
 def _concern(kind: MeaningKind, cues: set[str], tokens: Sequence[Token]) -> Concern:
