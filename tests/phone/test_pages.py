@@ -134,6 +134,20 @@ def test_a_new_game_does_not_get_the_microphone_of_an_old_tap(open_tab):
 
 
 @pytest.mark.full
+@pytest.mark.parametrize("path", ["status", "join"])
+def test_a_tap_outlives_one_lost_request_and_explains_two(caller, open_tab, path):
+    tab = open_tab(caller.service.pairing.url)
+    expect(tab.locator("#start")).to_be_visible()
+    # The first tap loses two requests, and the second loses one.
+    tab.route(f"**/phone/{path}", lambda route: route.abort("timedout"), times=3)
+    tab.click("#start")
+    expect(tab.get_by_role("status")).to_contain_text("The computer does not answer")
+    assert tab.evaluate(OPEN_MICROPHONES) == 0
+    started(caller, tab)
+    assert tab.evaluate(OPEN_MICROPHONES) == 1
+
+
+@pytest.mark.full
 def test_a_refused_microphone_and_a_closed_game_are_explained(open_tab):
     with served() as caller:
         tab = open_tab(caller.service.pairing.url, "window.denying = true")

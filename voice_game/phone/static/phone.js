@@ -51,7 +51,8 @@ async function start({ currentTarget }) {
   let outcome;
   try {
     const hadGame = status.game;
-    status = await fetchStatus();
+    // A busy computer or a waking Wi-Fi can miss one request, so a tap gets a second try.
+    status = await fetchStatus().catch(fetchStatus);
     if (status.game !== hadGame) outcome = "";
     else if (!status.game) return showFrame("shelf");
     else outcome = status.taken ? "taken" : await sound.play(status.microphone);

@@ -5,6 +5,7 @@ import { Link, pause, post } from "./link.js";
 const LONGEST_REST_MS = 600_000;
 const LOOK_EVERY_MS = 400;
 const WAKING_TRIES = 10;
+const FIRST_JOIN_TRIES = 2; // A busy computer or a waking Wi-Fi can miss one request.
 const ANSWER_MS = 4000;
 // The game cancels its own echo, and the browser's cleaning would damage a child's recording.
 const UNTOUCHED = { echoCancellation: false, noiseSuppression: false, autoGainControl: false, channelCount: 1 };
@@ -63,6 +64,7 @@ export class Sound {
   async #join(again) {
     const began = Date.now();
     let tries = 0;
+    let unanswered = 0;
     while (!this.#outcome) {
       if (Date.now() - began > LONGEST_REST_MS || tries > WAKING_TRIES) this.#outcome = "tap_again";
       else if (!this.#canPlay()) document.hidden || (tries++, await this.#wake());
@@ -73,7 +75,7 @@ export class Sound {
         if (response?.ok && answer) return new Link(answer, (order, value) => this.#obey(order, value));
         if (response?.status === 403) this.#outcome = "forgotten";
         else if (answer?.reason) this.#outcome = answer.reason;
-        else if (!again) this.#outcome = "not_running";
+        else if (!again && ++unanswered >= FIRST_JOIN_TRIES) this.#outcome = "not_running";
       }
       await pause(LOOK_EVERY_MS);
     }
