@@ -24,8 +24,16 @@ _WITH_LONG_TESTS = (
 )
 # Wine 8 lacks this function, and `shutil` has another way.
 _WITHOUT_COPYFILE2 = "import _winapi; vars(_winapi).pop('CopyFile2', None)"
-_TOOLS = ("pip", "pytest", "pytest-timeout", "pytest-xdist", "hypothesis", "scipy")
-_BROWSER_TOOLS = ("playwright", "axe-playwright-python")
+_TOOLS = (
+    "pip",
+    "pytest",
+    "pytest-timeout",
+    "pytest-xdist",
+    "hypothesis",
+    "scipy",
+    "playwright",
+    "axe-playwright-python",
+)
 _RUNS = (
     ("-n2", "--dist=worksteal", "-m", "not realtime and not full"),
     ("-m", "full and not realtime", *_WITH_LONG_TESTS),
@@ -51,7 +59,7 @@ def add_test_tools(wine: Wine) -> Path:
     # The tests start it as a checkout's Python, which heeds PYTHONPATH.
     isolation = shutil.ignore_patterns("*._pth")
     shutil.copytree(python_with_libraries(), python, ignore=isolation, copy_function=os.link)
-    install_wheels(python / "tools", *_TOOLS, *_BROWSER_TOOLS)
+    install_wheels(python / "tools", *_TOOLS)
     paths = (wine.path(python / "tools"), wine.path(ROOT), _WITHOUT_COPYFILE2)
     (python / SITE_PACKAGES / "tests.pth").write_text("\n".join(paths), "utf-8")
     models.fetch_kokoro()
