@@ -30,13 +30,10 @@ def outcomes(questions, folder, listener, rooms=None):
     `rooms` is a folder of impulse responses, through which the questions are answered in turn.
     """
     counts = defaultdict(Counter)
-    echoes = sorted(rooms.glob("*.flac")) if rooms else []
-    noises = sorted(path for name in _STEADY_NOISES for path in folder.glob(f"*/{name}*.flac"))
     for row in questions:
         samples = load(folder / row["path"])
         if rooms:
-            echo, noise = (load(each[row["number"] % len(each)]) for each in (echoes, noises))
-            samples = _across_a_room(samples, echo, noise)
+            samples = across_a_room(samples, row["number"], rooms, folder)
         heard = listener(samples, row["choices"].split(","), row["language"])
         outcome = "right" if heard == row["answer"] else "unsure" if heard == "-" else "wrong"
         counts[row["group"]][outcome] += 1
@@ -51,7 +48,11 @@ def sit(questions, folder, listener, rooms=None):
     }
 
 
-def _across_a_room(samples, echo, noise):
+def across_a_room(samples, number, rooms, recordings):
+    """`number` picks one of the measured `rooms`, and a steady noise among the `recordings`."""
+    echoes = sorted(rooms.glob("*.flac"))
+    noises = sorted(path for name in _STEADY_NOISES for path in recordings.glob(f"*/{name}*.flac"))
+    echo, noise = (load(each[number % len(each)]) for each in (echoes, noises))
     dry = np.pad(samples, HEARING_RATE // 2)
     wet = fftconvolve(dry, echo[max(0, np.abs(echo).argmax() - 40) :])[: len(dry)]
     return _at_dbfs(-34, wet) + _at_dbfs(-49, np.resize(noise, len(wet)))
