@@ -2,12 +2,14 @@
 
 import json
 import re
+import subprocess
+import sys
 
 import pytest
 
 pytest.importorskip("rattler")
 
-from scripts.windows import installer, licences, runtime
+from scripts.windows import installer, licences, runtime, testing
 
 
 def test_every_word_that_the_installer_shows_is_there_in_both_languages():
@@ -40,3 +42,17 @@ def test_a_crate_with_no_licence_text_stops_the_build(tmp_path):
     licences.list_crates(tmp_path, tmp_path)
     listed = (tmp_path / "README.txt").read_text()
     assert listed == "cog 2: (MIT OR ISC) AND Zlib. Copyright Its makers.\n"
+
+
+def test_a_program_that_the_tests_leave_running_does_not_hold_up_the_check(capsys):
+    # The program left behind waits for the end of its input, which comes only after the check.
+    script = (
+        "import subprocess, sys;"
+        "subprocess.Popen([sys.executable, '-c', 'import sys; sys.stdin.read()']);"
+        "print('1 failed'); sys.exit(1)"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    tests = subprocess.Popen([sys.executable, "-c", script], text=True, **pipes)
+    with tests.stdin:
+        assert testing.follow(tests) == 1
+        assert capsys.readouterr().out == "1 failed\n"

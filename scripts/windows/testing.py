@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -34,6 +36,7 @@ _TOOLS = (
     "playwright",
     "axe-playwright-python",
 )
+_LAST_LINES_SECONDS = 2
 _RUNS = (
     ("-n2", "--dist=worksteal", "-m", "not realtime and not full"),
     ("-m", "full and not realtime", *_WITH_LONG_TESTS),
@@ -46,11 +49,24 @@ def run_tests(arguments: Sequence[str]) -> int:
     with fresh_windows() as wine:
         pytest = (add_test_tools(wine), "-u", "-m", "pytest", "-ra", "-p", "no:cacheprovider")
         for selection in [arguments] if arguments else _RUNS:
-            with wine.start(*pytest, *selection, folder=ROOT) as tests:
-                for line in tests.stdout or ():
-                    print(line, end="", flush=True)
-            statuses.append(tests.returncode)
+            statuses.append(follow(wine.start(*pytest, *selection, folder=ROOT)))
     return next(filter(None, statuses), 0)
+
+
+def follow(tests: "subprocess.Popen[str]") -> int:
+    """Prints their output as it comes, and returns their exit status."""
+
+    def relay() -> None:
+        with tests:
+            for line in tests.stdout or ():
+                print(line, end="", flush=True)
+
+    # A program that a test left running keeps the pipe open until Wine is shut down.
+    relaying = threading.Thread(target=relay, daemon=True)
+    relaying.start()
+    status = tests.wait()
+    relaying.join(_LAST_LINES_SECONDS)
+    return status
 
 
 def add_test_tools(wine: Wine) -> Path:

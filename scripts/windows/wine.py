@@ -13,8 +13,8 @@ from scripts.windows.runtime import CACHE, conda_packages
 
 _USER = "Zoé Martin"
 _NATIVE = "ucrtbase,msvcp140,msvcp140_1,msvcp140_2,vcruntime140,vcruntime140_1,vcomp140"
-# Without these, Wine offers to download .NET and a browser, and writes to the real menus.
-_DISABLED = "mscoree,mshtml,winemenubuilder.exe,winedbg.exe"
+# Without these, Wine offers downloads, writes to the real menus and opens the real browser.
+_DISABLED = "mscoree,mshtml,winemenubuilder.exe,winedbg.exe,winebrowser.exe"
 # Nor is a real sound card to be used.
 _SOUND = "winepulse.drv,winealsa.drv"
 _OWN_VARIABLES = ("VOICE_GAME_", "PYTHON", "WINE", "XDG_", "DISPLAY", "WAYLAND_", "LANGUAGE")
